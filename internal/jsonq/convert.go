@@ -1,0 +1,99 @@
+package jsonq
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/itchyny/gojq"
+)
+
+// decode turns the valid JSON at b[i] into the values that gojq works on, and returns where it ends.
+// It leaves off when ctx ends.
+func decode(ctx context.Context, b []byte, i int) (v any, end int) {
+	switch b[i] {
+	case '{':
+		object := map[string]any{}
+		for i = skipSpace(b, i+1); at(b, i) == '"' && ctx.Err() == nil; i = nextToken(b, i) {
+			nameEnd := scanString(b, i)
+			name := string(Unquote(b[i:nameEnd]))
+			object[name], i = decode(ctx, b, nextToken(b, nameEnd))
+		}
+		return object, i + 1
+	case '[':
+		array := []any{}
+		for i = skipSpace(b, i+1); at(b, i) != ']' && ctx.Err() == nil; i = nextToken(b, i) {
+			v, i = decode(ctx, b, i)
+			array = append(array, v)
+		}
+		return array, i + 1
+	}
+	end = scanValue(b, i, 0, nil)
+	switch b[i] {
+	case '"':
+		return string(Unquote(b[i:end])), end
+	case 't', 'f':
+		return b[i] == 't', end
+	case 'n':
+		return nil, end
+	}
+	return json.Number(b[i:end]), end
+}
+
+// An encoder writes the values that gojq returns. Those have no key order, so it takes one from the input.
+type encoder struct {
+	ctx   context.Context
+	input []byte
+	rank  map[string]int // each name of the input, by first appearance; made when the first object is written
+}
+
+func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
+	if depth > maxDepth {
+		return nil, fmt.Errorf("the result is nested deeper than the limit of %d", maxDepth)
+	}
+	if e.ctx.Err() != nil {
+		return nil, context.Cause(e.ctx)
+	}
+	switch v := v.(type) {
+	case string:
+		return quote(dst, v), nil
+	case json.Number:
+		return append(dst, v...), nil
+	case []any:
+		dst = append(dst, '[')
+		for _, item := range v {
+			if dst, err = e.append(separate(dst), item, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		return append(dst, ']'), nil
+	case map[string]any:
+		dst = append(dst, '{')
+		for _, name := range e.names(v) {
+			if dst, err = e.append(append(quote(separate(dst), name), ':'), v[name], depth+1); err != nil {
+				return nil, err
+			}
+		}
+		return append(dst, '}'), nil
+	}
+	text, err := gojq.Marshal(v)
+	return append(dst, text...), err
+}
+
+// separate appends a comma unless an array or object has just been opened.
+func separate(dst []byte) []byte {
+	if last := dst[len(dst)-1]; last == '[' || last == '{' {
+		return dst
+	}
+	return append(dst, ',')
+}
+
+func (e *encoder) names(object map[string]any) []string {
+	if e.rank == nil {
+		e.rank = map[string]int{}
+	}
+	return slices.SortedFunc(maps.Keys(object), cmp.Compare)
+}

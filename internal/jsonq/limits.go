@@ -1,0 +1,75 @@
+package jsonq
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/metrics"
+	"time"
+)
+
+// The errors of a query that was stopped wrap one of these.
+var (
+	ErrTime   = errors.New("the query passed its time limit")
+	ErrMemory = errors.New("the query passed its memory limit")
+)
+
+// The limits that a zero Limits stands for.
+const (
+	DefaultTime   = time.Minute
+	DefaultMemory = 512 << 20
+)
+
+// Limits bounds one piece of work.
+type Limits struct {
+	Time   time.Duration
+	Memory int64 // bytes by which the heap may grow
+}
+
+// watch returns a context that ends, with the limit as its cause, when a limit is passed. The caller must call stop.
+func (l Limits) watch(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	// Most queries are over before the first look, and so cost one timer.
+	timer := time.AfterFunc(watchInterval, func() { cancel(l.wait(ctx)) })
+	return ctx, func() {
+		timer.Stop()
+		cancel(nil)
+	}
+}
+
+const watchInterval = 2 * time.Millisecond
+
+// wait returns the limit that was passed, or nil when ctx ends first.
+// Go has no account of memory per goroutine, so the growth of the whole heap stands in for it.
+func (l Limits) wait(ctx context.Context) error {
+	limit, memory := cmp.Or(l.Time, DefaultTime), cmp.Or(l.Memory, DefaultMemory)
+	deadline := time.After(limit)
+	ticks := time.Tick(watchInterval)
+	ceiling := heapSize() + memory
+	for next := ceiling; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-deadline:
+			return fmt.Errorf("%w of %s", ErrTime, limit)
+		case <-ticks:
+		}
+		if heapSize() <= next {
+			continue
+		}
+		runtime.GC() // much of it may be garbage
+		live := heapSize()
+		if live > ceiling {
+			return fmt.Errorf("%w of %d MB", ErrMemory, memory>>20)
+		}
+		next = max(ceiling, live+memory/4)
+	}
+}
+
+func heapSize() int64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}

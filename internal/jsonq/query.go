@@ -1,0 +1,70 @@
+package jsonq
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/itchyny/gojq"
+)
+
+// A Query is a compiled expression. It is safe for concurrent use.
+type Query struct {
+	whole *program
+}
+
+// Compile checks an expression, so that a mistake in it shows before there is any input. An empty one means ".".
+func Compile(expr string) (*Query, error) {
+	tree, err := parse(cmp.Or(strings.TrimSpace(expr), "."))
+	if err != nil {
+		return nil, err
+	}
+	whole, err := newProgram(tree)
+	if err != nil {
+		return nil, fmt.Errorf("invalid jq expression: %w", err)
+	}
+	return &Query{whole: whole}, nil
+}
+
+func parse(expr string) (*gojq.Query, error) {
+	head, rest, err := translatePath(expr)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := gojq.Parse(head + rest)
+	if bad, ok := errors.AsType[*gojq.ParseError](err); ok {
+		at := bad.Offset - len(bad.Token) - len(head) + len(expr) - len(rest)
+		return nil, syntaxError(expr, at, bad.Error())
+	}
+	return tree, err
+}
+
+func syntaxError(expr string, offset int, problem string) error {
+	column := utf8.RuneCountInString(expr[:min(max(offset, 0), len(expr))]) + 1
+	return fmt.Errorf("invalid jq expression: %s at character %d", problem, column)
+}
+
+// Run applies the query to one JSON value and returns its outputs as compact JSON.
+// It gives up after five seconds, or when it has taken far more memory than the input accounts for.
+func (q *Query) Run(ctx context.Context, input []byte) ([]jsontext.Value, error) {
+	if input = validUTF8(input); !isValue(input) {
+		return nil, fmt.Errorf("the input is not JSON: %s", diagnose(input))
+	}
+	const decodedSize = 16 // how many times its text a decoded value may take
+	ctx, stop := Limits{Time: 5 * time.Second, Memory: 128<<20 + decodedSize*int64(len(input))}.watch(ctx)
+	defer stop()
+	m := machine{ctx: ctx}
+	if err := q.whole.run(&m, bytes.TrimSpace(input)); err != nil {
+		return nil, err
+	}
+	for i, v := range m.out {
+		m.out[i] = Compact(v)
+	}
+	return m.out, nil
+}

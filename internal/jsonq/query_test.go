@@ -1,0 +1,59 @@
+package jsonq
+
+import (
+	"strings"
+	"testing"
+)
+
+const shop = `{"orders": [{"id": 9007199254740993, "total": 1.10, "lines": [{"sku": "a"}]}, {"id": 2, "total": 5}],
+	"größe": 3, "content-type": "x", "it's": true}`
+
+// run returns the outputs separated by spaces, or the error.
+func run(t *testing.T, expr, input string) string {
+	t.Helper()
+	q, err := Compile(expr)
+	if err != nil {
+		return err.Error()
+	}
+	outputs, err := q.Run(t.Context(), []byte(input))
+	if err != nil {
+		return err.Error()
+	}
+	texts := make([]string, len(outputs))
+	for i, v := range outputs {
+		texts[i] = string(v)
+	}
+	return strings.Join(texts, " ")
+}
+
+func TestRun(t *testing.T) {
+	t.Setenv("SECRET", "s")
+	for expr, want := range map[string]string{
+		`.orders[0].id`:                           `9007199254740993`,
+		`.orders | map(.id) | add`:                `9007199254740995`,
+		`$.orders[*].total`:                       `1.10 5`,
+		`$.orders[*] | select(.total > 2) | .id`:  `2`,
+		`$.orders[*].lines[*].sku`:                `"a"`,
+		`$.orders[-1].id`:                         `2`,
+		`$.orders[1:].id`:                         `2`,
+		`$..sku`:                                  `"a"`,
+		`$.größe`:                                 `3`,
+		`$.content-type`:                          `"x"`,
+		`$['it\'s']`:                              `true`,
+		`$["größe"] + 1`:                          `4`,
+		`$ | length`:                              `4`,
+		`$ENV, env.SECRET`:                        `{} null`,
+		`1, halt, 2`:                              `1`,
+		`.orders.id`:                              `expected an object but got: array ([{"id":9007199254740993," ...])`,
+		`$.orders[*] | select(.total >)`:          `invalid jq expression: unexpected token ")" at character 30`,
+		`$.orders[?(@.id)]`:                       `invalid jq expression: a filter is written as [*] | select(.total > 100), not as [?...], at character 9`,
+		`input`:                                   `invalid jq expression: input(s)/0 is not allowed`,
+		`import "a" as a; .`:                      `invalid jq expression: cannot load module: "a"`,
+		`reduce range(2000) as $i (0; [.])`:       `the result is nested deeper than the limit of 1000`,
+		`reduce range(60) as $i ("x"; . + .) | 1`: `the query passed its memory limit of 128 MB`,
+	} {
+		if got := run(t, expr, shop); got != want {
+			t.Errorf("%s\n got %s\nwant %s", expr, got, want)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package jsonq
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The functions in this file read JSON that is known to be valid and has no space around it.
+
+// Children yields the quoted names and the values of an object, or the items of an array with nil names.
+// v must be an output of this package.
+func Children(v jsontext.Value) iter.Seq2[jsontext.Value, jsontext.Value] {
+	return func(yield func(name, value jsontext.Value) bool) {
+		if v[0] != '{' && v[0] != '[' {
+			return
+		}
+		for i := skipSpace(v, 1); i < len(v)-1; {
+			var name jsontext.Value
+			if v[0] == '{' {
+				end := scanString(v, i)
+				name, i = v[i:end], nextToken(v, end)
+			}
+			end := scanValue(v, i, 0, nil)
+			if !yield(name, v[i:end]) {
+				return
+			}
+			i = nextToken(v, end)
+		}
+	}
+}
+
+// nextToken passes over space and a comma or colon.
+func nextToken(b []byte, i int) int {
+	if i = skipSpace(b, i); at(b, i) == ',' || at(b, i) == ':' {
+		return skipSpace(b, i+1)
+	}
+	return i
+}
+
+// Compact returns a copy of v, which must be valid JSON, without the space between its tokens.
+func Compact(v jsontext.Value) jsontext.Value {
+	out := make(jsontext.Value, 0, len(v))
+	for i := skipSpace(v, 0); i < len(v); i = skipSpace(v, i) {
+		end := i + 1
+		if v[i] == '"' {
+			end = scanString(v, i)
+		}
+		out, i = append(out, v[i:end]...), end
+	}
+	return out
+}
+
+// Unquote returns the text of a JSON string, which may share its memory.
+func Unquote(s jsontext.Value) []byte {
+	if bytes.IndexByte(s, '\\') < 0 {
+		return s[1 : len(s)-1]
+	}
+	text, _ := jsontext.AppendUnquote(nil, s) // half a surrogate pair becomes U+FFFD
+	return text
+}
+
+func quote(dst []byte, s string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, s) // invalid UTF-8 becomes U+FFFD
+	return dst
+}
