@@ -1,0 +1,34 @@
+package tool
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+)
+
+// A Request says who calls a tool and how to reach them. Whoever takes the call puts it in the
+// context. The zero value is one local caller with no budget and no notifications.
+type Request struct {
+	// Caller identifies whose stored results and defaults these are.
+	Caller string
+	Budget Budget
+	// Forward holds the caller's own credentials for the API, under the header names to send.
+	Forward http.Header
+	// Progress, if set, tells the caller how far the call has got. A total of 0 is unknown.
+	Progress func(done, total float64, message string)
+	// Log, if set, sends the caller log notifications. Nothing secret may be given to it.
+	Log *slog.Logger
+}
+
+type requestKey struct{}
+
+// WithRequest returns a context that carries r.
+func WithRequest(ctx context.Context, r Request) context.Context {
+	return context.WithValue(ctx, requestKey{}, r)
+}
+
+// RequestFrom returns the request that ctx carries, or the zero one.
+func RequestFrom(ctx context.Context) Request {
+	r, _ := ctx.Value(requestKey{}).(Request)
+	return r
+}
