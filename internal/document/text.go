@@ -38,11 +38,14 @@ func ReadText(r io.Reader, size int64) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// checkText refuses what could only be read by guessing its encoding.
+// checkText refuses what is plainly no document, or could only be read by guessing its encoding.
 func checkText(location string, text []byte) error {
 	const fix = "; save it as UTF-8"
-	if len(bytes.TrimSpace(text)) == 0 {
+	switch trimmed := bytes.TrimSpace(text); {
+	case len(trimmed) == 0:
 		return &SyntaxError{Location: location, Problem: "is empty"}
+	case trimmed[0] == '<' && !bytes.HasPrefix(trimmed, []byte("<<")):
+		return &SyntaxError{Location: location, Problem: explainMarkup(trimmed)}
 	}
 	if bytes.IndexByte(text[:min(len(text), 512)], 0) >= 0 {
 		return &SyntaxError{Location: location, Problem: "is binary, or UTF-16 without a byte order mark" + fix}
