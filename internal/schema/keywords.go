@@ -1,0 +1,243 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+)
+
+// keywords is what one schema says by itself, normalised but not merged. Validation works from it.
+type keywords struct {
+	Shape
+	// declared is the type keyword without null, which unlike Shape.Types is never a guess.
+	declared Types
+	// parts also apply: the target of $ref, and the members of allOf.
+	parts []*Schema
+	// target is the schema that $ref leads to.
+	target *Schema
+	// rare holds the keywords that only validation looks at.
+	rare []document.Node
+}
+
+func (s *Schema) keywords() *keywords {
+	if k := s.own.Load(); k != nil {
+		return k
+	}
+	s.own.CompareAndSwap(nil, s.decode())
+	return s.own.Load()
+}
+
+// A decoder holds the keywords whose meaning depends on others.
+type decoder struct {
+	*keywords
+	set                                                 *Set
+	exclusiveMinimum, exclusiveMaximum, encoded, binary bool
+	additionalItems, mapping                            document.Node
+}
+
+func (s *Schema) decode() *keywords {
+	k := &keywords{Shape: Shape{ID: s, Name: s.set.NameOf(s.node), Never: s.node.Kind() == 'f'}}
+	d := decoder{keywords: k, set: s.set}
+	onlyReference := s.set.dialect == Legacy && s.node.Get("$ref").Kind() == '"'
+	for name, value := range s.node.Members() {
+		switch {
+		case name == "$ref" || name == "$dynamicRef" || name == "$recursiveRef":
+			d.reference(value)
+		case d.annotation(name, value) || onlyReference:
+		case d.structure(name, value):
+		default:
+			d.constraint(name, value)
+		}
+	}
+	d.finish()
+	return k
+}
+
+func (d *decoder) reference(ref document.Node) {
+	if ref.Kind() != '"' {
+		return
+	}
+	found, err := d.set.bundle.Resolve(ref)
+	if err != nil {
+		d.Fault = fmt.Errorf("%s: %w", ref.Place(), err)
+		return
+	}
+	d.target = d.set.At(found)
+	d.parts = append(d.parts, d.target)
+}
+
+// annotation reads the keywords that authors put beside a $ref in any dialect.
+func (d *decoder) annotation(name string, value document.Node) bool {
+	switch name {
+	case "title":
+		d.Title = value.Text()
+	case "description":
+		d.Description = value.Text()
+	case "default":
+		d.Default = value
+	case "example":
+		d.Example = value
+	case "examples":
+		if first := value.At("/0"); first.Exists() && !d.Example.Exists() {
+			d.Example = first
+		}
+	case "readOnly":
+		d.ReadOnly = value.Bool()
+	case "writeOnly":
+		d.WriteOnly = value.Bool()
+	case "deprecated":
+		d.Deprecated = value.Bool()
+	case "nullable", "x-nullable":
+		d.Nullable = d.Nullable || value.Bool()
+	default:
+		return false
+	}
+	return true
+}
+
+// structure reads the keywords that hold other schemas.
+func (d *decoder) structure(name string, value document.Node) bool {
+	switch name {
+	case "properties":
+		d.Properties = d.properties(value)
+	case "patternProperties":
+		d.PatternProperties = d.properties(value)
+	case "additionalProperties":
+		if d.Closed = value.Kind() == 'f'; value.Kind() == '{' {
+			d.Additional = d.set.At(value)
+		}
+	case "items", "prefixItems":
+		if value.Kind() == '[' {
+			d.Tuple = d.schemas(value)
+		} else {
+			d.Items = d.set.At(value)
+		}
+	case "additionalItems":
+		d.additionalItems = value
+	case "allOf":
+		d.parts = append(d.parts, d.schemas(value)...)
+	case "oneOf", "anyOf":
+		d.union(name == "oneOf", value)
+	case "discriminator":
+		d.Discriminator, d.mapping = value.Text()+value.Get("propertyName").Text(), value.Get("mapping")
+	case "not", "if", "then", "else", "contains", "propertyNames", "unevaluatedProperties", "unevaluatedItems",
+		"dependencies", "dependentRequired", "dependentSchemas":
+		d.rare = append(d.rare, value)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *decoder) constraint(name string, value document.Node) {
+	switch name {
+	case "type":
+		d.types(value)
+	case "format":
+		d.Format = value.Text()
+	case "contentEncoding":
+		d.encoded = value.Text() != "binary"
+	case "contentMediaType":
+		d.binary = d.binary || !strings.HasPrefix(value.Text(), "text/") && !strings.HasSuffix(value.Text(), "json")
+	case "pattern":
+		d.Pattern = value.Text()
+	case "required":
+		if value.Kind() == '[' {
+			d.Required = value.Texts()
+		}
+	case "enum":
+		d.enum(slices.Collect(value.Items()))
+	case "const":
+		d.enum([]document.Node{value})
+	case "uniqueItems":
+		if value.Bool() {
+			d.Limits = append(d.Limits, Limit{name, "true"})
+		}
+	case "exclusiveMinimum":
+		d.exclusiveMinimum = value.Bool()
+		d.limit(name, value)
+	case "exclusiveMaximum":
+		d.exclusiveMaximum = value.Bool()
+		d.limit(name, value)
+	case "minimum", "maximum":
+		d.limit(name, value)
+	case "multipleOf":
+		if approximate(value.Text()) > 0 {
+			d.limit(name, value)
+		}
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
+		if count := strings.TrimSuffix(value.Text(), ".0"); strings.Trim(count, "0123456789") == "" && len(count) < 19 {
+			d.limit(name, value)
+		}
+	}
+}
+
+// limit keeps a number, even one written as a string, and ignores anything else.
+func (d *decoder) limit(keyword string, value document.Node) {
+	text := strings.TrimSuffix(strings.TrimSpace(value.Text()), ".0")
+	if number := jsontext.Value(text); value.Kind() == '0' || number.Kind() == '0' && number.IsValid() {
+		d.Limits = append(d.Limits, Limit{keyword, text})
+	}
+}
+
+func (d *decoder) types(value document.Node) {
+	d.binary = d.binary || value.Text() == "file"
+	d.declared = typeNamed(value.Text())
+	for item := range value.Items() {
+		switch named := typeNamed(item.Text()); {
+		case item.Kind() == 'n': // YAML's unquoted null
+			d.declared |= Null
+		case named == 0:
+			d.declared = 0
+			return
+		default:
+			d.declared |= named
+		}
+	}
+}
+
+func (d *decoder) enum(values []document.Node) {
+	d.Enum = make([]jsontext.Value, len(values))
+	for i, value := range values {
+		d.Enum[i] = value.Compact()
+	}
+}
+
+func (d *decoder) schemas(list document.Node) []*Schema {
+	var schemas []*Schema
+	for item := range list.Items() {
+		schemas = append(schemas, d.set.At(item))
+	}
+	return schemas
+}
+
+func (d *decoder) properties(object document.Node) []Property {
+	properties := make([]Property, 0, object.Len())
+	for name, value := range object.Members() {
+		// "required: true" on the property itself is the habit of draft 3.
+		properties = append(properties, Property{name, d.set.At(value), value.Get("required").Kind() == 't'})
+	}
+	return properties
+}
+
+func (d *decoder) union(exclusive bool, list document.Node) {
+	union := Union{Exclusive: exclusive}
+	for option := range list.Items() {
+		if option.Get("type").Text() == "null" && list.Len() > 1 {
+			d.Nullable = true
+		} else {
+			union.Options = append(union.Options, Option{Schema: d.set.At(option)})
+		}
+	}
+	switch len(union.Options) {
+	case 0:
+	case 1:
+		d.parts = append(d.parts, union.Options[0].Schema)
+	default:
+		d.Unions = append(d.Unions, union)
+	}
+}

@@ -1,0 +1,137 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/apishelf/apishelf/internal/document"
+)
+
+// maxHops ends a cycle of schemas that all apply to one value.
+const maxHops = 16
+
+// plainlyValid reports whether the commonest keywords alone show the value to be valid, working on
+// the document's own bytes. It spares nearly every call from compiling a schema and decoding its
+// value. When it says no, it may just not know: the validation library decides and explains.
+func plainlyValid(s *Schema, value document.Node, direction Direction, hops int) bool {
+	if s == nil {
+		return true
+	}
+	k, found := s.keywords(), typeOf(value.Raw())
+	if found == Null && k.Nullable && !k.Never {
+		return true
+	}
+	if hops > maxHops || k.rare != nil || !k.plainlyAllows(value, found) {
+		return false
+	}
+	for _, part := range k.parts {
+		if !plainlyValid(part, value, direction, hops+1) {
+			return false
+		}
+	}
+	for _, union := range k.Unions {
+		if k.Discriminator != "" || !plainlyInUnion(union, value, direction, hops+1) {
+			return false
+		}
+	}
+	switch found {
+	case Object:
+		return k.plainObject(value, direction)
+	case Array:
+		return k.plainArray(value, direction)
+	default:
+		return true
+	}
+}
+
+func (k *keywords) plainlyAllows(value document.Node, found Types) bool {
+	if k.Never || !k.declared.orAny().widened().Has(found) || found == String && k.Pattern != "" {
+		return false
+	}
+	if len(k.Enum) > 0 && !listed(k.Enum, value.Raw()) {
+		return false
+	}
+	return !slices.ContainsFunc(k.Limits, func(limit Limit) bool { return !limit.plainlyMet(value, found) })
+}
+
+func (l Limit) plainlyMet(value document.Node, found Types) bool {
+	bound, err := strconv.ParseInt(l.Value, 10, 64)
+	var size int64
+	switch {
+	case err != nil:
+	case found == String && strings.HasSuffix(l.Keyword, "Length"):
+		size = int64(utf8.RuneCountInString(value.Text()))
+	case found == Array && strings.HasSuffix(l.Keyword, "Items"):
+		size = int64(value.Len())
+	case found == Integer && (l.Keyword == "minimum" || l.Keyword == "maximum"):
+		size, err = strconv.ParseInt(value.Text(), 10, 64)
+	default:
+		return false
+	}
+	return err == nil && (size == bound || l.Upper() == (size < bound))
+}
+
+// plainlyInUnion accepts a oneOf only when the value's type rules out every other option.
+func plainlyInUnion(union Union, value document.Node, direction Direction, hops int) bool {
+	found, matched := typeOf(value.Raw()), false
+	if found == Number {
+		found |= Integer // 1.0 is one too.
+	}
+	for _, option := range union.Options {
+		k := option.Schema.keywords()
+		if k.declared == 0 && !k.Nullable && k.target != nil {
+			k = k.target.keywords()
+		}
+		switch {
+		case !k.declared.orAny().widened().Has(found) && (found != Null || !k.Nullable):
+		case !matched && plainlyValid(option.Schema, value, direction, hops):
+			if matched = true; !union.Exclusive {
+				return true
+			}
+		case union.Exclusive:
+			return false
+		}
+	}
+	return matched
+}
+
+func (k *keywords) plainObject(value document.Node, direction Direction) bool {
+	if len(k.PatternProperties) > 0 {
+		return false
+	}
+	required, next := 0, 0
+	for name, member := range value.Members() {
+		// Members mostly come in the order of their properties.
+		if next >= len(k.Properties) || k.Properties[next].Name != name {
+			next = slices.IndexFunc(k.Properties, func(p Property) bool { return p.Name == name })
+		}
+		schema := k.Additional
+		if next >= 0 {
+			if schema = k.Properties[next].Schema; k.Properties[next].Required {
+				required++
+			}
+		} else if k.Closed {
+			return false
+		}
+		if next++; !plainlyValid(schema, member, direction, 0) {
+			return false
+		}
+	}
+	return required == len(k.Required) || !slices.ContainsFunc(k.Required, func(name string) bool {
+		return !value.Get(name).Exists() && !direction.Omits(k.Property(name).Shape())
+	})
+}
+
+func (k *keywords) plainArray(value document.Node, direction Direction) bool {
+	if k.Tuple != nil {
+		return false
+	}
+	for item := range value.Items() {
+		if !plainlyValid(k.Items, item, direction, 0) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,55 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/apishelf/apishelf/internal/document"
+)
+
+// A Direction says which way a value travels, which decides what readOnly and writeOnly mean.
+type Direction int
+
+// The two directions.
+const (
+	Request Direction = iota
+	Response
+)
+
+// Omits reports whether a property of this shape is not meant to travel in the direction,
+// so that it need not be present even when it is required.
+func (d Direction) Omits(s *Shape) bool {
+	return d == Request && s.ReadOnly || d == Response && s.WriteOnly
+}
+
+// A Problem is one way in which a value breaks its schema.
+type Problem struct {
+	// Path locates the value, as in body.lines[0].price.
+	Path    string
+	Message string
+}
+
+func (p Problem) String() string { return p.Path + ": " + p.Message }
+
+// Validate checks a value against the whole schema and returns every problem. Their paths start
+// with path. Formats are not asserted, and a part whose reference leads nowhere allows anything.
+func (s *Schema) Validate(value document.Node, direction Direction, path string) []Problem {
+	if s == nil || plainlyValid(s, value, direction, 0) {
+		return nil
+	}
+	return s.problems(value, direction, path)
+}
+
+func (s *Schema) problems(value document.Node, direction Direction, path string) []Problem {
+	compiled, err := s.set.validator.compile(resource{schema: s, direction: direction})
+	if err != nil {
+		return []Problem{{path, fmt.Sprintf("the schema at %s cannot be compiled: %v", s.node.Place(), err)}}
+	}
+	failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(untypedValue(value)))
+	if !failed {
+		return nil
+	}
+	return report(s, value, path, findings(failure))
+}
