@@ -1,0 +1,116 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// The media types of forms.
+const (
+	FormType      = "application/x-www-form-urlencoded"
+	MultipartType = "multipart/form-data"
+)
+
+// Content lists the media types in which a body may be written, in the spec's order.
+type Content []*Media
+
+// Media describes a body in one media type.
+type Media struct {
+	// Type is as written: it may have parameters, or be a range such as "image/*".
+	Type   string
+	Schema *schema.Schema
+	// Encodings say how the properties of a form or multipart body are written, by name.
+	Encodings map[string]Encoding
+
+	node document.Node
+}
+
+// An Encoding says how one property of a form is written.
+type Encoding struct {
+	// ContentType may list several types, with commas.
+	ContentType string
+	// Serialization has no Style where the spec gives none, and the content type then decides.
+	Serialization
+}
+
+// Essence returns a media type in lower case without its parameters.
+func Essence(mediaType string) string {
+	essence, _, _ := strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(essence))
+}
+
+// IsJSON reports whether a media type is JSON or built on it.
+func IsJSON(mediaType string) bool {
+	essence := Essence(mediaType)
+	return strings.HasSuffix(essence, "/json") || strings.HasSuffix(essence, "+json")
+}
+
+// Preferred returns the media type to use when the caller picks none: JSON, else a form, else the
+// first. It is nil for no content.
+func (c Content) Preferred() *Media {
+	if len(c) == 0 {
+		return nil
+	}
+	return slices.MinFunc(c, func(a, b *Media) int { return a.rank() - b.rank() })
+}
+
+func (m *Media) rank() int {
+	switch essence := Essence(m.Type); {
+	case essence == "application/json":
+		return 0
+	case IsJSON(essence) && !strings.Contains(essence, "*"):
+		return 1
+	case essence == FormType:
+		return 2
+	case essence == MultipartType:
+		return 3
+	default:
+		return 4
+	}
+}
+
+// For returns the entry that describes a media type: its own, else the narrowest range. It may be nil.
+func (c Content) For(mediaType string) *Media {
+	essence := Essence(mediaType)
+	kind, _, _ := strings.Cut(essence, "/")
+	candidates := []string{essence, kind + "/*", "*/*"}
+	if IsJSON(essence) {
+		candidates = slices.Insert(candidates, 1, kind+"/*+json")
+	}
+	if at := slices.IndexFunc(c, func(m *Media) bool { return strings.EqualFold(m.Type, mediaType) }); at >= 0 {
+		return c[at]
+	}
+	for _, wanted := range candidates {
+		if at := slices.IndexFunc(c, func(m *Media) bool { return Essence(m.Type) == wanted }); at >= 0 {
+			return c[at]
+		}
+	}
+	return nil
+}
+
+func (src *source) readContent(content document.Node) Content {
+	var all Content
+	for mediaType, written := range content.Members() {
+		node := src.object(written)
+		media := &Media{Type: mediaType, Schema: src.schemas.At(node.Get("schema")), node: node}
+		for name, encoding := range node.Get("encoding").Members() {
+			if media.Encodings == nil {
+				media.Encodings = map[string]Encoding{}
+			}
+			media.Encodings[name] = readEncoding(encoding)
+		}
+		all = append(all, media)
+	}
+	return all
+}
+
+func readEncoding(n document.Node) Encoding {
+	encoding := Encoding{ContentType: n.Get("contentType").Text()}
+	if n.Get("style").Exists() || n.Get("explode").Exists() || n.Get("allowReserved").Exists() {
+		encoding.Serialization = readSerialization(n, Form)
+	}
+	return encoding
+}

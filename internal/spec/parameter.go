@@ -1,0 +1,204 @@
+package spec
+
+import (
+	"cmp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// A Location is the part of a request that a parameter goes in.
+type Location string
+
+// The locations of parameters.
+const (
+	InPath   Location = "path"
+	InQuery  Location = "query"
+	InHeader Location = "header"
+	InCookie Location = "cookie"
+	// InQueryString is a parameter that is the whole query, in its MediaType.
+	InQueryString Location = "querystring"
+)
+
+// Group returns the group of a call's arguments in which a parameter of this location is given.
+func (l Location) Group() Location {
+	if l == InQueryString {
+		return InQuery
+	}
+	return l
+}
+
+// A Style is a way to write arrays and objects as text.
+type Style string
+
+// The styles of OpenAPI, which Swagger's collection formats are mapped to. There the delimited ones
+// may also occur in a path or a header.
+const (
+	Simple         Style = "simple"
+	Label          Style = "label"
+	Matrix         Style = "matrix"
+	Form           Style = "form"
+	SpaceDelimited Style = "spaceDelimited"
+	PipeDelimited  Style = "pipeDelimited"
+	TabDelimited   Style = "tabDelimited"
+	DeepObject     Style = "deepObject"
+	// Cookie is like Form, with no percent-encoding and "; " between pairs.
+	Cookie Style = "cookie"
+)
+
+// Serialization says how a value is written as text, with defaults filled in.
+type Serialization struct {
+	Style         Style
+	Explode       bool
+	AllowReserved bool
+}
+
+// A Parameter is a named input of an operation, other than its body.
+type Parameter struct {
+	Name        string
+	In          Location
+	Description string
+	Required    bool
+	Deprecated  bool
+	Schema      *schema.Schema
+	// MediaType is set for a parameter that is written in that type instead of a style.
+	MediaType string
+	// Encodings are those of a querystring written as a form.
+	Encodings map[string]Encoding
+	Serialization
+	// SpansSegments marks a path parameter whose slashes are sent as they are.
+	SpansSegments bool
+
+	node document.Node
+}
+
+func (r reader) readParameters() {
+	var all []*Parameter
+	for _, list := range []document.Node{r.item.parameters, r.node.Get("parameters")} {
+		for written := range r.requestPart(list).Items() {
+			p := r.parameter(written)
+			if p == nil {
+				continue
+			}
+			if at := slices.IndexFunc(all, p.same); at >= 0 {
+				all[at] = p
+			} else {
+				all = append(all, p)
+			}
+		}
+	}
+	r.readSwaggerBody(all)
+	r.Parameters = slices.DeleteFunc(all, r.ignores)
+	r.matchRoute()
+}
+
+func (p *Parameter) same(other *Parameter) bool {
+	return p.In == other.In && (p.Name == other.Name || p.In == InHeader && strings.EqualFold(p.Name, other.Name))
+}
+
+// ignores reports whether p is part of the body, or a header that OpenAPI describes by other means.
+func (r reader) ignores(p *Parameter) bool {
+	if p.In != InHeader {
+		return p.In == inBody || p.In == inFormData
+	}
+	name := strings.ToLower(p.Name)
+	return name == "accept" || name == "content-type" || name == "authorization" && !r.src.swagger
+}
+
+func (r reader) parameter(written document.Node) *Parameter {
+	node := r.requestPart(written)
+	if !node.Exists() {
+		return nil
+	}
+	known, _ := r.src.parameters.Load(node)
+	p, ok := known.(*Parameter)
+	if !ok {
+		if p = r.src.readParameter(node); node != written {
+			r.src.parameters.Store(node, p)
+		}
+	}
+	if !slices.Contains([]Location{InPath, InQuery, InHeader, InCookie, InQueryString, inBody, inFormData}, p.In) || !node.Get("name").Exists() {
+		r.warn(codeMalformed, written, `a parameter without a name or a known "in" is left out`)
+		return nil
+	}
+	if description := written.Get("description").Text(); node != written && description != "" {
+		described := *p
+		described.Description = description
+		return &described
+	}
+	return p
+}
+
+func (src *source) readParameter(node document.Node) *Parameter {
+	p := &Parameter{node: node}
+	for name, value := range node.Members() {
+		switch name {
+		case "name":
+			p.Name = value.Text()
+		case "in":
+			p.In = Location(strings.ToLower(value.Text()))
+		case "description":
+			p.Description = src.text(value)
+		case "required":
+			p.Required = value.Bool()
+		case "deprecated":
+			p.Deprecated = value.Bool()
+		case "schema":
+			p.Schema = src.schemas.At(value)
+		case "content":
+			if media := src.readContent(value).Preferred(); media != nil {
+				p.MediaType, p.Schema, p.Encodings = media.Type, media.Schema, media.Encodings
+			}
+		case "x-multi-segment", "x-ms-skip-url-encoding":
+			p.SpansSegments = p.SpansSegments || value.Bool()
+		}
+	}
+	style := Form
+	if p.In == InPath || p.In == InHeader {
+		style = Simple
+	}
+	if p.Serialization = readSerialization(node, style); src.swagger && !node.Get("style").Exists() {
+		p.Serialization = collectionFormat(node.Get("collectionFormat").Text(), style)
+	}
+	// Swagger writes a parameter's type in the parameter itself, and so do sloppy later specs.
+	if p.Schema == nil && node.Get("type").Exists() {
+		p.Schema = src.schemas.At(node)
+	}
+	p.SpansSegments = p.In == InPath && (p.SpansSegments || p.AllowReserved || needsSlash(p.Schema.Shape().Pattern))
+	return p
+}
+
+func readSerialization(n document.Node, usual Style) Serialization {
+	s := Serialization{Style: cmp.Or(Style(n.Get("style").Text()), usual), AllowReserved: n.Get("allowReserved").Bool()}
+	if s.Explode = s.Style == Form || s.Style == Cookie; n.Get("explode").Exists() {
+		s.Explode = n.Get("explode").Bool()
+	}
+	return s
+}
+
+// needsSlash reports whether everything that matches a pattern holds a slash.
+func needsSlash(pattern string) bool {
+	if !strings.Contains(pattern, "/") {
+		return false
+	}
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	return err == nil && alwaysHasSlash(parsed)
+}
+
+func alwaysHasSlash(re *syntax.Regexp) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return slices.Contains(re.Rune, '/')
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return slices.ContainsFunc(re.Sub, alwaysHasSlash)
+	case syntax.OpRepeat:
+		return re.Min > 0 && alwaysHasSlash(re.Sub[0])
+	case syntax.OpAlternate:
+		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !alwaysHasSlash(sub) })
+	default:
+		return false
+	}
+}

@@ -1,0 +1,121 @@
+// Package spec is the one model of Swagger 2.0 and OpenAPI 3.0, 3.1 and 3.2. No other package knows
+// a version.
+//
+// Parsing decodes only what a list of operations needs; the rest of an operation is decoded when it
+// is first used. A fault in one operation affects that operation alone. A Spec is immutable, does no
+// I/O, and is safe for concurrent use.
+package spec
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// A Spec describes one API.
+type Spec struct {
+	Title, Version, Description string
+	// Format names the specification and its version, as in "OpenAPI 3.0.3".
+	Format string
+	// Operations are in the order written, hidden ones included until [Spec.Filter] drops them.
+	Operations []*Operation
+	// Tags are those that the spec describes. Operations may use others.
+	Tags []Tag
+	// Schemes are the ways to authenticate that the spec declares.
+	Schemes []*Scheme
+
+	*source
+}
+
+// A Tag describes a group of operations.
+type Tag struct{ Name, Description string }
+
+// source is what a spec shares with its operations and its filtered views.
+type source struct {
+	// Bundle holds the documents from which the spec was read.
+	Bundle *document.Bundle
+
+	root    document.Node
+	swagger bool
+	schemas *schema.Set
+	// all holds the operations that a filter dropped as well.
+	all     []*Operation
+	schemes map[string]*Scheme
+	// lost reports the path items that could not be read.
+	lost []Diagnostic
+
+	parameters, responses sync.Map // document.Node → what is shared by reference
+	definitions           func() []Definition
+}
+
+// Parse reads a spec. It fails only for a document that is no spec, saying what it seems to be.
+func Parse(bundle *document.Bundle) (*Spec, error) {
+	root := bundle.Root.Root()
+	format, err := formatOf(root)
+	if err != nil {
+		return nil, err
+	}
+	dialect := schema.Modern
+	swagger := strings.HasPrefix(format, "Swagger")
+	if swagger || strings.HasPrefix(format, "OpenAPI 3.0") {
+		dialect = schema.Legacy
+	}
+	src := &source{Bundle: bundle, root: root, swagger: swagger, schemas: schema.NewSet(bundle, dialect)}
+	src.definitions = sync.OnceValue(src.findDefinitions)
+	info := src.object(root.Get("info"))
+	s := &Spec{
+		Title:       info.Get("title").Text(),
+		Version:     info.Get("version").Text(),
+		Description: src.text(info.Get("description")),
+		Format:      format,
+		Schemes:     src.readSchemes(),
+		source:      src,
+	}
+	for tag := range src.object(root.Get("tags")).Items() {
+		s.Tags = append(s.Tags, Tag{tag.Get("name").Text(), src.text(tag.Get("description"))})
+	}
+	// Paths that differ only in their query cannot be told apart under "paths", and stand beside it.
+	for _, paths := range []string{"paths", "x-ms-paths"} {
+		src.readPaths(root.Get(paths))
+	}
+	s.Operations = src.all
+	return s, nil
+}
+
+// Filter returns a view of the spec with only the operations that keep accepts.
+func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
+	view := *s
+	view.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(o *Operation) bool { return !keep(o) })
+	return &view
+}
+
+// maxChain bounds a chain of references, which may be a cycle.
+const maxChain = 32
+
+// follow returns the object that n stands for, through any references.
+func (src *source) follow(n document.Node) (document.Node, *Diagnostic) {
+	start := n
+	for range maxChain {
+		ref := n.Get("$ref")
+		if ref.Kind() != '"' {
+			return n, nil
+		}
+		var err error
+		if n, err = src.Bundle.Resolve(ref); err != nil {
+			return n, &Diagnostic{Error, codeDanglingReference, ref, err.Error()}
+		}
+	}
+	return document.Node{}, &Diagnostic{Error, codeDanglingReference, start.Get("$ref"), "references lead round in a circle"}
+}
+
+// object is follow for parts without which the spec still works. [Spec.Lint] reports their faults.
+func (src *source) object(n document.Node) document.Node {
+	target, _ := src.follow(n)
+	return target
+}
+
+// text returns a description, which split specs sometimes keep in another file.
+func (src *source) text(n document.Node) string { return src.object(n).Text() }
