@@ -1,0 +1,148 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// smallFolder is the number of entries up to which a folder is cheap
+	// enough to walk on every call.
+	smallFolder = 256
+	// walkInterval is how long the listing of a larger folder is trusted.
+	walkInterval = time.Second
+)
+
+// A Folder is a source of files: a directory on disk, or one in the present
+// clone of a repository. It is safe for concurrent use.
+type Folder struct {
+	label string
+	// locate returns the path as of now, which for a clone differs by commit.
+	locate func(context.Context) (string, error)
+
+	mu       sync.Mutex
+	listing  *Listing
+	entries  int
+	walkedAt time.Time
+	watcher  *watcher
+	checking bool
+}
+
+// DiskFolder returns the folder at path, which need not exist yet. If path is
+// a file, the folder holds that file alone.
+func DiskFolder(path string) *Folder {
+	return &Folder{label: path, locate: func(context.Context) (string, error) { return filepath.Abs(path) }}
+}
+
+// String names the folder as it was configured, for messages.
+func (f *Folder) String() string { return f.label }
+
+// FS returns the folder's files as of now, without walking them, or says why
+// the source is down. Nothing outside the folder is reachable through it, by
+// symbolic link or otherwise. Its regular files are [*os.File] values, and it
+// needs no closing. Ask again for each tool call, as a clone may be replaced.
+func (f *Folder) FS(ctx context.Context) (fs.FS, error) {
+	root, err := f.root(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+func (f *Folder) root(ctx context.Context) (rootFS, error) {
+	path, err := f.locate(ctx)
+	if err != nil {
+		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return rootFS{}, fmt.Errorf("source %s is unavailable: the folder does not exist", f)
+	case err != nil:
+		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
+	case !info.IsDir():
+		path, err = filepath.EvalSymlinks(path)
+		return rootFS{dir: filepath.Dir(path), only: filepath.Base(path)}, err
+	}
+	return rootFS{dir: path}, nil
+}
+
+// List returns the folder's files, or says why the source is down. It returns
+// the same pointer for as long as no file has changed, so whatever was derived
+// from a listing is current while the pointers are equal.
+//
+// It is cheap enough for every tool call. An edit shows at once, or within
+// about a second in a large folder for which the system reports no changes.
+func (f *Folder) List(ctx context.Context) (*Listing, error) {
+	root, err := f.root(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.listing != nil && f.listing.root == root && f.entries > smallFolder && !f.watcher.sawChange() {
+		if time.Since(f.walkedAt) < walkInterval {
+			return f.listing, nil
+		}
+		if f.watcher != nil {
+			f.checkInBackground()
+			return f.listing, nil
+		}
+	}
+	if err := f.walk(ctx, root); err != nil {
+		f.listing = nil
+		return nil, fmt.Errorf("source %s is unavailable: %w", f, err)
+	}
+	return f.listing, nil
+}
+
+// walk brings the listing and the watcher up to date. The caller holds mu.
+func (f *Folder) walk(ctx context.Context, root rootFS) error {
+	f.watcher.reset()
+	found, err := walkRoot(ctx, root)
+	if err != nil {
+		return err
+	}
+	if f.listing == nil || f.listing.root != root || !slices.Equal(f.listing.Files, found.files) {
+		f.listing = &Listing{FS: root, Files: found.files, Problems: found.problems, root: root}
+	}
+	f.walkedAt, f.entries = time.Now(), len(found.files)+len(found.dirs)
+	if f.entries > smallFolder {
+		f.watcher = f.watcher.covering(root.dir, found.dirs)
+	}
+	return nil
+}
+
+// checkInBackground looks for changes that the watcher cannot see: network and
+// container mounts accept a watch and then report nothing. The caller holds mu.
+func (f *Folder) checkInBackground() {
+	if f.checking {
+		return
+	}
+	f.checking = true
+	listing := f.listing
+	go func() {
+		found, err := walkRoot(context.Background(), listing.root)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.checking, f.walkedAt = false, time.Now()
+		if f.listing == listing && (err != nil || !slices.Equal(listing.Files, found.files)) {
+			f.listing = nil
+		}
+	}()
+}
+
+// Close stops watching the folder for changes.
+func (f *Folder) Close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.watcher.close()
+	f.watcher = nil
+}

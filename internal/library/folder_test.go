@@ -1,0 +1,136 @@
+package library
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// write creates files below dir from pairs of a path and its content.
+func write(t testing.TB, dir string, pairs ...string) {
+	t.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		file := filepath.Join(dir, pairs[i])
+		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(file, []byte(pairs[i+1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func paths(t *testing.T, folder *Folder) string {
+	t.Helper()
+	listing, err := folder.List(t.Context())
+	if err != nil {
+		return err.Error()
+	}
+	var names []string
+	for _, file := range listing.Files {
+		names = append(names, file.Path)
+	}
+	return strings.Join(names, " ")
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never saw " + what)
+		}
+	}
+}
+
+func TestFolderIsConfined(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "secret.md", "s", "docs/a.md", "a", "docs/sub/b.md", "b", "docs/.git/config", "c",
+		"docs/node_modules/x.md", "x", "docs/cache/CACHEDIR.TAG", "", "docs/cache/y.md", "y")
+	for link, target := range map[string]string{"in.md": "a.md", "out.md": "../secret.md", "up": "..", "loop": "."} {
+		if err := os.Symlink(target, filepath.Join(dir, "docs", link)); err != nil {
+			t.Skip("no symbolic links here:", err)
+		}
+	}
+	folder := DiskFolder(filepath.Join(dir, "docs"))
+	if got := paths(t, folder); got != "a.md in.md sub/b.md" {
+		t.Errorf("listed %s", got)
+	}
+	fsys, _ := folder.FS(t.Context())
+	for _, name := range []string{"../secret.md", "out.md", "up/secret.md", ".git/config", filepath.Join(dir, "secret.md")} {
+		if _, err := fs.ReadFile(fsys, name); err == nil {
+			t.Errorf("%s was read", name)
+		}
+	}
+
+	single := DiskFolder(filepath.Join(dir, "secret.md"))
+	fsys, _ = single.FS(t.Context())
+	if _, err := fs.ReadFile(fsys, "docs/a.md"); err == nil || paths(t, single) != "secret.md" {
+		t.Errorf("a folder of one file lists %q, and reading beside it gives %v", paths(t, single), err)
+	}
+}
+
+func TestListingFollowsTheDisk(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "docs")
+	folder := DiskFolder(dir)
+	if got := paths(t, folder); !strings.Contains(got, "does not exist") {
+		t.Errorf("before the folder exists: %s", got)
+	}
+	write(t, dir, "a.md", "a")
+	first, _ := folder.List(t.Context())
+	if again, _ := folder.List(t.Context()); again != first {
+		t.Error("a new listing although nothing changed")
+	}
+	write(t, dir, "a.md", "edited")
+	if edited, _ := folder.List(t.Context()); edited == first {
+		t.Error("the same listing after an edit")
+	}
+	os.RemoveAll(dir)
+	write(t, dir, "b.md", "b")
+	if got := paths(t, folder); got != "b.md" {
+		t.Errorf("after the folder was recreated: %s", got)
+	}
+}
+
+func TestLargeFolderNoticesChanges(t *testing.T) {
+	dir := t.TempDir()
+	for i := range smallFolder + 1 {
+		write(t, dir, fmt.Sprintf("part%d/%d.md", i%3, i), "text")
+	}
+	folder := DiskFolder(dir)
+	defer folder.Close()
+	paths(t, folder)
+	write(t, dir, "part1/new/watched.md", "text")
+	eventually(t, "the new file", func() bool { return strings.Contains(paths(t, folder), "watched.md") })
+
+	// As on a network mount, which accepts watches and reports nothing.
+	if w := folder.watcher; w != nil {
+		for _, watched := range w.notify.WatchList() {
+			w.notify.Remove(watched)
+		}
+	}
+	write(t, dir, "part2/unreported.md", "text")
+	eventually(t, "the unreported file", func() bool { return strings.Contains(paths(t, folder), "unreported.md") })
+}
+
+func BenchmarkList(b *testing.B) {
+	dir := b.TempDir()
+	for i := range 5000 {
+		write(b, dir, fmt.Sprintf("part%d/%d.md", i%50, i), "text")
+	}
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			walkRoot(b.Context(), rootFS{dir: dir})
+		}
+	})
+	b.Run("unchanged", func(b *testing.B) {
+		folder := DiskFolder(dir)
+		defer folder.Close()
+		for b.Loop() {
+			folder.List(b.Context())
+		}
+	})
+}

@@ -1,0 +1,125 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Listing is the content of a [Folder] at one moment. It is never modified.
+type Listing struct {
+	// FS opens the files, as [Folder.FS] does.
+	FS fs.FS
+	// Files are the regular files, sorted by path. Left out are hidden files
+	// and folders, node_modules, cache folders, links to folders, and links
+	// that lead outside.
+	Files []File
+	// Problems are the sub-folders that could not be read.
+	Problems []error
+
+	root rootFS
+}
+
+// A File is one version of a file: two are equal if it has not changed.
+type File struct {
+	// Path is relative to the folder, with forward slashes.
+	Path string
+	Size int64
+	// Modified is in nanoseconds since 1970.
+	Modified int64
+}
+
+// rootFS confines access to dir. It opens dir anew each time, so it holds no
+// descriptor and outlives a build that deletes and recreates the directory.
+type rootFS struct {
+	dir string
+	// only, if set, is the one file in dir that can be seen.
+	only string
+}
+
+var errSpecialFile = errors.New("not a regular file")
+
+// Open implements [fs.FS].
+func (r rootFS) Open(name string) (fs.File, error) {
+	// Git's own folder may hold a remote's credentials.
+	if r.only != "" && name != r.only || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	root, err := os.OpenRoot(r.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	// Opening a named pipe would block for ever.
+	if info, err := root.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errSpecialFile}
+	}
+	return root.FS().Open(name)
+}
+
+// walker collects what lies below a root.
+type walker struct {
+	fsys     fs.FS
+	files    []File
+	dirs     []string
+	problems []error
+}
+
+func walkRoot(ctx context.Context, r rootFS) (*walker, error) {
+	root, err := os.OpenRoot(r.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	w := &walker{fsys: root.FS()}
+	if r.only != "" {
+		info, err := root.Stat(r.only)
+		w.add(r.only, info, err)
+		return w, err
+	}
+	if err := w.visit(ctx, "."); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return w, ctx.Err()
+}
+
+func (w *walker) visit(ctx context.Context, dir string) error {
+	entries, err := fs.ReadDir(w.fsys, dir)
+	if err != nil || ctx.Err() != nil || dir != "." && slices.ContainsFunc(entries, marksCache) {
+		return err
+	}
+	w.dirs = append(w.dirs, dir)
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), "."), entry.Name() == "node_modules":
+		case entry.IsDir():
+			if err := w.visit(ctx, name); err != nil {
+				w.problems = append(w.problems, err)
+			}
+		case entry.Type()&fs.ModeSymlink != 0:
+			info, err := fs.Stat(w.fsys, name)
+			w.add(name, info, err)
+		default:
+			info, err := entry.Info()
+			w.add(name, info, err)
+		}
+	}
+	return nil
+}
+
+// add skips a file that has just gone, and a link that leads nowhere or outside.
+func (w *walker) add(name string, info fs.FileInfo, err error) {
+	if err == nil && info.Mode().IsRegular() {
+		w.files = append(w.files, File{Path: name, Size: info.Size(), Modified: info.ModTime().UnixNano()})
+	}
+}
+
+// marksCache recognises the tag that programs, this one included, leave in
+// their cache folders (https://bford.info/cachedir/).
+func marksCache(entry fs.DirEntry) bool { return entry.Name() == "CACHEDIR.TAG" }

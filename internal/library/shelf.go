@@ -1,0 +1,74 @@
+// Package library turns a config file into named libraries, each with sources
+// on disk, in git or at a URL, and hands each toolset the sources of its kind.
+package library
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// A Library is one library as a toolset sees it: with its sources of one kind.
+// The pointer is stable, so a toolset can key its own state by it.
+type Library struct {
+	Name string
+	// Folders are in the order of the config file.
+	Folders []*Folder
+}
+
+// A Shelf is what a toolset serves: the libraries with a source of its kind.
+type Shelf struct {
+	Libraries []*Library
+	// Named says that the server has several libraries, of whatever kinds, so
+	// that tools take the argument "library".
+	Named bool
+}
+
+// FolderShelf returns a shelf of one library that consists of the directory dir.
+func FolderShelf(dir string) Shelf {
+	return Shelf{Libraries: []*Library{{Name: defaultName, Folders: []*Folder{DiskFolder(dir)}}}}
+}
+
+// defaultName is the name of a single library that was given none.
+const defaultName = "default"
+
+// Argument is the tool argument "library". The input of a tool that is built
+// with [NewTool] embeds it.
+type Argument struct {
+	Library string `json:"library"`
+}
+
+func (a Argument) library() string { return a.Library }
+
+// NewTool is [tool.New] for a read-only tool that works on one library of a
+// shelf. The argument "library" is left out on a server with one library, and
+// is required only where there is a choice.
+func NewTool[In interface{ library() string }](
+	shelf Shelf, def tool.Definition, run func(context.Context, *Library, In) (tool.Result, error),
+) tool.Tool {
+	const argument = "library"
+	def.Hints = tool.Hints{ReadOnly: true, Idempotent: true}
+	choices := map[string][]string{}
+	maps.Copy(choices, def.Choices)
+	for _, lib := range shelf.Libraries {
+		choices[argument] = append(choices[argument], lib.Name)
+	}
+	def.Choices = choices
+	switch {
+	case len(shelf.Libraries) > 1:
+		def.Require = append(slices.Clip(def.Require), argument)
+	case !shelf.Named:
+		def.Omit = append(slices.Clip(def.Omit), argument)
+	}
+	return tool.New(def, func(ctx context.Context, in In) (tool.Result, error) {
+		for _, lib := range shelf.Libraries {
+			if in.library() == "" || in.library() == lib.Name {
+				return run(ctx, lib, in)
+			}
+		}
+		return tool.Result{}, errors.New("no library has a source of this kind; add one with --config")
+	})
+}
