@@ -40,6 +40,8 @@ type Client struct {
 	// transport is built on first use, as loading the system's roots would
 	// otherwise be the slowest part of start-up.
 	transport func() *http.Transport
+	// The variants are built once, so that they too reuse connections.
+	asUnverified, asAnonymous func() *Client
 }
 
 // Default returns a client with the zero [Options].
@@ -62,11 +64,7 @@ func New(opts Options) (*Client, error) {
 
 // Unverified returns a client that accepts any server certificate. It shares
 // no connection with c.
-func (c *Client) Unverified() *Client {
-	other := *c
-	other.unverified = true
-	return other.withOwnTransport()
-}
+func (c *Client) Unverified() *Client { return c.asUnverified() }
 
 // Anonymous returns a client that presents no certificate, for hosts that the
 // user's identity is not meant for. It is c itself if c presents none.
@@ -74,9 +72,15 @@ func (c *Client) Anonymous() *Client {
 	if len(c.certificates) == 0 {
 		return c
 	}
-	other := *c
-	other.certificates = nil
-	return other.withOwnTransport()
+	return c.asAnonymous()
+}
+
+// Identity returns the certificate that c presents, or nil. A nil c has none.
+func (c *Client) Identity() []byte {
+	if c == nil || len(c.certificates) == 0 {
+		return nil
+	}
+	return c.certificates[0].Certificate[0]
 }
 
 // Do sends req once and returns the response, even if that is a redirect.
@@ -93,6 +97,8 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (c Client) withOwnTransport() *Client {
 	c.transport = sync.OnceValue(c.newTransport)
+	c.asUnverified = sync.OnceValue(Client{extraRoots: c.extraRoots, certificates: c.certificates, unverified: true}.withOwnTransport)
+	c.asAnonymous = sync.OnceValue(Client{extraRoots: c.extraRoots, unverified: c.unverified}.withOwnTransport)
 	return &c
 }
 

@@ -1,0 +1,40 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/apishelf/apishelf/internal/document"
+)
+
+const (
+	// largeYAML is the size from which converting takes long enough to save.
+	largeYAML = 64 << 10
+	// The conversions on disk are bounded by these.
+	maxConversions     = 100
+	maxConversionBytes = 1 << 30
+)
+
+// decode parses JSON or YAML. Converting YAML is some twenty times slower than
+// reading JSON, so a large conversion is kept on disk under the text's hash.
+func (g *gathering) decode(location string, text []byte) (*document.Document, error) {
+	// What came with credentials is kept only in its encrypted record.
+	if g.opts.Dir == "" || len(text) < largeYAML || document.IsJSON(text) || g.target.mayHoldSecret() && IsURL(location) {
+		return document.Parse(location, text)
+	}
+	sum := sha256.Sum256(text)
+	store, name := NewStore(g.opts.Dir, "yaml"), hex.EncodeToString(sum[:])
+	if converted, ok := readChecked(store.Path(name)); ok {
+		store.Touch(name)
+		return document.ParseJSON(location, converted)
+	}
+	doc, err := document.Parse(location, text)
+	if err != nil {
+		return nil, err
+	}
+	if err := store.Write(name, withChecksum(doc.JSON())...); err != nil {
+		g.opts.Logger.Warn("cannot keep converted YAML", "source", location, "error", err)
+	}
+	store.Trim(Bounds{Entries: maxConversions, Bytes: maxConversionBytes})
+	return doc, nil
+}

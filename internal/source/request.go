@@ -1,0 +1,156 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/httpclient"
+)
+
+// A Request names a document to load.
+type Request struct {
+	// Location is an http or https URL, a file path or a file URL.
+	Location string
+	// Refresh reads the source anew, whatever is cached.
+	Refresh bool
+	// Configured marks a source that the user set up, unlike one that a model
+	// named. It is checked at each start, its last good copy is never evicted,
+	// and that copy stands in after a failure of any kind.
+	Configured bool
+	Access
+}
+
+// Access says how a document is reached and what it may refer to. With the zero
+// value, a local document may refer to JSON and YAML files in its git work tree
+// (else its folder), and a remote one to its own origin.
+//
+// A cached copy is served only to requests with the same access.
+type Access struct {
+	// Client makes the requests; nil means the default settings.
+	Client *httpclient.Client
+	// Header is sent to the origin of Location only.
+	Header http.Header
+	// SelfSigned accepts any certificate from the origin of Location only.
+	SelfSigned bool
+	// RefRoot is one more folder that a local document may refer into.
+	RefRoot string
+	// Root, if set, is the only folder that may be read, for Location too.
+	Root string
+	// RefHosts are further hosts that a document may refer to.
+	RefHosts httpclient.Hosts
+	// Restricted forbids files, and every host but those in Hosts, for
+	// redirects and references too.
+	Restricted bool
+	Hosts      httpclient.Hosts
+}
+
+// IsURL reports whether location is fetched rather than read from disk.
+func IsURL(location string) bool {
+	scheme, _, found := strings.Cut(location, "://")
+	return found && !strings.EqualFold(scheme, "file")
+}
+
+// Redact returns location without the parts of a URL that may hold a secret.
+func Redact(location string) string {
+	if !IsURL(location) {
+		return location
+	}
+	u, err := url.Parse(location)
+	if err != nil {
+		return "the URL"
+	}
+	return public(u)
+}
+
+func public(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
+}
+
+// A target is a request that has been checked, in one spelling.
+type target struct {
+	Request
+	// Either url or path is set.
+	url  *url.URL
+	path string
+	// key tells apart whatever may give different content. It holds secrets.
+	key string
+}
+
+func (r Request) target() (*target, error) {
+	t := &target{Request: r}
+	location := strings.TrimSpace(r.Location)
+	var err error
+	switch {
+	case location == "":
+		return nil, errors.New("no spec was named; give a URL or a file path")
+	case IsURL(location):
+		if t.url, err = webURL(location); err != nil {
+			return nil, err
+		}
+		location, err = t.url.String(), r.checkHost(t.url)
+	case r.Restricted:
+		err = errors.New("this server reads no file that a caller names; give a URL on a host in --allow-spec-hosts")
+	default:
+		t.path, err = absolutePath(location)
+		location = t.path
+	}
+	t.key = fmt.Sprintf("%q %q %q %q %q %q %q %t %t %t", location, r.Header, r.Client.Identity(),
+		r.RefRoot, r.Root, r.RefHosts, r.Hosts, r.Restricted, r.SelfSigned, r.Configured)
+	return t, err
+}
+
+func (t *target) String() string {
+	if t.url != nil {
+		return public(t.url)
+	}
+	return t.path
+}
+
+// mayHoldSecret reports whether the request carries what could be a credential.
+func (t *target) mayHoldSecret() bool {
+	return len(t.Header) > 0 || t.url != nil && (t.url.User != nil || t.url.RawQuery != "")
+}
+
+func (a Access) checkHost(u *url.URL) error {
+	if a.Restricted && !a.Hosts.Allows(u) {
+		return refusal{fmt.Errorf("%s is not in --allow-spec-hosts", httpclient.OriginOf(u))}
+	}
+	return nil
+}
+
+// A refusal is a failure by the rules of access, which no retry can mend.
+type refusal struct{ error }
+
+func webURL(location string) (*url.URL, error) {
+	u, err := url.Parse(location)
+	if err != nil {
+		// The error of url.Parse quotes the URL, secrets and all.
+		return nil, refusal{errors.New("the URL is malformed; check its port, and percent-encode special characters")}
+	}
+	if !httpclient.IsWeb(u) {
+		return nil, refusal{fmt.Errorf("%s is not an http or https URL", public(u))}
+	}
+	u.Fragment, u.RawFragment = "", ""
+	return u, nil
+}
+
+// absolutePath also takes a file URL and a leading ~, since MCP clients start
+// servers without a shell to expand it.
+func absolutePath(location string) (string, error) {
+	if u, err := url.Parse(location); err == nil && u.Scheme == "file" {
+		location = u.Path
+		if withDrive := strings.TrimPrefix(location, "/"); filepath.VolumeName(withDrive) != "" {
+			location = withDrive
+		}
+	}
+	if rest, ok := strings.CutPrefix(location, "~/"); ok {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, rest), err
+	}
+	return filepath.Abs(location)
+}
