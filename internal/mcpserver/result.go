@@ -1,0 +1,68 @@
+package mcpserver
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// resultOf puts a tool's result in the protocol's terms.
+func resultOf(r tool.Result) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{IsError: r.IsError, Content: []mcp.Content{&mcp.TextContent{Text: r.Text}}}
+	if r.Structured {
+		// The SDK sends no answer at all for a result that it cannot encode.
+		if value := jsontext.Value(r.Text); value.Kind() == '{' && value.IsValid(jsontext.AllowDuplicateNames(true)) {
+			result.StructuredContent = value
+		}
+	}
+	for _, media := range r.Media {
+		result.Content = append(result.Content, contentOf(media))
+	}
+	return result
+}
+
+func contentOf(media tool.Media) mcp.Content {
+	if strings.HasPrefix(media.MIMEType, "image/") {
+		return &mcp.ImageContent{MIMEType: media.MIMEType, Data: media.Data}
+	}
+	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{
+		URI: cmp.Or(media.URI, "apishelf:result"), MIMEType: media.MIMEType, Blob: media.Data,
+	}}
+}
+
+// A flatResult is a text result without the SDK's MarshalJSON methods. After
+// each of those, encoding/json scans the output again, which for a large
+// result costs more than the rest of the call.
+type flatResult struct {
+	mcp.ResultBase
+	Content           [1]flatText `json:"content"`
+	StructuredContent any         `json:"structuredContent,omitempty"`
+	IsError           bool        `json:"isError,omitempty"`
+	ResultType        string      `json:"resultType,omitempty"`
+}
+
+type flatText struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// flatten returns a result that encodes to the same JSON as one of [resultOf].
+func flatten(result *mcp.CallToolResult, revision string) mcp.Result {
+	text, ok := result.Content[0].(*mcp.TextContent)
+	if !ok || len(result.Content) > 1 {
+		return result
+	}
+	flat := &flatResult{
+		Content:           [1]flatText{{Type: "text", Text: text.Text}},
+		StructuredContent: result.StructuredContent,
+		IsError:           result.IsError,
+	}
+	if revision >= SessionlessRevision {
+		flat.ResultType = "complete"
+	}
+	return flat
+}

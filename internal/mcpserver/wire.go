@@ -1,0 +1,86 @@
+package mcpserver
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+// An envelope is a JSON-RPC message from a client. The SDK's own decoder takes
+// 64 KB for each, and keeps neither a large id nor the id of a bad request.
+type envelope struct {
+	Version string         `json:"jsonrpc"`
+	ID      jsontext.Value `json:"id"`
+	Method  string         `json:"method"`
+	Params  jsontext.Value `json:"params"`
+	Result  jsontext.Value `json:"result"`
+	Error   jsontext.Value `json:"error"`
+}
+
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// decodeRequest returns the request in data and its id as it was written, which
+// is also set, if possible, beside an error. The request is nil for a response:
+// the server asks nothing, so it awaits none.
+func decodeRequest(data []byte) (*jsonrpc.Request, jsontext.Value, error) {
+	var e envelope
+	err := json.Unmarshal(data, &e, lenient())
+	if _, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed {
+		return nil, nil, parseError(err)
+	}
+	var id any
+	if len(e.ID) > 0 && json.Unmarshal(e.ID, &id) != nil {
+		return nil, nil, invalidRequest("the id is not a usable string or number")
+	}
+	key, idErr := jsonrpc.MakeID(id)
+	switch {
+	case idErr != nil:
+		return nil, nil, invalidRequest("the id must be a string or a number")
+	case err == nil && e.Method == "" && (e.Result != nil || e.Error != nil):
+		return nil, nil, nil
+	case err != nil || e.Version != "2.0" || e.Method == "":
+		return nil, e.ID, invalidRequest(`want an object with "jsonrpc": "2.0" and a "method"`)
+	}
+	return &jsonrpc.Request{ID: key, Method: e.Method, Params: []byte(e.Params)}, e.ID, nil
+}
+
+// appendReply adds a response to buf. The result goes in as the SDK encoded it,
+// where jsonrpc.EncodeMessage would scan all of it once more.
+func appendReply(buf []byte, id jsontext.Value, result []byte, failure error) []byte {
+	if len(id) == 0 {
+		id = jsontext.Value("null")
+	}
+	buf = append(append(buf, `{"jsonrpc":"2.0","id":`...), id...)
+	if failure == nil {
+		return append(append(append(buf, `,"result":`...), result...), '}')
+	}
+	// The SDK gives no code to requests that come at the wrong time.
+	wire := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: failure.Error()}
+	if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
+		wire.Code, wire.Data = coded.Code, coded.Data
+	}
+	buf = fmt.Appendf(buf, `,"error":{"code":%d,"message":`, wire.Code)
+	buf, _ = jsontext.AppendQuote(buf, wire.Message) // It replaces what is not UTF-8.
+	if len(wire.Data) > 0 {
+		buf = append(append(buf, `,"data":`...), wire.Data...)
+	}
+	return append(buf, "}}"...)
+}
+
+// TooLarge is the refusal of a message over [Options.MaxRequestBytes].
+func (s *Server) TooLarge() error {
+	return invalidRequest(fmt.Sprintf("the request is over the limit of %d bytes (--max-request-bytes)", s.opts.MaxRequestBytes))
+}
+
+func parseError(cause error) error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "want one JSON-RPC message: " + cause.Error()}
+}
+
+func invalidRequest(message string) error {
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}
+}
