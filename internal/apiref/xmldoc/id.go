@@ -54,7 +54,7 @@ func splitOutside(text string, separator byte) (parts []string) {
 	return append(parts, text[start:])
 }
 
-// cutArity splits "List`1" or "Map``2" into the name and its number of type parameters.
+// cutArity splits "List`1" into the name and its number of type parameters.
 func cutArity(name string) (string, int) {
 	const most = 64 // far above any real declaration; a damaged file must not cost memory
 	at := strings.LastIndexByte(name, '`')
