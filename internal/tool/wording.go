@@ -1,0 +1,46 @@
+package tool
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count writes a number with a noun whose plural ends in "s": "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Clip returns text on one line, cut with "…" after at most limit characters.
+func Clip(text string, limit int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	kept := firstRunes(text, limit)
+	if kept == text {
+		return text
+	}
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*3/4 {
+		kept = kept[:space]
+	}
+	return kept + "…"
+}
+
+// Sentence returns the first sentence of text, clipped to limit characters.
+func Sentence(text string, limit int) string {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), "\n\n")
+	for i, r := range text {
+		switch {
+		case r == '。':
+			return Clip(text[:i+len("。")], limit)
+		case r == '.' && i+1 < len(text) && text[i+1] <= ' ' && !endsInAbbreviation(text[:i]):
+			return Clip(text[:i+1], limit)
+		}
+	}
+	return Clip(text, limit)
+}
+
+func endsInAbbreviation(text string) bool {
+	word := text[strings.LastIndexAny(text, " (\n")+1:]
+	return len(word) < 2 || word == "e.g" || word == "i.e" || word == "vs" || word == "etc"
+}
