@@ -38,8 +38,8 @@ func ReadText(r io.Reader, size int64) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// checkText refuses what is plainly no document, or could only be read by guessing its encoding.
-func checkText(location string, text []byte) error {
+// CheckText refuses what is plainly no document, or could only be read by guessing its encoding.
+func CheckText(location string, text []byte) error {
 	const fix = "; save it as UTF-8"
 	switch trimmed := bytes.TrimSpace(text); {
 	case len(trimmed) == 0:

@@ -1,0 +1,41 @@
+package library_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/library"
+)
+
+func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
+	first, second := t.TempDir(), t.TempDir()
+	save := func(dir, text string) {
+		if err := os.WriteFile(filepath.Join(dir, "a.md"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save(first, "one")
+	save(second, "two")
+	lib := &library.Library{}
+	for _, dir := range []string{first, filepath.Join(first, "missing"), second} {
+		lib.Folders = append(lib.Folders, library.DiskFolder(dir))
+	}
+	view := library.NewView(library.Shelf{Libraries: []*library.Library{lib}},
+		func(contents library.Contents, _ *library.Contents) *library.Contents { return &contents })
+
+	before, _ := view.Of(t.Context(), lib)
+	if again, _ := view.Of(t.Context(), lib); again != before {
+		t.Error("an unchanged library was derived again")
+	}
+	if warnings := library.Warnings(before.Problems); !strings.Contains(warnings, "does not exist") {
+		t.Errorf("the missing folder is not reported: %q", warnings)
+	}
+	save(second, "three")
+	after, _ := view.Of(t.Context(), lib)
+	text, err := after.Entries[1].Text()
+	if after.Entries[0] != before.Entries[0] || after.Entries[1].Name != "a~2.md" || string(text) != "three" {
+		t.Errorf("got %v with %q, %v", after.Entries, text, err)
+	}
+}
