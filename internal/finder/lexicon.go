@@ -1,0 +1,129 @@
+package finder
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/apishelf/apishelf/internal/search"
+)
+
+//go:embed lexicon.txt
+var lexiconText string
+
+// english returns the lexicon, which is read when first needed.
+var english = sync.OnceValue(func() *lexicon { return parseLexicon(lexiconText) })
+
+// A lexicon holds general API vocabulary, keyed by [search.Singular] words.
+type lexicon struct {
+	verbs     map[string]verb
+	synonyms  map[string][]search.Synonym // by stem
+	opposites map[string][]string
+	phrases   []phrase
+	vague     map[string]bool
+}
+
+type verb struct {
+	action action
+	// plain marks a verb that says no more than its action.
+	plain bool
+}
+
+type phrase struct{ words, meaning []string }
+
+func parseLexicon(text string) *lexicon {
+	l := &lexicon{
+		verbs: map[string]verb{}, synonyms: map[string][]search.Synonym{},
+		opposites: map[string][]string{}, vague: map[string]bool{},
+	}
+	for line := range strings.Lines(text) {
+		if head, tail, ok := strings.Cut(line, ":"); ok && !strings.HasPrefix(line, "#") {
+			names := strings.Fields(head)
+			l.add(names[0], names[1:], strings.Fields(tail))
+		}
+	}
+	return l
+}
+
+func (l *lexicon) add(kind string, subjects, words []string) {
+	switch kind {
+	case "verbs", "hints":
+		for _, word := range words {
+			l.verbs[word] = verb{action: action(slices.Index(actionNames[:], subjects[0])), plain: kind == "verbs"}
+		}
+		if kind == "verbs" {
+			l.relate(words, words, 0.9)
+		}
+	case "same":
+		l.relate(words, words, 0.7)
+	case "means":
+		l.relate(subjects, words, 0.6)
+	case "phrase":
+		l.phrases = append(l.phrases, phrase{subjects, words})
+	case "opposite":
+		for _, word := range subjects {
+			l.opposites[word] = append(l.opposites[word], words...)
+		}
+		for _, word := range words {
+			l.opposites[word] = append(l.opposites[word], subjects...)
+		}
+	case "vague":
+		for _, word := range words {
+			l.vague[word] = true
+		}
+	}
+}
+
+func (l *lexicon) relate(words, synonyms []string, weight float64) {
+	for _, word := range words {
+		stem := search.Stem(word)
+		for _, synonym := range synonyms {
+			if synonym != word {
+				l.synonyms[stem] = append(l.synonyms[stem], search.Synonym{Word: synonym, Weight: weight})
+			}
+		}
+	}
+}
+
+// verb looks up a verb as a summary or a request has it: "delete", "deletes" or "undelete".
+func (l *lexicon) verb(word string) (verb, bool) {
+	word = search.Singular(word)
+	if v, ok := l.verbs[word]; ok {
+		return v, true
+	}
+	if undone := l.undone(word); undone != "" {
+		if l.verbs[undone].action == remove {
+			return verb{action: write}, true
+		}
+		return verb{action: undo}, true
+	}
+	return verb{}, false
+}
+
+// undone returns "follow" for "unfollow", and nothing for a word that is not such a verb.
+func (l *lexicon) undone(word string) string {
+	rest, ok := strings.CutPrefix(word, "un")
+	if v, known := l.verbs[rest]; ok && known && !v.action.reads() {
+		return rest
+	}
+	return ""
+}
+
+// opposed reports whether one verb undoes the other.
+func (l *lexicon) opposed(a, b string) bool {
+	return slices.Contains(l.opposites[a], b) || strings.TrimPrefix(a, "un") == b && a != b
+}
+
+// rephrase replaces each known phrase in words.
+func (l *lexicon) rephrase(words []string) []string {
+	for _, p := range l.phrases {
+		for i := 0; i+len(p.words) <= len(words); i++ {
+			if slices.Equal(words[i:i+len(p.words)], p.words) {
+				words = slices.Concat(words[:i], p.meaning, words[i+len(p.words):])
+				break
+			}
+		}
+	}
+	return words
+}
