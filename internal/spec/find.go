@@ -84,6 +84,9 @@ func endpointsOf(matches []Match) []string {
 
 // hint names the path's other methods, or else the endpoints that are spelled most alike.
 func (s *Spec) hint(method, target string) string {
+	if len(s.matchURL(method, target)) > 0 {
+		return "; it is not offered here"
+	}
 	if others := s.shown(s.matchURL("", target)); len(others) > 0 {
 		return "; that path has " + suggest.List(endpointsOf(others), 10)
 	}

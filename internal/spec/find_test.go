@@ -1,0 +1,87 @@
+package spec_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+const routes = `
+openapi: 3.0.0
+servers: [{url: "https://example.com/v1"}]
+paths:
+  /users/{id}: {get: {operationId: users/get}, delete: {}}
+  /users/me: {get: {x-mcp-hidden: true}}
+  /users/{id}/repos: {get: {}}
+  /files/{name}.{type}: {get: {}}
+  /files/{name}: {get: {}}
+  /refs/{+ref}: {get: {}}
+  /refs/{ref}/log: {get: {}}
+  "/#Action=List": {get: {}}
+  "/#Action=Drop": {get: {}}
+  /blobs?comp=list: {get: {}}
+  /blobs: {get: {}}
+`
+
+func TestFind(t *testing.T) {
+	s := parse(t, routes).Filter(func(o *spec.Operation) bool { return !o.Hidden })
+	for endpoint, want := range map[string]string{
+		"users/get":                          "GET /users/{id} map[] map[]",
+		"get /users/{user}":                  "GET /users/{id} map[] map[]",
+		"GET /users/a%2Fb?full=1&x=a;b":      "GET /users/{id} map[id:a/b] map[full:[1] x:[a;b]]",
+		"GET https://example.com/v1/users/7": "GET /users/{id} map[id:7] map[]",
+		"users/7/repos/":                     "GET /users/{id}/repos map[id:7] map[]",
+		"GET /files/a.b.csv":                 "GET /files/{name}.{type} map[name:a.b type:csv] map[]",
+		"GET /refs/heads/main":               "GET /refs/{+ref} map[ref:heads/main] map[]",
+		"GET /refs/main/log":                 "GET /refs/{ref}/log map[ref:main] map[]",
+		"GET /?Action=Drop":                  "GET /#Action=Drop map[] map[Action:[Drop]]",
+		"GET /blobs?comp=list&n=1":           "GET /blobs?comp=list map[] map[n:[1]]",
+		"GET /blobs?n=1":                     "GET /blobs map[] map[n:[1]]",
+		"/users/7":                           `"/users/7" could be GET /users/{id}, DELETE /users/{id}`,
+		"POST /users/7":                      "no endpoint POST /users/7; that path has GET /users/{id}, DELETE /users/{id}",
+		"GET /users/7/repo":                  "no endpoint GET /users/7/repo; closest: GET /users/{id}/repos, GET /users/{id}",
+		"user/get":                           "no endpoint user/get; closest: users/get (GET /users/{id})",
+		"GET /users/me":                      "no endpoint GET /users/me; it is not offered here",
+	} {
+		m, err := s.Find(endpoint)
+		if err != nil {
+			equal(t, err.Error(), want)
+		} else {
+			equal(t, fmt.Sprint(m.Operation, " ", m.Path, " ", m.Query), want)
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	s := parse(f, routes)
+	f.Add("GET /users/%zz?=&a#b")
+	f.Add("https://example.com/v1/refs/a//b")
+	f.Fuzz(func(t *testing.T, endpoint string) {
+		if m, err := s.Find(endpoint); (m.Operation == nil) == (err == nil) {
+			t.Errorf("got %v and %v", m, err)
+		}
+	})
+}
+
+func FuzzSpec(f *testing.F) {
+	f.Add(routes)
+	f.Add(`{"swagger":"2.0","paths":{"/{a}":{"$ref":"#/paths/~1{a}","post":{"parameters":[{"in":"body","name":"b","schema":{"$ref":"#"}}]}}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := parseAt("api.yaml", text)
+		if err != nil {
+			return
+		}
+		for _, d := range s.Lint() {
+			if d.At.Line() == 0 {
+				t.Errorf("%s has no place", d.Message)
+			}
+		}
+		for _, o := range s.Operations {
+			if len(o.Servers()) == 0 {
+				t.Errorf("%s has no server", o)
+			}
+			_, _ = s.Find(o.String() + "x")
+		}
+	})
+}
