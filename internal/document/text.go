@@ -26,8 +26,8 @@ func ReadText(r io.Reader, size int64) ([]byte, error) {
 	if size > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	var text bytes.Buffer
-	text.Grow(int(max(size, 0)) + bytes.MinRead)
+	// Buffer.Grow would clear the memory first, which costs more than the read.
+	text := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
 	buffered := bufio.NewReaderSize(r, int(min(max(size, 4<<10), 128<<10)))
 	if _, err := text.ReadFrom(io.LimitReader(Text(buffered), MaxBytes+1)); err != nil {
 		return nil, err
