@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/httpclient"
 )
 
 // An Operation is one method on one path.
@@ -39,12 +40,7 @@ type pathItem struct {
 func (o *Operation) String() string { return o.Method + " " + o.Path }
 
 // Safe reports whether the method only reads.
-func (o *Operation) Safe() bool { return SafeMethod(o.Method) }
-
-// SafeMethod reports whether an HTTP method only reads.
-func SafeMethod(method string) bool {
-	return method == "GET" || method == "HEAD" || method == "OPTIONS" || method == "QUERY"
-}
+func (o *Operation) Safe() bool { return httpclient.IsSafeMethod(o.Method) }
 
 // Description returns the operation's description, or else its path's.
 func (o *Operation) Description() string {
