@@ -71,8 +71,16 @@ func New(set tool.Set, opts Options) (*Server, error) {
 		// Declared even while a list is empty, since a swap may fill it.
 		Capabilities: &mcp.ServerCapabilities{
 			Tools:     &mcp.ToolCapabilities{ListChanged: true},
-			Resources: &mcp.ResourceCapabilities{ListChanged: true},
+			Resources: &mcp.ResourceCapabilities{ListChanged: true, Subscribe: true},
+			Prompts:   &mcp.PromptCapabilities{},  // The SDK answers prompts/list, so it must be declared.
 			Logging:   &mcp.LoggingCapabilities{}, //nolint:staticcheck // The older revisions have it.
+		},
+		// Any URI may be subscribed to, since a swap may bring it.
+		SubscribeHandler:   func(context.Context, *mcp.SubscribeRequest) error { return nil },
+		UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
+		// Only prompts and resource templates have arguments to complete, and a set has neither.
+		CompletionHandler: func(context.Context, *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+			return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: []string{}}}, nil
 		},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = privateScope },
 	})
@@ -97,6 +105,15 @@ func (s *Server) Swap(set tool.Set) error {
 	if err != nil {
 		return err
 	}
+	s.install(set, next)
+	for _, r := range set.Resources {
+		// The SDK reports no failure here: a subscriber who has gone is skipped.
+		_ = s.sdk.ResourceUpdated(context.Background(), &mcp.ResourceUpdatedNotificationParams{URI: r.URI})
+	}
+	return nil
+}
+
+func (s *Server) install(set tool.Set, next *catalog) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// The SDK needs a schema only to list it, which the catalog does in its
@@ -111,7 +128,6 @@ func (s *Server) Swap(set tool.Set) error {
 	s.sdk.RemoveTools(missingFrom(next.position, s.catalog.position)...)
 	s.sdk.RemoveResources(missingFrom(next.resources, s.catalog.resources)...)
 	s.catalog = next
-	return nil
 }
 
 // missingFrom returns the keys of old that next lacks.

@@ -115,6 +115,21 @@ func TestListsInOrderAndSwapsWhole(t *testing.T) {
 	})
 }
 
+func TestSubscribersHearOfASwap(t *testing.T) {
+	set := tool.Set{Resources: []tool.Resource{resource("test://spec", "text")}}
+	server := must(mcpserver.New(set, mcpserver.Options{}))
+	updated := make(chan string, 1)
+	session := connect(t, server, "2025-11-25", &mcp.ClientOptions{
+		ResourceUpdatedHandler: func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { updated <- r.Params.URI },
+	})
+	if err := errors.Join(session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "test://spec"}), server.Swap(set)); err != nil {
+		t.Fatal(err)
+	}
+	if got := <-updated; got != "test://spec" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestProgressLogAndCancellation(t *testing.T) {
 	eachRevision(t, func(t *testing.T, revision string) {
 		events := make(chan string, 10)
