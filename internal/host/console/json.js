@@ -1,0 +1,65 @@
+// Turning schemas and results into text for a person.
+
+// sample returns a starting value for a JSON Schema: its required parts only.
+function sample(schema = {}) {
+  const given = schema.default ?? schema.const ?? schema.enum?.[0];
+  if (given !== undefined) return given;
+  const variant = (schema.oneOf ?? schema.anyOf)?.[0];
+  switch ([schema.type].flat()[0] ?? (schema.properties && 'object')) {
+    case 'object':
+      return Object.fromEntries((schema.required ?? []).map(name => [name, sample(schema.properties?.[name])]));
+    case 'array':
+      return [sample(schema.items)];
+    case 'integer':
+    case 'number':
+      return schema.minimum ?? 0;
+    case 'boolean':
+      return false;
+    default:
+      return variant ? sample(variant) : '';
+  }
+}
+
+// outline lists the fields of a JSON Schema, one to a line; * marks a required one.
+function outline(schema, margin = '') {
+  return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
+    const star = schema.required?.includes(name) ? '*' : '';
+    const type = field.enum?.join(' | ') ?? [field.type ?? 'any'].flat().join(' | ');
+    const about = field.description ? ` — ${field.description}` : '';
+    return [`${margin}${name}${star}: ${type}${about}`, ...outline(field.items ?? field, `${margin}  `)];
+  });
+}
+
+// indent lays out JSON and returns other text as it is. It works on tokens,
+// since JSON.stringify would round large numbers.
+function indent(text) {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  let depth = 0;
+  const newline = () => `\n${'  '.repeat(depth)}`;
+  return text.replace(/"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|\s+/g, token => {
+    if (token === '{' || token === '[') return depth++, token + newline();
+    if (token === '}' || token === ']') return depth--, newline() + token;
+    if (token === ',') return token + newline();
+    return token === ':' ? ': ' : token.trim();
+  });
+}
+
+function textOf(result) {
+  const describe = block => block.text ?? `[${block.mimeType ?? block.resource?.mimeType ?? block.type}]`;
+  return result.content.map(describe).join('\n');
+}
+
+function sizeOf(text) {
+  const bytes = new Blob([text]).size;
+  return bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} KB`;
+}
+
+// sampleCall returns starting arguments for an endpoint as get_endpoint describes it.
+function sampleCall({ path }) {
+  const names = [...path.matchAll(/\{\+?([^}]+)\}/g)].map(match => [match[1], '']);
+  return names.length ? { path: Object.fromEntries(names) } : {};
+}

@@ -1,0 +1,70 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// quietPeriod is how long a stopping server waits for one more request on the
+// connections that are still open. A proxy does not repeat a POST that it sent
+// on a connection just as the server closed it.
+const quietPeriod = 200 * time.Millisecond
+
+// Serve answers requests until ctx ends. It then takes no more connections and
+// lets the calls in flight finish; cutting one off is an error.
+func (s *Server) Serve(ctx context.Context) error {
+	defer s.http.Close()
+	defer context.AfterFunc(ctx, s.listener.stop)()
+	if err := s.http.Serve(s.listener); ctx.Err() == nil {
+		return err
+	}
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.opts.DrainTimeout)
+	defer cancel()
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		s.drain(deadline)
+	}()
+	select {
+	case <-drained:
+	case <-deadline.Done():
+	}
+	if n := s.metrics.running.Load(); n > 0 {
+		return fmt.Errorf("cut off %d calls that were still running after %s (--drain-timeout-ms)", n, s.opts.DrainTimeout)
+	}
+	return nil
+}
+
+func (s *Server) drain(ctx context.Context) {
+	s.startDrain()
+	for seen := int64(0); seen != s.requests.Load() && ctx.Err() == nil; {
+		seen = s.requests.Load()
+		time.Sleep(quietPeriod)
+	}
+	if s.http.Shutdown(ctx) != nil {
+		return
+	}
+	// A call may outlive the request that made it. Closing a session waits for those.
+	s.sessions.endAll()
+}
+
+// drainAware asks each client of a stopping server to take its next request elsewhere.
+func (s *Server) drainAware(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.requests.Add(1)
+		if s.draining.Err() != nil {
+			w.Header().Set("Connection", "close")
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// untilDrain returns r with a context that also ends when the server begins to
+// stop, for the streams that would otherwise never end.
+func (s *Server) untilDrain(r *http.Request) (*http.Request, func()) {
+	ctx, cancel := context.WithCancel(r.Context())
+	stop := context.AfterFunc(s.draining, cancel)
+	return r.WithContext(ctx), func() { stop(); cancel() }
+}

@@ -1,0 +1,69 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// lull is the gap between connections that shows the accept queue to be empty.
+	lull = 200 * time.Microsecond
+	// longestLullWait stops a flood of connections from holding the port open.
+	longestLullWait = time.Second
+)
+
+// A listener empties its queue before it closes. The kernel resets the
+// connections that are still queued, whose clients may have sent a call.
+type listener struct {
+	*net.TCPListener
+	stopBy atomic.Pointer[time.Time] // nil until stop
+}
+
+func listen(ctx context.Context, address string) (*listener, error) {
+	l, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	return &listener{TCPListener: l.(*net.TCPListener)}, nil
+}
+
+// stop makes Accept close the listener at the next lull.
+func (l *listener) stop() {
+	l.stopBy.Store(new(time.Now().Add(longestLullWait)))
+	_ = l.SetDeadline(time.Now().Add(lull)) // It fails only on a closed listener.
+}
+
+func (l *listener) Accept() (net.Conn, error) {
+	for {
+		stopBy := l.stopBy.Load()
+		if stopBy != nil {
+			_ = l.SetDeadline(time.Now().Add(lull))
+		}
+		conn, err := l.AcceptTCP()
+		timedOut := errors.Is(err, os.ErrDeadlineExceeded)
+		if stopBy != nil && (timedOut || time.Now().After(*stopBy)) {
+			_ = l.Close()
+		}
+		if err == nil {
+			return impatientConn{conn}, nil
+		}
+		if !timedOut {
+			return nil, err
+		}
+	}
+}
+
+// An impatientConn fails a write that the client does not take in time.
+// http.Server's WriteTimeout would count a call's whole duration instead.
+type impatientConn struct{ *net.TCPConn }
+
+func (c impatientConn) Write(p []byte) (int, error) {
+	if err := c.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return 0, err
+	}
+	return c.TCPConn.Write(p)
+}

@@ -1,0 +1,166 @@
+package host_test
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/apishelf/apishelf/internal/host"
+	"github.com/apishelf/apishelf/internal/mcpserver"
+)
+
+func TestCallsListChangesAndCancellation(t *testing.T) {
+	eachRevision(t, func(t *testing.T, revision string) {
+		f := start(t, host.Options{})
+		changed := make(chan struct{}, 1000)
+		session := f.connect(revision, &mcp.ClientOptions{
+			ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
+		})
+		want := "session:"
+		if revision == mcpserver.SessionlessRevision {
+			want = "address:127.0.0.1"
+		}
+		if got := callText(t.Context(), session, "whoami"); !strings.HasPrefix(got, want) {
+			t.Errorf("the caller is %q, want %s", got, want)
+		}
+
+		// The client may still be opening the stream that carries the change.
+		eventually(t, "a list change", func() bool {
+			err := f.mcp.Swap(f.tools())
+			time.Sleep(30 * time.Millisecond)
+			return err == nil && len(changed) > 0
+		})
+
+		ctx, cancel := context.WithCancel(t.Context())
+		go func() { <-f.waiting; cancel() }()
+		callText(ctx, session, "wait")
+		<-f.cancelled
+		eventually(t, "an audit line", func() bool { return strings.Contains(f.auditLines(), `"outcome":"cancelled"`) })
+	})
+}
+
+func TestStoppingDrainsCalls(t *testing.T) {
+	eachRevision(t, func(t *testing.T, revision string) {
+		f := start(t, host.Options{DrainTimeout: time.Hour})
+		session := f.connect(revision, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
+		if revision != "sse" && revision < mcpserver.SessionlessRevision {
+			// The SDK's client gives up on a session once its idle stream cannot reconnect.
+			transport := &mcp.StreamableClientTransport{Endpoint: f.url + "/mcp", DisableStandaloneSSE: true}
+			session = must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
+		}
+		answer := make(chan string)
+		go func() { answer <- callText(t.Context(), session, "wait") }()
+		<-f.waiting
+		f.stop()
+		eventually(t, "the port closing", func() bool {
+			conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(f.url, "http://"))
+			return err != nil || conn.Close() != nil
+		})
+		close(f.release)
+		if got := <-answer; got != "released" {
+			t.Errorf("the call ended with %q", got)
+		}
+		if err := f.result(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestDrainTimeout(t *testing.T) {
+	t.Parallel()
+	f := start(t, host.Options{DrainTimeout: time.Millisecond})
+	defer close(f.release)
+	go callText(t.Context(), f.connect("2025-06-18", nil), "wait")
+	<-f.waiting
+	f.stop()
+	if err := f.result(); err == nil || !strings.Contains(err.Error(), "--drain-timeout-ms") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStateless(t *testing.T) {
+	t.Parallel()
+	f := start(t, host.Options{Stateless: true})
+	if header := f.session(); header != "Mcp-Session-Id: " {
+		t.Errorf("got %s", header)
+	}
+	f.expect(http.StatusOK, "address:127.0.0.1", "/mcp", whoami, "Mcp-Session-Id: from-another-replica")
+	f.expect(http.StatusNotFound, "--stateless", "/sse", "")
+	for _, revision := range mcp.SupportedProtocolVersions() {
+		if got := callText(t.Context(), f.connect(revision, nil), "whoami"); !strings.HasPrefix(got, "address:") {
+			t.Errorf("%s: got %q", revision, got)
+		}
+	}
+}
+
+// sse opens a legacy session and returns its endpoint and events.
+func (f *fixture) sse(headers ...string) (string, *bufio.Reader) {
+	events := bufio.NewReader(f.open("/sse", "", headers...).Body) //nolint:bodyclose // open sees to it.
+	return nextData(events), events
+}
+
+func nextData(events *bufio.Reader) string {
+	for {
+		if data, ok := strings.CutPrefix(must(events.ReadString('\n')), "data: "); ok {
+			return strings.TrimSpace(data)
+		}
+	}
+}
+
+func TestSessionCaps(t *testing.T) {
+	t.Parallel()
+	f := start(t, host.Options{SSEMaxSessions: 1, MaxSessions: 1})
+	if endpoint, _ := f.sse(); !strings.HasPrefix(endpoint, "/messages?sessionId=") {
+		t.Errorf("the endpoint is %q", endpoint)
+	}
+	f.expect(http.StatusServiceUnavailable, "--sse-max-sessions", "/sse", "")
+
+	f.expect(http.StatusUnsupportedMediaType, "", "/mcp", initialize, "Content-Type: text/plain")
+	session := f.connect("2025-06-18", nil)
+	f.expect(http.StatusServiceUnavailable, "--max-sessions", "/mcp", initialize)
+	_ = session.Close()
+	f.session()
+}
+
+func TestIdleSessionsExpire(t *testing.T) {
+	t.Parallel()
+	f := start(t, host.Options{SSESessionTTL: 20 * time.Millisecond, SessionTTL: 20 * time.Millisecond})
+	session := f.session()
+	endpoint, events := f.sse()
+	must(io.ReadAll(events))
+	eventually(t, "the sessions closing", func() bool { return len(slices.Collect(f.mcp.SDK().Sessions())) == 0 })
+	f.expect(http.StatusNotFound, "expired", endpoint, initialize)
+	f.expect(http.StatusNotFound, "expired", "/mcp", whoami, session)
+}
+
+func TestBadRequests(t *testing.T) {
+	t.Parallel()
+	f := start(t, host.Options{})
+	endpoint, events := f.sse()
+	for _, path := range []string{"/mcp", endpoint} {
+		f.expect(http.StatusRequestEntityTooLarge, "--max-request-bytes", path, whoami+strings.Repeat(" ", 10_000))
+		f.expect(http.StatusBadRequest, "", path, "not json")
+		f.expect(http.StatusUnsupportedMediaType, "application/json", path, whoami, "Content-Type: text/plain")
+	}
+	unsized := must(http.NewRequestWithContext(t.Context(), http.MethodPost, f.url+"/mcp", io.MultiReader(strings.NewReader(strings.Repeat(" ", 10_001)))))
+	if response := must(http.DefaultClient.Do(unsized)); response.Body.Close() != nil || response.StatusCode != http.StatusRequestEntityTooLarge {
+		t.Errorf("a long body of unstated length got %s", response.Status)
+	}
+	f.expect(http.StatusBadRequest, "sessionId", "/messages", whoami)
+	f.expect(http.StatusMethodNotAllowed, "/mcp", "/sse", initialize)
+	f.expect(http.StatusRequestHeaderFieldsTooLarge, "", "/health", "", "X-Long: "+strings.Repeat("x", 80<<10))
+	f.expect(http.StatusOK, "address:", "/mcp", "\ufeff"+whoami)
+
+	f.expect(http.StatusAccepted, "", endpoint, initialize)
+	if refusal, answer := nextData(events), nextData(events); !strings.Contains(refusal, "-32700") || !strings.Contains(answer, "serverInfo") {
+		t.Errorf("the session did not survive: %s %s", refusal, answer)
+	}
+}
