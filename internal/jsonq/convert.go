@@ -1,12 +1,10 @@
 package jsonq
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
 
 	"github.com/itchyny/gojq"
 )
@@ -31,7 +29,7 @@ func decode(ctx context.Context, b []byte, i int) (v any, end int) {
 		}
 		return array, i + 1
 	}
-	end = scanValue(b, i, 0, nil)
+	end = skipValue(b, i)
 	switch b[i] {
 	case '"':
 		return string(Unquote(b[i:end])), end
@@ -43,11 +41,17 @@ func decode(ctx context.Context, b []byte, i int) (v any, end int) {
 	return json.Number(b[i:end]), end
 }
 
-// An encoder writes the values that gojq returns. Those have no key order, so it takes one from the input.
+// An encoder writes the values that gojq returns.
 type encoder struct {
-	ctx   context.Context
-	input []byte
-	rank  map[string]int // each name of the input, by first appearance; made when the first object is written
+	*machine
+	constructed shapes
+	inexact     bool // whether it has met a number that does not survive as text
+}
+
+// survivesText reports whether f, written and read again, computes as before. JSON has no NaN or negative
+// zero to speak of, and a large float would come back as an exact integer.
+func survivesText(f float64) bool {
+	return math.Abs(f) < 1<<53 && (f != 0 || !math.Signbit(f))
 }
 
 func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
@@ -62,6 +66,8 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 		return quote(dst, v), nil
 	case json.Number:
 		return append(dst, v...), nil
+	case float64:
+		e.inexact = e.inexact || !survivesText(v)
 	case []any:
 		dst = append(dst, '[')
 		for _, item := range v {
@@ -72,7 +78,7 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 		return append(dst, ']'), nil
 	case map[string]any:
 		dst = append(dst, '{')
-		for _, name := range e.names(v) {
+		for _, name := range e.order.names(v, e.constructed, e.item) {
 			if dst, err = e.append(append(quote(separate(dst), name), ':'), v[name], depth+1); err != nil {
 				return nil, err
 			}
@@ -89,11 +95,4 @@ func separate(dst []byte) []byte {
 		return dst
 	}
 	return append(dst, ',')
-}
-
-func (e *encoder) names(object map[string]any) []string {
-	if e.rank == nil {
-		e.rank = map[string]int{}
-	}
-	return slices.SortedFunc(maps.Keys(object), cmp.Compare)
 }

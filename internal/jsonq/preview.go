@@ -138,13 +138,12 @@ func fairShare(children []previewChild, room int) int {
 }
 
 // ClipStrings returns v, an output of this package, with each string value of more than limit characters cut
-// to that length and marked as in [Preview].
-func ClipStrings(v jsontext.Value, limit int) jsontext.Value {
-	var out jsontext.Value
+// to that length and marked as in [Preview], and whether there was one.
+func ClipStrings(v jsontext.Value, limit int) (out jsontext.Value, cut bool) {
 	for {
 		start := bytes.IndexByte(v, '"')
 		if start < 0 {
-			return append(out, v...)
+			return append(out, v...), cut
 		}
 		end, keep := scanString(v, start), start+1
 		for n := 0; n < limit && keep < end-1; n++ {
@@ -153,7 +152,7 @@ func ClipStrings(v jsontext.Value, limit int) jsontext.Value {
 		if keep == end-1 || at(v, skipSpace(v, end)) == ':' {
 			out = append(out, v[:end]...)
 		} else {
-			out = append(append(out, v[:keep]...), stringNote(v[start:end])...)
+			out, cut = append(append(out, v[:keep]...), stringNote(v[start:end])...), true
 		}
 		v = v[end:]
 	}

@@ -47,8 +47,8 @@ func TestPreviewFitsEveryBudget(t *testing.T) {
 }
 
 func TestClipStrings(t *testing.T) {
-	got := ClipStrings(jsontext.Value(`{"a long key":["abc","a\ud83d\ude00\"de"]}`), 3)
-	if want := `{"a long key":["abc","a\ud83d\ude00\"… (5 characters in all)"]}`; string(got) != want {
+	got, cut := ClipStrings(jsontext.Value(`{"a long key":["abc","a\ud83d\ude00\"de"]}`), 3)
+	if want := `{"a long key":["abc","a\ud83d\ude00\"… (5 characters in all)"]}`; string(got) != want || !cut {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

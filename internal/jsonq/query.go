@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,22 +15,42 @@ import (
 	"github.com/itchyny/gojq"
 )
 
+// maxExpression is the length in bytes of the longest expression.
+const maxExpression = 32 << 10
+
 // A Query is a compiled expression. It is safe for concurrent use.
 type Query struct {
-	whole *program
+	stages []stage
+	whole  *program
 }
 
 // Compile checks an expression, so that a mistake in it shows before there is any input. An empty one means ".".
 func Compile(expr string) (*Query, error) {
+	if len(expr) > maxExpression {
+		return nil, fmt.Errorf("invalid jq expression: it is longer than the limit of %d KB", maxExpression>>10)
+	}
 	tree, err := parse(cmp.Or(strings.TrimSpace(expr), "."))
 	if err != nil {
 		return nil, err
 	}
-	whole, err := newProgram(tree)
-	if err != nil {
+	if _, err := gojq.Compile(withDefinitions(tree, missingBuiltins)); err != nil {
 		return nil, fmt.Errorf("invalid jq expression: %w", err)
 	}
-	return &Query{whole: whole}, nil
+	return newQuery(stagesOf(tree)), nil
+}
+
+func newQuery(stages []stage) *Query {
+	return &Query{stages: stages, whole: newProgram(stages)}
+}
+
+// Items returns a query for the items that q stands for: those of the array that it gives, or, if it iterates
+// or gives something else, its own outputs. So $.orders and $.orders[*] have the same items.
+func (q *Query) Items() *Query {
+	if slices.ContainsFunc(q.stages, func(s stage) bool { return s.kind == iterate }) {
+		return q
+	}
+	last := stage{mustParse(`if type == "array" then .[] end`), step{kind: spread, to: toEnd}}
+	return newQuery(append(slices.Clip(q.stages), last))
 }
 
 func parse(expr string) (*gojq.Query, error) {
@@ -59,8 +80,8 @@ func (q *Query) Run(ctx context.Context, input []byte) ([]jsontext.Value, error)
 	const decodedSize = 16 // how many times its text a decoded value may take
 	ctx, stop := Limits{Time: 5 * time.Second, Memory: 128<<20 + decodedSize*int64(len(input))}.watch(ctx)
 	defer stop()
-	m := machine{ctx: ctx}
-	if err := q.whole.run(&m, bytes.TrimSpace(input)); err != nil {
+	m := machine{ctx: ctx, item: bytes.TrimSpace(input)}
+	if err := q.whole.run(&m, m.item); err != nil && !errors.Is(err, errStop) {
 		return nil, err
 	}
 	for i, v := range m.out {

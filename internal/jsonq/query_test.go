@@ -29,31 +29,61 @@ func run(t *testing.T, expr, input string) string {
 func TestRun(t *testing.T) {
 	t.Setenv("SECRET", "s")
 	for expr, want := range map[string]string{
-		`.orders[0].id`:                           `9007199254740993`,
-		`.orders | map(.id) | add`:                `9007199254740995`,
-		`$.orders[*].total`:                       `1.10 5`,
-		`$.orders[*] | select(.total > 2) | .id`:  `2`,
-		`$.orders[*].lines[*].sku`:                `"a"`,
-		`$.orders[-1].id`:                         `2`,
-		`$.orders[1:].id`:                         `2`,
-		`$..sku`:                                  `"a"`,
-		`$.größe`:                                 `3`,
-		`$.content-type`:                          `"x"`,
-		`$['it\'s']`:                              `true`,
-		`$["größe"] + 1`:                          `4`,
-		`$ | length`:                              `4`,
-		`$ENV, env.SECRET`:                        `{} null`,
-		`1, halt, 2`:                              `1`,
-		`.orders.id`:                              `expected an object but got: array ([{"id":9007199254740993," ...])`,
-		`$.orders[*] | select(.total >)`:          `invalid jq expression: unexpected token ")" at character 30`,
-		`$.orders[?(@.id)]`:                       `invalid jq expression: a filter is written as [*] | select(.total > 100), not as [?...], at character 9`,
-		`input`:                                   `invalid jq expression: input(s)/0 is not allowed`,
-		`import "a" as a; .`:                      `invalid jq expression: cannot load module: "a"`,
-		`reduce range(2000) as $i (0; [.])`:       `the result is nested deeper than the limit of 1000`,
-		`reduce range(60) as $i ("x"; . + .) | 1`: `the query passed its memory limit of 128 MB`,
+		`.orders[0].id`:                          `9007199254740993`,
+		`.orders | map(.id) | add`:               `9007199254740995`,
+		`$.orders[*].total`:                      `1.10 5`,
+		`$.orders[*] | select(.total > 2) | .id`: `2`,
+		`$.orders[*].lines[*].sku`:               `"a"`,
+		`$.orders[-1].id`:                        `2`,
+		`$.orders[1:].id`:                        `2`,
+		`$..sku`:                                 `"a"`,
+		`$.größe`:                                `3`,
+		`$.content-type`:                         `"x"`,
+		`$['it\'s']`:                             `true`,
+		`$["größe"] + 1`:                         `4`,
+		`$ | length`:                             `4`,
+		`$ENV, env.SECRET`:                       `{} null`,
+		`1, halt, 2`:                             `1`,
+		`.orders.id`:                             `expected an object but got: array ([{"id":9007199254740993," ...])`,
+		`$.orders[*] | select(.total >)`:         `invalid jq expression: unexpected token ")" at character 30`,
+		`$.orders[?(@.id)]`:                      `invalid jq expression: a filter is written as [*] | select(.total > 100), not as [?...], at character 9`,
+		`input`:                                  `invalid jq expression: input(s)/0 is not allowed`,
+		`import "a" as a; .`:                     `invalid jq expression: cannot load module: "a"`,
+		`reduce range(2000) as $i (0; [.])`:      `the result is nested deeper than the limit of 1000`,
 	} {
 		if got := run(t, expr, shop); got != want {
 			t.Errorf("%s\n got %s\nwant %s", expr, got, want)
+		}
+	}
+}
+
+func TestKeyOrder(t *testing.T) {
+	const input = `[{"z":1,"owner":{"login":"a","id":2},"id":3}]`
+	for expr, want := range map[string]string{
+		`.[0]`:                        `{"z":1,"owner":{"login":"a","id":2},"id":3}`,
+		`sort_by(.id)[0]`:             `{"z":1,"owner":{"login":"a","id":2},"id":3}`,
+		`.[0] | del(.z) | .a = 1`:     `{"owner":{"login":"a","id":2},"id":3,"a":1}`,
+		`.[] | {id, z}`:               `{"id":3,"z":1}`,
+		`.[] as $r | {n: 1, b: $r.z}`: `{"n":1,"b":1}`,
+	} {
+		if got := run(t, expr, input); got != want {
+			t.Errorf("%s\n got %s\nwant %s", expr, got, want)
+		}
+	}
+}
+
+func TestRunawayQueriesAreStopped(t *testing.T) {
+	for _, expr := range []string{
+		`reduce range(60) as $i ("x"; . + .) | 1`,
+		`"x" * 2e9`,
+		`{a: "x"} | .a *= 2e9`,
+		`.[500000000] = 1`,
+		`setpath([500000000]; 1)`,
+		`[range(10000)] | join("x" * 1e6)`,
+		`reduce range(60) as $i ("x" * 1000; [., .]) | "\(.)"`,
+	} {
+		if got := run(t, expr, "null"); !strings.Contains(got, "limit of") {
+			t.Errorf("%s: got %.100s", expr, got)
 		}
 	}
 }

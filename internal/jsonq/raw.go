@@ -3,6 +3,7 @@ package jsonq
 import (
 	"bytes"
 	"iter"
+	"math"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -22,7 +23,7 @@ func Children(v jsontext.Value) iter.Seq2[jsontext.Value, jsontext.Value] {
 				end := scanString(v, i)
 				name, i = v[i:end], nextToken(v, end)
 			}
-			end := scanValue(v, i, 0, nil)
+			end := skipValue(v, i)
 			if !yield(name, v[i:end]) {
 				return
 			}
@@ -30,6 +31,9 @@ func Children(v jsontext.Value) iter.Seq2[jsontext.Value, jsontext.Value] {
 		}
 	}
 }
+
+// skipValue ignores the limit on nesting, which a value that an expression has wrapped may pass.
+func skipValue(b []byte, i int) int { return scanValue(b, i, math.MinInt32, nil) }
 
 // nextToken passes over space and a comma or colon.
 func nextToken(b []byte, i int) int {
@@ -64,4 +68,17 @@ func Unquote(s jsontext.Value) []byte {
 func quote(dst []byte, s string) []byte {
 	dst, _ = jsontext.AppendQuote(dst, s) // invalid UTF-8 becomes U+FFFD
 	return dst
+}
+
+// Array returns the JSON array of the items.
+func Array(items []jsontext.Value) jsontext.Value {
+	size := len("[]")
+	for _, item := range items {
+		size += len(item) + len(",")
+	}
+	array := append(make([]byte, 0, size), '[')
+	for _, item := range items {
+		array = append(separate(array), item...)
+	}
+	return append(array, ']')
 }

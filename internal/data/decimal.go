@@ -1,0 +1,78 @@
+package data
+
+import (
+	"bytes"
+	"math/big"
+	"strconv"
+)
+
+// A decimal is a JSON number as digits × 10^exponent, in the one form that all its spellings share.
+type decimal struct {
+	negative bool
+	digits   []byte // with no zeros at either end; none for 0
+	exponent int
+}
+
+// parse sets d to a valid JSON number, reusing its memory.
+func (d *decimal) parse(number []byte) {
+	digits, exponent, fraction := d.digits[:0], 0, false
+	for i, c := range number {
+		if c == 'e' || c == 'E' {
+			written, _ := strconv.ParseInt(string(number[i+1:]), 10, 32) // clamped when out of range
+			exponent += int(written)
+			break
+		}
+		if fraction {
+			exponent--
+		}
+		if fraction = fraction || c == '.'; c > '0' || c == '0' && len(digits) > 0 {
+			digits = append(digits, c)
+		}
+	}
+	d.digits = digits[:len(bytes.TrimRight(digits, "0"))]
+	d.negative, d.exponent = number[0] == '-', exponent+len(digits)-len(d.digits)
+	if len(d.digits) == 0 {
+		d.negative, d.exponent = false, 0
+	}
+}
+
+// magnitude is the number of digits before the point; it is negative for zeros after it.
+func (d *decimal) magnitude() int { return len(d.digits) + d.exponent }
+
+// coefficient sets z to the digits with their sign.
+func (d *decimal) coefficient(z *big.Int) *big.Int {
+	const int64Digits = 18
+	if len(d.digits) > int64Digits {
+		z.SetString(string(d.digits), 10)
+	} else {
+		n := int64(0)
+		for _, c := range d.digits {
+			n = n*10 + int64(c-'0')
+		}
+		z.SetInt64(n)
+	}
+	if d.negative {
+		z.Neg(z)
+	}
+	return z
+}
+
+// scaled returns coefficient × 10^exponent.
+func scaled(coefficient *big.Int, exponent int) *big.Rat {
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(exponent, -exponent))), nil)
+	if exponent < 0 {
+		return new(big.Rat).SetFrac(coefficient, power)
+	}
+	return new(big.Rat).SetInt(power.Mul(power, coefficient))
+}
+
+// formatNumber writes x exactly if it has an end, and otherwise to at least 16 digits.
+func formatNumber(x *big.Rat) []byte {
+	if places, exact := x.FloatPrec(); exact {
+		return []byte(x.FloatString(places))
+	}
+	if f, _ := x.Float64(); -1e12 < f && f < 1e12 {
+		return strconv.AppendFloat(nil, f, 'f', -1, 64)
+	}
+	return []byte(x.FloatString(4))
+}
