@@ -138,9 +138,9 @@ func (c *Cache[T]) update(ctx context.Context, t *target, held *Loaded[T], saved
 // build reads the bundle and parses it, unless it is the one that is held.
 func (c *Cache[T]) build(ctx context.Context, t *target, held *Loaded[T], saved *record, policy policy) (loaded *Loaded[T], err error) {
 	defer recoverAs(&err, t.String())
-	var earlier *snapshot
+	var earlier snapshot
 	if held != nil {
-		earlier = &held.snapshot
+		earlier = held.snapshot
 	}
 	snap, err := c.gather(ctx, t, earlier, saved, policy)
 	if err != nil {

@@ -59,6 +59,9 @@ func (f *Feed[T]) Wait(ctx context.Context) (*Loaded[T], error) {
 	return nil, fmt.Errorf("no copy yet: %w", err)
 }
 
+// Err returns why the last refresh failed, or nil.
+func (f *Feed[T]) Err() error { return f.refresher.Err() }
+
 // Close ends the background work.
 func (f *Feed[T]) Close() { f.refresher.Close() }
 

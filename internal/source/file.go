@@ -54,9 +54,9 @@ func IsDocumentName(name string) bool {
 
 func (g *gathering) readRootFile() (*document.Document, error) {
 	if g.target.Root != "" {
-		return g.readFile(rootKey, g.target.path, g.openConfined)
+		return g.readFile(g.target.path, g.openConfined)
 	}
-	return g.readFile(rootKey, g.target.path, os.Open)
+	return g.readFile(g.target.path, os.Open)
 }
 
 func (g *gathering) readReferencedFile(location string) (*document.Document, error) {
@@ -67,23 +67,21 @@ func (g *gathering) readReferencedFile(location string) (*document.Document, err
 	case !IsDocumentName(location):
 		return nil, errNoDocument(location)
 	}
-	return g.readFile(location, location, g.openConfined)
+	return g.readFile(location, g.openConfined)
 }
 
-func (g *gathering) readFile(key, path string, open func(string) (*os.File, error)) (*document.Document, error) {
+func (g *gathering) readFile(path string, open func(string) (*os.File, error)) (*document.Document, error) {
 	// Stamped before it is read, so that a write in between counts as a change.
 	now := stampOf(path)
 	g.mu.Lock()
 	g.files[path] = now
 	g.mu.Unlock()
-	old := g.earlier.docs[key]
 	switch info := now.info; {
 	case info == nil:
-	case old != nil && !g.target.Refresh && g.earlier.files[path].matches(now):
-		return old, nil
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a JSON or YAML file", path)
-	case !info.Mode().IsRegular() && (key != rootKey || !g.target.Configured):
+	case !info.Mode().IsRegular() && (path != g.target.path || !g.target.Configured):
+		// A device or pipe could block, or be the server's own input.
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	file, err := open(path)
@@ -94,11 +92,26 @@ func (g *gathering) readFile(key, path string, open func(string) (*os.File, erro
 		return nil, err
 	}
 	defer file.Close()
+	if doc := g.shared.get(path, now); doc != nil && !g.target.Refresh {
+		return doc, nil
+	}
 	text, err := readText(path, file)
 	if err != nil {
 		return nil, err
 	}
-	return g.decode(path, text)
+	doc, err := g.decode(path, text)
+	if err == nil {
+		g.shared.put(path, now, doc)
+	}
+	return doc, err
+}
+
+// ReadFile returns the JSON or YAML file at path, which must lie below root,
+// without the files that it refers to. A later Load shares the document.
+func (c *Cache[T]) ReadFile(root, path string) (doc *document.Document, err error) {
+	defer recoverAs(&err, path)
+	t := &target{Request: Request{Access: Access{Root: root}}, path: path}
+	return c.newGathering(t).readRootFile()
 }
 
 func readText(location string, file fs.File) ([]byte, error) {
@@ -150,17 +163,14 @@ func below(root, path string) (string, bool) {
 
 // referenceRoots returns the folders that a local document may refer into.
 func (t *target) referenceRoots() []string {
-	roots := []string{t.Root}
-	if t.Root == "" {
-		roots = []string{workTree(filepath.Dir(t.path)), t.RefRoot}
+	if t.Root != "" {
+		return []string{Abs("", t.Root)}
 	}
-	var absolute []string
-	for _, root := range roots {
-		if path, err := absolutePath(root); root != "" && err == nil {
-			absolute = append(absolute, path)
-		}
+	roots := []string{workTree(filepath.Dir(t.path))}
+	if t.RefRoot != "" {
+		roots = append(roots, Abs("", t.RefRoot))
 	}
-	return absolute
+	return roots
 }
 
 // workTree returns the git work tree that holds dir, else dir.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"sync"
 	"time"
@@ -13,8 +14,12 @@ import (
 	"github.com/apishelf/apishelf/internal/httpclient"
 )
 
-// rootKey stands for the root's URL among downloads, as that may hold a secret.
-const rootKey = ""
+const (
+	// rootKey stands for the root's URL among downloads, as that may hold a secret.
+	rootKey = ""
+	// bundleTimeouts is the time for a whole bundle, in timeouts of one download.
+	bundleTimeouts = 10
+)
 
 // A policy says when a saved download is used.
 type policy int
@@ -32,6 +37,7 @@ const (
 type reader struct {
 	opts   Options
 	client *httpclient.Client
+	shared sharedFiles
 }
 
 // A gathering is one reading of a root document and all that it refers to.
@@ -56,19 +62,28 @@ type gathering struct {
 	loss       error
 }
 
+func (r *reader) newGathering(t *target) *gathering {
+	return &gathering{
+		reader: r, target: t, roots: sync.OnceValue(t.referenceRoots),
+		docs: map[string]*document.Document{}, files: map[string]stamp{}, downloads: map[string]*download{},
+	}
+}
+
 // gather reads the bundle of t. It reuses the documents of an earlier snapshot
 // that have not changed, and its bundle if none has.
-func (r *reader) gather(ctx context.Context, t *target, earlier *snapshot, saved *record, policy policy) (*snapshot, error) {
-	g := &gathering{
-		reader: r, target: t, policy: policy, saved: saved, earlier: *cmp.Or(earlier, &snapshot{}),
-		roots: sync.OnceValue(t.referenceRoots),
-		docs:  map[string]*document.Document{}, files: map[string]stamp{}, downloads: map[string]*download{},
-	}
+func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved *record, policy policy) (*snapshot, error) {
+	g := r.newGathering(t)
+	g.policy, g.saved, g.earlier = policy, saved, earlier
+	ctx, cancel := context.WithTimeout(ctx, bundleTimeouts*r.opts.Timeout)
+	defer cancel()
 	root, err := g.readRoot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	bundle, err := document.Gather(ctx, root, g.readReference)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("fetch the files that %s refers to: timed out after %s", t, bundleTimeouts*r.opts.Timeout)
+	}
 	if err = cmp.Or(err, g.loss); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -96,7 +97,7 @@ func (r Request) target() (*target, error) {
 	case r.Restricted:
 		err = errors.New("this server reads no file that a caller names; give a URL on a host in --allow-spec-hosts")
 	default:
-		t.path, err = absolutePath(location)
+		t.path = Abs("", location)
 		location = t.path
 	}
 	t.key = fmt.Sprintf("%q %q %q %q %q %q %q %t %t %t", location, r.Header, r.Client.Identity(),
@@ -139,18 +140,23 @@ func webURL(location string) (*url.URL, error) {
 	return u, nil
 }
 
-// absolutePath also takes a file URL and a leading ~, since MCP clients start
-// servers without a shell to expand it.
-func absolutePath(location string) (string, error) {
-	if u, err := url.Parse(location); err == nil && u.Scheme == "file" {
-		location = u.Path
-		if withDrive := strings.TrimPrefix(location, "/"); filepath.VolumeName(withDrive) != "" {
-			location = withDrive
+// Abs returns the absolute form of a path that is relative to dir, which may be
+// "" for the working directory. It also takes a file URL and a leading ~/, as
+// neither a config file nor an MCP client has a shell to expand that.
+func Abs(dir, path string) string {
+	if u, err := url.Parse(path); err == nil && u.Scheme == "file" {
+		path = u.Path
+		if withDrive := strings.TrimPrefix(path, "/"); filepath.VolumeName(withDrive) != "" {
+			path = withDrive
 		}
 	}
-	if rest, ok := strings.CutPrefix(location, "~/"); ok {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		path = filepath.Join(home, path[2:])
 	}
-	return filepath.Abs(location)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	// This fails only without a working directory, and then so will any use of the path.
+	absolute, _ := filepath.Abs(path)
+	return cmp.Or(absolute, path)
 }
