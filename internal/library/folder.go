@@ -41,6 +41,25 @@ func DiskFolder(path string) *Folder {
 	return &Folder{label: path, locate: func(context.Context) (string, error) { return filepath.Abs(path) }}
 }
 
+// subFolder returns the folder called name inside what locate finds: a base
+// directory and a path in it. Neither may lead out of the base, as a link that
+// someone committed to a repository could.
+func subFolder(label string, locate func(context.Context) (base, path string, err error), name string) *Folder {
+	return &Folder{label: label, locate: func(ctx context.Context) (string, error) {
+		base, path, err := locate(ctx)
+		if path = filepath.Join(path, name); err != nil || path == "" {
+			return base, err
+		}
+		root, err := os.OpenRoot(base)
+		if err != nil {
+			return "", err
+		}
+		defer root.Close()
+		_, err = root.Stat(path)
+		return filepath.Join(base, path), err
+	}}
+}
+
 // String names the folder as it was configured, for messages.
 func (f *Folder) String() string { return f.label }
 
@@ -57,11 +76,11 @@ func (f *Folder) FS(ctx context.Context) (fs.FS, error) {
 }
 
 func (f *Folder) root(ctx context.Context) (rootFS, error) {
+	var info fs.FileInfo
 	path, err := f.locate(ctx)
-	if err != nil {
-		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
+	if err == nil {
+		info, err = os.Stat(path)
 	}
-	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return rootFS{}, fmt.Errorf("source %s is unavailable: the folder does not exist", f)

@@ -17,6 +17,8 @@ type Library struct {
 	Name string
 	// Folders are in the order of the config file.
 	Folders []*Folder
+
+	sources []*openSource
 }
 
 // A Shelf is what a toolset serves: the libraries with a source of its kind.

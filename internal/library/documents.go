@@ -1,0 +1,176 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// A Document is one JSON Schema, OpenAPI or Swagger document of a library.
+type Document struct {
+	// Name is unique in the library: as a rule, File without its extension.
+	Name string
+	// File is the path in its folder, or the last segment of its URL.
+	File string
+	// Root and Spec stay the same pointers while the content does. Spec is nil
+	// for a JSON Schema.
+	Root *document.Document
+	Spec *spec.Spec
+	// Notice, if set, says that this is a stale copy.
+	Notice string
+	// Bundle returns Root with the files that it refers to.
+	Bundle func(context.Context) (*document.Bundle, error)
+}
+
+// parsed is what the cache keeps of a schema source.
+type parsed struct{ spec *spec.Spec }
+
+var errNoSchema = errors.New("is no JSON Schema, OpenAPI or Swagger document")
+
+func parseSchema(bundle *document.Bundle) (parsed, error) {
+	if spec.Is(bundle.Root) {
+		s, err := spec.Parse(bundle)
+		return parsed{s}, err
+	}
+	if !isJSONSchema(bundle.Root.Root()) {
+		return parsed{}, fmt.Errorf("%s %w", bundle.Root.Location, errNoSchema)
+	}
+	return parsed{}, nil
+}
+
+func declaresJSONSchema(root document.Node) bool {
+	return strings.Contains(root.Get("$schema").Text(), "json-schema.org")
+}
+
+// isJSONSchema asks for a keyword of the right form, since any object is a
+// valid schema, a service's error message among them.
+func isJSONSchema(root document.Node) bool {
+	holdsSchemas := func(keyword string) bool {
+		for _, member := range root.Get(keyword).Members() {
+			return member.Kind() == '{'
+		}
+		return false
+	}
+	isList := func(keyword string) bool { return root.Get(keyword).Kind() == '[' }
+	isType := func(name string) bool {
+		return slices.Contains([]string{"object", "array", "string", "number", "integer", "boolean"}, name)
+	}
+	return declaresJSONSchema(root) || root.Get("$ref").Kind() == '"' ||
+		slices.ContainsFunc([]string{"$defs", "definitions", "properties"}, holdsSchemas) ||
+		slices.ContainsFunc([]string{"allOf", "anyOf", "oneOf", "enum"}, isList) ||
+		slices.ContainsFunc(root.Get("type").Texts(), isType)
+}
+
+func newDocument(file string, loaded *source.Loaded[parsed]) *Document {
+	return &Document{
+		Name: withoutExtension(file), File: file, Root: loaded.Bundle.Root, Spec: loaded.Value.spec, Notice: loaded.Notice(),
+		Bundle: func(context.Context) (*document.Bundle, error) { return loaded.Bundle, nil },
+	}
+}
+
+func withoutExtension(file string) string {
+	if source.IsDocumentName(file) {
+		return strings.TrimSuffix(file, path.Ext(file))
+	}
+	return file
+}
+
+// Documents returns the documents of a library of kind schema as of now, and
+// the sources and files that could not be read.
+func (l *Library) Documents(ctx context.Context) (docs []*Document, problems []error) {
+	taken := names{}
+	for _, src := range l.sources {
+		found, failed := src.documents(ctx)
+		for _, doc := range found {
+			named := *doc
+			named.Name = taken.first(doc.Name, doc.File)
+			docs = append(docs, &named)
+		}
+		problems = append(problems, failed...)
+	}
+	return docs, problems
+}
+
+func (src *openSource) documents(ctx context.Context) ([]*Document, []error) {
+	if src.feed == nil {
+		return src.schemas.documents(ctx)
+	}
+	loaded, err := src.feed.Current(ctx)
+	if err != nil {
+		return nil, []error{fmt.Errorf("source %s is unavailable: %w", src.label, err)}
+	}
+	u, _ := url.Parse(src.Origin) // The config has been checked.
+	doc := newDocument(path.Base(cmp.Or(strings.Trim(u.Path, "/"), u.Hostname())), loaded)
+	doc.Name = cmp.Or(src.Name, doc.Name)
+	return []*Document{doc}, nil
+}
+
+// names hands out each name once.
+type names map[string]bool
+
+// first returns the first of the choices that is free, else the first with a number.
+func (taken names) first(choices ...string) string {
+	for i := 0; ; i++ {
+		name := fmt.Sprintf("%s_%d", choices[0], i-len(choices)+2)
+		if i < len(choices) {
+			name = choices[i]
+		}
+		if !taken[name] {
+			taken[name] = true
+			return name
+		}
+	}
+}
+
+// A Callable is a spec whose source has "call": true.
+type Callable struct {
+	// Name is unique, and stands where --spec has name=. It is the source's
+	// name, else the library's, with the file's added where a folder has several.
+	Name string
+	// Spec stays the same pointer while the content does.
+	Spec *spec.Spec
+	CallSettings
+}
+
+// Callables returns the specs to be called as of now, and the sources and files
+// that could not be read. It is cheap enough to poll for changes.
+func (s *Set) Callables(ctx context.Context) (callables []Callable, problems []error) {
+	taken := names{}
+	for _, lib := range s.libraries {
+		for _, src := range lib.sources {
+			if !src.Call {
+				continue
+			}
+			docs, failed := src.documents(ctx)
+			specs := slices.DeleteFunc(slices.Clone(docs), func(doc *Document) bool { return doc.Spec == nil })
+			if len(specs) == 0 && len(failed) == 0 {
+				failed = []error{fmt.Errorf("source %s has no OpenAPI or Swagger document to call", src.label)}
+			}
+			for _, doc := range specs {
+				callables = append(callables, Callable{taken.first(lib.callableNames(src, doc, len(specs))...), doc.Spec, src.CallSettings})
+			}
+			problems = append(problems, failed...)
+		}
+	}
+	return callables, problems
+}
+
+func (c *configured) callableNames(src *openSource, doc *Document, specs int) []string {
+	base, file := cmp.Or(src.Name, c.name), path.Base(doc.Name)
+	switch {
+	case base == defaultName:
+		return []string{file}
+	case specs > 1:
+		return []string{base + "_" + file}
+	}
+	return []string{base, base + "_" + file}
+}

@@ -1,0 +1,118 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// A schemaFolder keeps the documents of a folder for as long as its listing holds.
+type schemaFolder struct {
+	folder *Folder
+	cache  *source.Cache[parsed]
+	access source.Access
+
+	mu       sync.Mutex
+	listing  *Listing
+	docs     []*Document
+	problems []error
+}
+
+// schemaFile is the outcome of reading one file.
+type schemaFile struct {
+	path string
+	doc  *Document
+	// parts are the files that make up a spec.
+	parts []string
+	err   error
+}
+
+func (f *schemaFolder) documents(ctx context.Context) ([]*Document, []error) {
+	listing, err := f.folder.List(ctx)
+	if err != nil {
+		return nil, []error{err}
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if listing != f.listing {
+		// The outcome is kept for later callers, so this one cannot cancel it.
+		f.keep(listing, f.readAll(context.WithoutCancel(ctx), listing))
+	}
+	return f.docs, f.problems
+}
+
+func (f *schemaFolder) readAll(ctx context.Context, listing *Listing) []schemaFile {
+	wanted := slices.DeleteFunc(slices.Clone(listing.Files), func(file File) bool { return !source.IsDocumentName(file.Path) })
+	files := make([]schemaFile, len(wanted))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range wanted {
+		group.Go(func() error {
+			files[i] = f.read(ctx, listing.root.dir, file.Path)
+			return nil
+		})
+	}
+	_ = group.Wait() // Each file keeps its own error.
+	return files
+}
+
+// read leaves the references of a JSON Schema for later: in a folder of
+// thousands that refer to each other, few are ever opened.
+func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
+	req := source.Request{Location: filepath.Join(dir, name), Access: f.access}
+	req.Root = dir
+	file := schemaFile{path: req.Location}
+	root, err := f.cache.ReadFile(dir, file.path)
+	switch {
+	case err != nil:
+		file.err = err
+	case spec.Is(root):
+		var loaded *source.Loaded[parsed]
+		if loaded, file.err = f.cache.Load(ctx, req); file.err == nil {
+			file.doc, file.parts = newDocument(name, loaded), loaded.Files()
+		}
+	case isJSONSchema(root.Root()):
+		file.doc = &Document{Name: withoutExtension(name), File: name, Root: root}
+		file.doc.Bundle = func(ctx context.Context) (*document.Bundle, error) {
+			loaded, err := f.cache.Load(ctx, req)
+			if err != nil {
+				return nil, err
+			}
+			return loaded.Bundle, nil
+		}
+	default:
+		file.err = fmt.Errorf("%s %w", file.path, errNoSchema)
+	}
+	return file
+}
+
+// keep leaves out the pieces of a split spec, which show through that spec.
+func (f *schemaFolder) keep(listing *Listing, files []schemaFile) {
+	isPart := map[string]bool{}
+	for _, file := range files {
+		for _, part := range file.parts {
+			isPart[part] = true
+		}
+	}
+	f.listing, f.docs, f.problems = listing, nil, slices.Clone(listing.Problems)
+	for _, file := range files {
+		switch {
+		case file.err != nil && (!isPart[file.path] || !errors.Is(file.err, errNoSchema)):
+			// Where the folder lies on the server is of no use to a caller.
+			f.problems = append(f.problems, errors.New(strings.ReplaceAll(file.err.Error(), listing.root.dir+string(filepath.Separator), "")))
+		case file.err == nil && (!isPart[file.path] || file.doc.Spec != nil || declaresJSONSchema(file.doc.Root.Root())):
+			f.docs = append(f.docs, file.doc)
+		}
+	}
+}

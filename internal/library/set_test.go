@@ -1,0 +1,130 @@
+package library
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+const petstore = `{"openapi":"3.0.3","info":{"title":"Pets","version":"1"},"paths":{"/pets":{"$ref":"paths/pets.yaml"}}}`
+
+func openSet(t *testing.T, dir, text string) *Set {
+	t.Helper()
+	config, err := load(t, dir, "cacheDir: cache\n"+text, Arguments{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, err := Open(config, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(set.Close)
+	return set
+}
+
+func documentsOf(t *testing.T, set *Set) string {
+	docs, problems := set.Shelf(Schema).Libraries[0].Documents(t.Context())
+	var parts []string
+	for _, doc := range docs {
+		parts = append(parts, strings.TrimSpace(doc.Name+" "+doc.Notice))
+	}
+	return fmt.Sprint(strings.Join(parts, ", "), " ", problems)
+}
+
+func TestOneSourceDownSparesTheRest(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "repo/docs/a.md", "a", "secret/b.md", "b")
+	if err := os.Symlink(filepath.Join(dir, "secret"), filepath.Join(dir, "repo/escape")); err != nil {
+		t.Skip("no symbolic links here:", err)
+	}
+	for _, args := range []string{"init", "add .", "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false commit -m first"} {
+		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-C", filepath.Join(dir, "repo")}, strings.Fields(args)...)...)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %s", args, out)
+		}
+	}
+	set := openSet(t, dir, `description: Two libraries
+libraries:
+- name: good
+  description: It works
+  sources: [{type: github, origin: repo, kind: docs, folder: docs}, {type: disk, origin: secret, kind: data}]
+- name: bad
+  sources:
+  - {type: disk, origin: absent, kind: docs}
+  - {type: github, origin: gone, kind: api}
+  - {type: github, origin: repo, kind: docs, folder: escape}`)
+
+	states := set.States(t.Context())
+	for i, want := range []string{"1 file []", "1 file []", "does not exist", "git ls-remote", "path escapes"} {
+		if got := fmt.Sprint(states[i].Content, " ", states[i].Problems); !strings.Contains(got, want) {
+			t.Errorf("%s: %s, want %s", states[i].Origin, got, want)
+		}
+	}
+	if docs, data := set.Shelf(Docs), set.Shelf(Data); len(docs.Libraries) != 2 || len(data.Libraries) != 1 || !data.Named ||
+		paths(t, docs.Libraries[0].Folders[0]) != "a.md" {
+		t.Errorf("docs %+v, data %+v", docs, data)
+	}
+	if got := set.Description(); got != "Two libraries\nLibraries (pass one as \"library\"):\n- good [docs, data] — It works\n- bad [docs, api]" {
+		t.Errorf("description: %s", got)
+	}
+	if got := set.Tools()[0].Call(t.Context(), nil).Text; !strings.Contains(got, "bad [docs, api]\n  # docs: source absent is unavailable") {
+		t.Errorf("list_libraries: %s", got)
+	}
+}
+
+func TestSchemaFolder(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "s/pets.json", petstore, "s/paths/pets.yaml", "get: {}", "s/pets.YAML", "type: object",
+		"s/broken.json", "{", "s/package.json", `{"type":"module"}`, "s/notes.txt", "")
+	set := openSet(t, dir, "name: shop\nsources: [{type: disk, origin: s, kind: schema, call: true, allowMethods: 'GET, PUT'}]")
+	const problems = " [broken.json:1:2: invalid JSON: the text ends too soon; is it cut short? package.json is no JSON Schema, OpenAPI or Swagger document]"
+	if got := documentsOf(t, set); got != "pets, pets.json"+problems || set.Tools() != nil {
+		t.Errorf("got %s", got)
+	}
+
+	before, _ := set.Callables(t.Context())
+	if len(before) != 1 || before[0].Name != "shop" || len(before[0].Spec.Operations) != 1 || before[0].AllowMethods[1] != "PUT" {
+		t.Fatalf("callables: %+v", before)
+	}
+	write(t, dir, "s/broken.json", `{"$defs":{"a":{}}}`)
+	if same, _ := set.Callables(t.Context()); same[0].Spec != before[0].Spec || !strings.HasPrefix(documentsOf(t, set), "broken, pets") {
+		t.Errorf("after an edit to another file: %s", documentsOf(t, set))
+	}
+	write(t, dir, "s/paths/pets.yaml", "get: {}\nput: {}")
+	if after, _ := set.Callables(t.Context()); len(after[0].Spec.Operations) != 2 {
+		t.Error("an edit to a referenced file did not show")
+	}
+}
+
+func TestURLSource(t *testing.T) {
+	var body atomic.Value
+	body.Store(`{"swagger":"2.0","paths":{}}`)
+	service := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body.Load()) }))
+	service.Config.ErrorLog = log.New(io.Discard, "", 0)
+	service.StartTLS()
+	defer service.Close()
+	dir, origin := t.TempDir(), "type: url, kind: schema, origin: '"+service.URL+"/openapi/v1.json'"
+
+	set := openSet(t, dir, "refreshInterval: 0\nsources: [{"+origin+"}, {"+origin+", name: orders, refreshInterval: 3600}]")
+	if got := documentsOf(t, set); got != "v1, orders []" {
+		t.Errorf("cold start: %s", got)
+	}
+	set.States(t.Context()) // Lets both first fetches end.
+	body.Store(`{"type":"about:blank","title":"Starting up"}`)
+	eventually(t, "the stale notice", func() bool {
+		return strings.Contains(documentsOf(t, set), "is no JSON Schema, OpenAPI or Swagger document, orders []")
+	})
+
+	strict := openSet(t, dir, "sources: [{"+origin+", allowSelfSignedCertificate: false}]")
+	if got := documentsOf(t, strict); !strings.Contains(got, "is unavailable") || !strings.Contains(got, "certificate") {
+		t.Errorf("with the waiver off: %s", got)
+	}
+}
