@@ -1,0 +1,93 @@
+// Command load measures apishelf over Streamable HTTP under many concurrent
+// clients, beside @ivotoby/openapi-mcp-server in the same run. It exits with 1
+// if a call fails, or if apishelf grows in memory or goroutines or is less than
+// twice as fast. It needs npm, and runs from the bench folder:
+//
+//	go run ./load
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+)
+
+const (
+	// The servers take turns, so that a disturbance of the machine hits both.
+	rounds = 10
+	// allowedGrowth is how far the later rounds may peak above the earlier ones.
+	allowedGrowth = 1.2
+	wantedLead    = 2.0
+)
+
+func main() {
+	binary := flag.String("apishelf", "", "the binary to measure (default: build it from the parent folder)")
+	clients := flag.Int("clients", 200, "concurrent clients, each with its own session")
+	calls := flag.Int("calls", 100_000, "calls to each server")
+	flag.Parse()
+	log.SetFlags(0)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := compare(ctx, *binary, *clients, *calls)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func compare(ctx context.Context, binary string, clients, calls int) error {
+	if clients < 1 || calls < rounds {
+		return fmt.Errorf("want at least 1 client and %d calls", rounds)
+	}
+	bed, err := newTestBed()
+	if err != nil {
+		return err
+	}
+	defer bed.close()
+	ours, err := bed.startApishelf(ctx, binary)
+	if err != nil {
+		return err
+	}
+	peer, err := bed.startPeer(ctx)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(ours.connect(ctx, clients), peer.connect(ctx, clients)); err != nil {
+		return err
+	}
+
+	var memory, goroutines []float64
+	for round := 1; round <= rounds; round++ {
+		ours.load(ctx, calls/rounds)
+		gauges, err := ours.gauges(ctx, "process_resident_memory_bytes", "go_goroutines")
+		if err != nil {
+			return err
+		}
+		memory, goroutines = append(memory, gauges[0]/1e6), append(goroutines, gauges[1])
+		peer.load(ctx, calls/rounds)
+		log.Printf("round %d of %d: apishelf has %.0f MB and %.0f goroutines", round, rounds, gauges[0]/1e6, gauges[1])
+	}
+
+	fmt.Print("| Server | Calls | Errors | Calls a second | Median | 99th percentile | CPU a call |\n|---|---|---|---|---|---|---|\n")
+	ours.stopAndReport()
+	peer.stopAndReport()
+	lead := ours.rate() / peer.rate()
+	fmt.Printf("\n%d clients: %.1fx the calls a second of the peer\n", clients, lead)
+	if lead < wantedLead {
+		err = fmt.Errorf("the lead is below %gx", wantedLead)
+	}
+	return errors.Join(err, ours.firstError, peer.firstError, checkFlat("memory in MB", memory), checkFlat("goroutines", goroutines))
+}
+
+func checkFlat(what string, samples []float64) error {
+	early, late := slices.Max(samples[:rounds/2]), slices.Max(samples[rounds/2:])
+	fmt.Printf("%s: at most %.0f in the first half, %.0f in the second\n", what, early, late)
+	if late > early*allowedGrowth {
+		return fmt.Errorf("%s grew", what)
+	}
+	return nil
+}
