@@ -64,7 +64,7 @@ func queryWords(query string) []queryWord {
 }
 
 // parse turns a query into clauses, the optional ones last.
-func (ix *Index) parse(query string, interpret func(string) Sense) []clause {
+func (ix *Index) parse(query string, opts Options) []clause {
 	words := queryWords(query)
 	var required, optional []clause
 	seen := map[string]bool{}
@@ -76,10 +76,10 @@ func (ix *Index) parse(query string, interpret func(string) Sense) []clause {
 		spelled := float32(stopWordWeight)
 		if !IsStopWord(word.text) || word.whole != "" && ix.has(word.whole) {
 			sense := Sense{Weight: 1}
-			if interpret != nil {
-				sense = interpret(word.text)
+			if opts.Interpret != nil {
+				sense = opts.Interpret(word.text)
 			}
-			required = append(required, ix.clauseFor(words, i, sense))
+			required = append(required, ix.clauseFor(words, i, sense, opts.Beside))
 			spelled = literalWeight * float32(sense.Weight)
 		}
 		if id, ok := ix.lookup(literal(word.text)); ok {
@@ -100,7 +100,7 @@ func (ix *Index) has(term string) bool {
 }
 
 // clauseFor gathers the forms of words[i].
-func (ix *Index) clauseFor(words []queryWord, i int, sense Sense) clause {
+func (ix *Index) clauseFor(words []queryWord, i int, sense Sense, beside *Index) clause {
 	var forms []form
 	add := func(term string, weight float32) {
 		if id, ok := ix.lookup(term); ok {
@@ -116,7 +116,7 @@ func (ix *Index) clauseFor(words []queryWord, i int, sense Sense) clause {
 	for _, synonym := range sense.Synonyms {
 		add(Stem(synonym.Word), float32(synonym.Weight))
 	}
-	if len(forms) == 0 {
+	if len(forms) == 0 && (beside == nil || !beside.has(Stem(word.text))) {
 		forms = ix.likeliest(ix.vocabulary.guesses(word.text))
 	}
 	// A word that nothing matches still counts as missed, so that scores from

@@ -15,6 +15,9 @@ type Options struct {
 	Prior func(doc int) float64
 	// Interpret, if set, is asked about each of the query's [Words].
 	Interpret func(word string) Sense
+	// Beside, if set, is an index whose hits will be merged with these. A word
+	// that it has is no misspelling, so this index does not guess at it.
+	Beside *Index
 }
 
 // Hit is a matching document.
@@ -40,7 +43,7 @@ type Result struct {
 
 // Search ranks the documents that match any word of query.
 func (ix *Index) Search(query string, opts Options) Result {
-	result := Result{index: ix, clauses: ix.parse(query, opts.Interpret)}
+	result := Result{index: ix, clauses: ix.parse(query, opts)}
 	board := ix.scoreboard()
 	for _, c := range result.clauses {
 		board.add(c)

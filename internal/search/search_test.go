@@ -187,3 +187,13 @@ func BenchmarkSearch(b *testing.B) {
 		})
 	}
 }
+
+func TestNoGuessAtAWordOfTheIndexBeside(t *testing.T) {
+	ix := index("Texts|")
+	if ix.Search("tests", search.Options{}).Total != 1 {
+		t.Error("an unknown word was not guessed at")
+	}
+	if ix.Search("tests", search.Options{Beside: index("Tests|")}).Total != 0 {
+		t.Error("a known word was taken for a misspelling")
+	}
+}
