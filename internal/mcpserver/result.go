@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,7 +16,7 @@ func resultOf(r tool.Result) *mcp.CallToolResult {
 	result := &mcp.CallToolResult{IsError: r.IsError, Content: []mcp.Content{&mcp.TextContent{Text: r.Text}}}
 	if r.Structured {
 		// The SDK sends no answer at all for a result that it cannot encode.
-		if value := jsontext.Value(r.Text); value.Kind() == '{' && value.IsValid(jsontext.AllowDuplicateNames(true)) {
+		if value := jsontext.Value(r.Text); value.Kind() == '{' && value.Compact(jsontext.AllowInvalidUTF8(false)) == nil {
 			result.StructuredContent = value
 		}
 	}
@@ -50,8 +51,8 @@ type flatText struct {
 	Text string `json:"text"`
 }
 
-// flatten returns a result that encodes to the same JSON as one of [resultOf].
-func flatten(result *mcp.CallToolResult, revision string) mcp.Result {
+// flatten returns a result that reaches the client as the same JSON as one of [resultOf].
+func flatten(ctx context.Context, req *mcp.CallToolRequest, result *mcp.CallToolResult) mcp.Result {
 	text, ok := result.Content[0].(*mcp.TextContent)
 	if !ok || len(result.Content) > 1 {
 		return result
@@ -61,8 +62,13 @@ func flatten(result *mcp.CallToolResult, revision string) mcp.Result {
 		StructuredContent: result.StructuredContent,
 		IsError:           result.IsError,
 	}
-	if revision >= SessionlessRevision {
+	if req.ProtocolVersion() >= SessionlessRevision {
 		flat.ResultType = "complete"
+	}
+	// encoding/json would scan even ready-made JSON, at a sixth of jsontext's speed.
+	if stream, ok := ctx.Value(streamKey{}).(*Stream); ok && flat.StructuredContent != nil {
+		stream.structured.Store(req.Extra, flat.StructuredContent)
+		flat.StructuredContent = nil
 	}
 	return flat
 }

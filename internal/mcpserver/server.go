@@ -176,7 +176,7 @@ func (s *Server) middleware(next mcp.MethodHandler) mcp.MethodHandler {
 		case *mcp.DiscoverResult:
 			result.Instructions = s.current().instructions
 		case *mcp.CallToolResult:
-			return flatten(result, req.(*mcp.CallToolRequest).ProtocolVersion()), nil
+			return flatten(ctx, req.(*mcp.CallToolRequest), result), nil
 		}
 		return result, nil
 	}

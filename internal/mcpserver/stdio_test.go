@@ -37,7 +37,8 @@ func sampleServer() *mcpserver.Server {
 	return must(mcpserver.New(tool.Set{
 		Tools: []tool.Tool{
 			echo("echo"),
-			constant("broken", tool.Result{Text: "{\xff", Structured: true}),
+			constant("broken", tool.Result{Text: "{\"\xff\":1}", Structured: true}),
+			constant("pretty", tool.Result{Text: "{\n\"a\": 1\n}", Structured: true}),
 			constant("media", tool.Result{Text: "t", Media: []tool.Media{
 				{MIMEType: "image/png", Data: []byte("png")}, {URI: "test://pdf", MIMEType: "application/pdf", Data: []byte("pdf")},
 			}}),
@@ -66,6 +67,7 @@ func TestEachLineIsAnsweredAndSurvived(t *testing.T) {
 	for name, c := range map[string]struct{ line, want string }{
 		"every digit": {call("echo", `{"n":12345678901234567890}`),
 			`{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"{\"n\":12345678901234567890}"}],"structuredContent":{"n":12345678901234567890}}}`},
+		"one line":         {call("pretty", "{}"), `"structuredContent":{"a":1}}}`},
 		"due at the end":   {call("slow", "{}"), `"text":"finished"`},
 		"byte order mark":  {"\ufeff" + call("echo", "{}") + "\r", `"structuredContent":{}`},
 		"large id":         {`{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}`, `"id":9007199254740993,"result"`},
@@ -79,7 +81,7 @@ func TestEachLineIsAnsweredAndSurvived(t *testing.T) {
 		"bad cursor":       {`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"cursor":"zz"}}`, `"code":-32602`},
 		"panic":            {call("panic", "{}"), `"isError":true`},
 		"resource panic":   {`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"test://panic"}}`, `"code":-32603`},
-		"broken structure": {call("broken", "{}"), `"text":"{\ufffd"}]}}`},
+		"broken structure": {call("broken", "{}"), `"text":"{\"\ufffd\":1}"}]}}`},
 		"media": {call("media", "{}"), `{"type":"image","mimeType":"image/png","data":"cG5n"},` +
 			`{"type":"resource","resource":{"uri":"test://pdf","mimeType":"application/pdf","blob":"cGRm"}}`},
 		"too long":          {call("echo", `{"id":"`+long+`"}`), `"id":1,"error":{"code":-32600,"message":"the request is over the limit of 10000 bytes (--max-request-bytes)"`},

@@ -40,10 +40,19 @@ type Stream struct {
 	pending   map[jsonrpc.ID]pendingCall
 	due       int // answers to write before the stream may finish
 	finishing bool
+
+	// structured holds the structuredContent that is to be added to a call's
+	// result as it is written, under the call's extra.
+	structured sync.Map
 }
 
+// streamKey finds a handler's Stream in its context.
+type streamKey struct{}
+
 type pendingCall struct {
-	id    jsontext.Value
+	id jsontext.Value
+	// extra is the one thing that a handler can tell its own request by.
+	extra *mcp.RequestExtra
 	batch *batch // nil for a call that came alone
 	// endless marks a subscription, which is answered only when it is cancelled.
 	endless bool
@@ -69,7 +78,7 @@ func (s *Server) Open(ctx context.Context, out io.Writer, framing Framing) (*Str
 	}
 	stream.close = sync.OnceFunc(func() { close(stream.closed) })
 	var err error
-	if stream.session, err = s.sdk.Connect(ctx, connection{stream}, nil); err != nil {
+	if stream.session, err = s.sdk.Connect(context.WithValue(ctx, streamKey{}, stream), connection{stream}, nil); err != nil {
 		return nil, err
 	}
 	return stream, nil
@@ -110,11 +119,10 @@ func (s *Stream) receive(data []byte, header http.Header, b *batch) error {
 	if req == nil {
 		return nil
 	}
-	if req.IsCall() && !s.expect(req.ID, pendingCall{id, b, req.Method == "subscriptions/listen"}) {
+	extra := &mcp.RequestExtra{Header: header}
+	req.Extra = extra
+	if req.IsCall() && !s.expect(req.ID, pendingCall{id, extra, b, req.Method == "subscriptions/listen"}) {
 		return s.refuse(nil, b, invalidRequest("the id "+string(id)+" belongs to a request that is still running"))
-	}
-	if header != nil {
-		req.Extra = &mcp.RequestExtra{Header: header}
 	}
 	select {
 	case s.incoming <- req:
@@ -128,9 +136,9 @@ func (s *Stream) receive(data []byte, header http.Header, b *batch) error {
 func (s *Stream) refuse(id jsontext.Value, b *batch, failure error) error {
 	// If the write fails, the stream closes.
 	if b != nil {
-		_ = s.settle(b, appendReply(nil, id, nil, failure), 0)
+		_ = s.settle(b, appendError(nil, id, failure), 0)
 	} else {
-		_ = s.send(func(buf []byte) []byte { return appendReply(buf, id, nil, failure) })
+		_ = s.send(func(buf []byte) []byte { return appendError(buf, id, failure) })
 	}
 	return failure
 }
@@ -160,7 +168,14 @@ func (s *Stream) answer(response *jsonrpc.Response) error {
 	if !call.endless {
 		defer s.release()
 	}
-	encode := func(buf []byte) []byte { return appendReply(buf, call.id, response.Result, response.Error) }
+	stored, _ := s.structured.LoadAndDelete(call.extra)
+	structured, _ := stored.(jsontext.Value)
+	encode := func(buf []byte) []byte {
+		if response.Error != nil {
+			return appendError(buf, call.id, response.Error)
+		}
+		return appendResult(buf, call.id, response.Result, structured)
+	}
 	if call.batch != nil {
 		return s.settle(call.batch, encode(nil), 1)
 	}
@@ -232,40 +247,4 @@ func (s *Stream) Finish() {
 func (s *Stream) Wait(ctx context.Context) error {
 	defer context.AfterFunc(ctx, s.close)()
 	return s.session.Wait()
-}
-
-// connection is the side of a Stream that faces the SDK.
-type connection struct{ stream *Stream }
-
-func (c connection) Connect(context.Context) (mcp.Connection, error) { return c, nil }
-
-func (c connection) SupportsProtocolVersion(revision string) bool {
-	return !c.stream.framing.Legacy || revision < SessionlessRevision
-}
-
-func (connection) SessionID() string { return "" }
-
-func (c connection) Read(context.Context) (jsonrpc.Message, error) {
-	select {
-	case message := <-c.stream.incoming:
-		return message, nil
-	case <-c.stream.closed:
-		return nil, io.EOF
-	}
-}
-
-func (c connection) Write(_ context.Context, message jsonrpc.Message) error {
-	if response, ok := message.(*jsonrpc.Response); ok {
-		return c.stream.answer(response)
-	}
-	encoded, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
-	return c.stream.send(func(buf []byte) []byte { return append(buf, encoded...) })
-}
-
-func (c connection) Close() error {
-	c.stream.close()
-	return nil
 }

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -49,22 +50,32 @@ func decodeRequest(data []byte) (*jsonrpc.Request, jsontext.Value, error) {
 	return &jsonrpc.Request{ID: key, Method: e.Method, Params: []byte(e.Params)}, e.ID, nil
 }
 
-// appendReply adds a response to buf. The result goes in as the SDK encoded it,
-// where jsonrpc.EncodeMessage would scan all of it once more.
-func appendReply(buf []byte, id jsontext.Value, result []byte, failure error) []byte {
+// appendResult adds a response to buf, with structured, if any, as a further
+// member of the result. That goes in as the SDK encoded it, where
+// jsonrpc.EncodeMessage would scan all of it once more.
+func appendResult(buf []byte, id jsontext.Value, result []byte, structured jsontext.Value) []byte {
+	buf = append(append(appendHead(buf, id), `,"result":`...), result...)
+	if structured != nil {
+		buf = append(bytes.TrimSuffix(buf, []byte("}")), `,"structuredContent":`...)
+		buf = append(append(buf, structured...), '}')
+	}
+	return append(buf, '}')
+}
+
+func appendHead(buf []byte, id jsontext.Value) []byte {
 	if len(id) == 0 {
 		id = jsontext.Value("null")
 	}
-	buf = append(append(buf, `{"jsonrpc":"2.0","id":`...), id...)
-	if failure == nil {
-		return append(append(append(buf, `,"result":`...), result...), '}')
-	}
+	return append(append(buf, `{"jsonrpc":"2.0","id":`...), id...)
+}
+
+func appendError(buf []byte, id jsontext.Value, failure error) []byte {
 	// The SDK gives no code to requests that come at the wrong time.
 	wire := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: failure.Error()}
 	if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
 		wire.Code, wire.Data = coded.Code, coded.Data
 	}
-	buf = fmt.Appendf(buf, `,"error":{"code":%d,"message":`, wire.Code)
+	buf = fmt.Appendf(appendHead(buf, id), `,"error":{"code":%d,"message":`, wire.Code)
 	buf, _ = jsontext.AppendQuote(buf, wire.Message) // It replaces what is not UTF-8.
 	if len(wire.Data) > 0 {
 		buf = append(append(buf, `,"data":`...), wire.Data...)
