@@ -1,18 +1,18 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 )
 
 const (
 	// maxQueryWords bounds the work that a pasted page of text can cause.
 	maxQueryWords = 64
-	maxGuesses    = 8
 
 	literalWeight  = 0.15
 	stopWordWeight = 0.05
 	compoundWeight = 0.9
+	// identifierWeight is the worth of a whole identifier for each of its parts.
+	identifierWeight = 1.5
 )
 
 // Sense is what a caller knows about a word of a query.
@@ -43,46 +43,24 @@ type form struct {
 	weight float32
 }
 
-// queryWord is a word of a query, and the identifier that it is a part of.
-type queryWord struct{ text, whole string }
-
-func queryWords(query string) []queryWord {
-	var words []queryWord
-	for start, end := range tokens(query) {
-		parts, whole := wordsOf(query[start:end]), ""
-		if len(parts) > 1 {
-			whole = joined(parts)
-		}
-		for _, part := range parts {
-			words = append(words, queryWord{text: part, whole: whole})
-		}
-		if len(words) >= maxQueryWords {
-			break
-		}
-	}
-	return words
-}
-
 // parse turns a query into clauses, the optional ones last.
 func (ix *Index) parse(query string, opts Options) []clause {
-	words := queryWords(query)
-	var required, optional []clause
-	seen := map[string]bool{}
+	words, required := ix.scan(query)
+	var optional []clause
 	for i, word := range words {
-		if seen[word.text] {
+		if slices.Index(words, word) < i {
 			continue
 		}
-		seen[word.text] = true
 		spelled := float32(stopWordWeight)
-		if !IsStopWord(word.text) || word.whole != "" && ix.has(word.whole) {
+		if !IsStopWord(word) {
 			sense := Sense{Weight: 1}
 			if opts.Interpret != nil {
-				sense = opts.Interpret(word.text)
+				sense = opts.Interpret(word)
 			}
 			required = append(required, ix.clauseFor(words, i, sense, opts.Beside))
 			spelled = literalWeight * float32(sense.Weight)
 		}
-		if id, ok := ix.lookup(literal(word.text)); ok {
+		if id, ok := ix.lookup(literal(word)); ok {
 			optional = append(optional, clause{forms: []form{{id, 1}}, weight: spelled * ix.rarities[id], optional: true})
 		}
 	}
@@ -94,46 +72,50 @@ func (ix *Index) parse(query string, opts Options) []clause {
 	return append(required, optional...)
 }
 
-func (ix *Index) has(term string) bool {
-	_, ok := ix.lookup(term)
-	return ok
+// scan returns the words of a query, and a clause for each identifier in it that
+// some document has whole. That outweighs its parts, which many others share.
+func (ix *Index) scan(query string) (words []string, identifiers []clause) {
+	for start, end := range tokens(query) {
+		parts := wordsOf(query[start:end])
+		if id, ok := ix.lookup(joined(parts)); ok && len(parts) > 1 {
+			weight := identifierWeight * float32(len(parts)) * ix.rarities[id]
+			identifiers = append(identifiers, clause{forms: []form{{id, 1}}, weight: weight})
+		}
+		if words = append(words, parts...); len(words) >= maxQueryWords {
+			break
+		}
+	}
+	return words, identifiers
 }
 
 // clauseFor gathers the forms of words[i].
-func (ix *Index) clauseFor(words []queryWord, i int, sense Sense, beside *Index) clause {
+func (ix *Index) clauseFor(words []string, i int, sense Sense, beside *Index) clause {
 	var forms []form
 	add := func(term string, weight float32) {
-		if id, ok := ix.lookup(term); ok {
+		if id, ok := ix.lookup(term); ok && !slices.ContainsFunc(forms, func(f form) bool { return f.term == id }) {
 			forms = append(forms, form{id, weight})
 		}
 	}
-	word := words[i]
-	add(Stem(word.text), 1)
-	add(word.whole, 1.5)
+	add(Stem(words[i]), 1)
 	for j := max(i-1, 0); j <= i && j+1 < len(words); j++ {
-		add(joined([]string{words[j].text, words[j+1].text}), compoundWeight)
+		if !IsStopWord(words[j]) {
+			add(joined(words[j:j+2]), compoundWeight)
+		}
 	}
 	for _, synonym := range sense.Synonyms {
 		add(Stem(synonym.Word), float32(synonym.Weight))
 	}
-	if len(forms) == 0 && (beside == nil || !beside.has(Stem(word.text))) {
-		forms = ix.likeliest(ix.vocabulary.guesses(word.text))
+	if len(forms) == 0 && (beside == nil || !beside.Has(words[i])) {
+		for _, guess := range ix.guesses(words[i]) {
+			forms = append(forms, guess.form)
+		}
 	}
-	// A word that nothing matches still counts as missed, so that scores from
-	// different indexes can be compared. Otherwise all forms share one rarity:
-	// a rare synonym or a rare misspelling must not outrank the word itself.
+	// All forms share one rarity, so that a rare synonym cannot outrank the word
+	// itself. A word that nothing matches still counts as missed, so that scores
+	// from different indexes can be compared.
 	frequency := 1
 	if len(forms) > 0 {
 		frequency = ix.frequency(forms[0].term)
 	}
 	return clause{forms: forms, weight: float32(sense.Weight) * ix.rarity(frequency)}
-}
-
-// likeliest keeps the best few guesses: the closest, and of those the commonest.
-func (ix *Index) likeliest(guesses []form) []form {
-	slices.SortFunc(guesses, func(a, b form) int {
-		return cmp.Or(cmp.Compare(b.weight, a.weight), ix.frequency(b.term)-ix.frequency(a.term), cmp.Compare(a.term, b.term))
-	})
-	guesses = slices.Compact(guesses)
-	return guesses[:min(len(guesses), maxGuesses)]
 }

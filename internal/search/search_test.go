@@ -51,6 +51,7 @@ func TestRanking(t *testing.T) {
 		{"swapped letters", "lsit", []string{"Get", "List"}, []int{1}},
 		{"two slips", "subskribtion", []string{"Pets", "subscription"}, []int{1}},
 		{"a known word is no typo", "card", []string{"Cart", "Card"}, []int{1}},
+		{"numeronym", "i18n", []string{"Installation", "Internationalisation"}, []int{1}},
 		{"abbreviation", "auth", []string{"Pets", "Authentication"}, []int{1}},
 		{"end of a compound", "Konto", []string{"Rechnung", "Benutzerkonto"}, []int{1}},
 		{"accents", "creer RESUME", []string{"Pets", "Créer un re\u0301sume\u0301"}, []int{1}},
@@ -91,6 +92,20 @@ func TestOptions(t *testing.T) {
 		result := ix.Search("delete pet", c.opts)
 		if got := docs(result); !slices.Equal(got, c.want) || result.Total != c.total {
 			t.Errorf("%s: found %v of %d, want %v of %d", name, got, result.Total, c.want, c.total)
+		}
+	}
+}
+
+func TestHasAndCorrect(t *testing.T) {
+	ix := index("Retrieve a subscription|trial_period_days", "Authentication")
+	for token, want := range map[string]bool{"retrieving": true, "trialPeriodDays": true, "trial_days": false, "pet": false} {
+		if ix.Has(token) != want {
+			t.Errorf("Has(%q) is not %v", token, want)
+		}
+	}
+	for word, want := range map[string]string{"retreive": "retrieve", "subscriptions": "subscriptions", "auth": "auth", "zebra": "zebra"} {
+		if got := ix.Correct(word); got != want {
+			t.Errorf("Correct(%q) = %q, want %q", word, got, want)
 		}
 	}
 }

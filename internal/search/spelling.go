@@ -1,7 +1,10 @@
 package search
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,9 +15,11 @@ import (
 // What a guess at an unknown word is worth, beside a match of the word itself.
 const (
 	oneSlipWeight  = 0.85
+	fragmentWeight = 0.65
 	twoSlipsWeight = 0.6
-	fragmentWeight = 0.6
 )
+
+const maxGuesses = 8
 
 // spelling is a word of the indexed text.
 type spelling struct {
@@ -33,47 +38,113 @@ func letterSet(word string) uint32 {
 	return set
 }
 
-// guesses returns the terms that an unknown word most likely stands for: the
-// nearest spellings, and words that it abbreviates or ends.
-func (v *vocabulary) guesses(word string) []form {
-	length := utf8.RuneCountInString(word)
-	if length < 3 || strings.ContainsFunc(word, unicode.IsDigit) {
-		return nil
-	}
-	slips := min(length/4, 2)
-	letters := letterSet(word)
-	near, far := v.transpositions(word), []form(nil)
-	for _, s := range v.spellings {
-		if letters&^s.letters == 0 && (strings.HasPrefix(s.word, word) || length > 3 && strings.HasSuffix(s.word, word)) {
-			near = append(near, form{term: s.term, weight: fragmentWeight})
-		}
-		if bits.OnesCount32(letters^s.letters) > 2*slips || abs(utf8.RuneCountInString(s.word)-length) > slips {
-			continue
-		}
-		switch distance := levenshtein.ComputeDistance(word, s.word); {
-		case distance == 1:
-			near = append(near, form{term: s.term, weight: oneSlipWeight})
-		case distance <= slips && word[0] == s.word[0]:
-			far = append(far, form{term: s.term, weight: twoSlipsWeight})
-		}
-	}
-	if len(near) > 0 {
-		return near
-	}
-	return far
+// guess is a word that an unknown one may stand for.
+type guess struct {
+	form
+	word string
 }
 
-// transpositions finds the words that differ from word by two swapped
-// neighbours: one slip of the fingers, though two edits.
-func (v *vocabulary) transpositions(word string) []form {
-	var found []form
-	runes := []rune(word)
+// Has reports whether some document has a word, in any inflection, or a whole identifier.
+func (ix *Index) Has(token string) bool {
+	_, ok := ix.lookup(joined(Words(token)))
+	return ok
+}
+
+// Correct returns the indexed word that one of [Words] is a misspelling of, or else the word itself.
+func (ix *Index) Correct(word string) string {
+	if !ix.Has(word) {
+		if guesses := ix.guesses(word); len(guesses) > 0 && guesses[0].weight != fragmentWeight {
+			return guesses[0].word
+		}
+	}
+	return word
+}
+
+// guesses returns the few terms that an unknown word most likely stands for:
+// the closest, and of those the commonest.
+func (ix *Index) guesses(word string) []guess {
+	all := ix.vocabulary.resembling(word)
+	if singular := Singular(word); len(all) == 0 && singular != word {
+		all = ix.vocabulary.resembling(singular)
+	}
+	slices.SortStableFunc(all, func(a, b guess) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), ix.frequency(b.term)-ix.frequency(a.term))
+	})
+	var best []guess
+	for _, g := range all {
+		distant := g.weight == twoSlipsWeight && all[0].weight != twoSlipsWeight
+		if len(best) < maxGuesses && !distant && !slices.ContainsFunc(best, func(b guess) bool { return b.term == g.term }) {
+			best = append(best, g)
+		}
+	}
+	return best
+}
+
+// resembling returns the words spelled nearly as word is, and those that it begins or ends.
+func (v *vocabulary) resembling(word string) []guess {
+	length := utf8.RuneCountInString(word)
+	if length < 3 || strings.ContainsFunc(word, unicode.IsDigit) {
+		return v.spelledOut(word)
+	}
+	slips, letters := min(length/4, 2), letterSet(word)
+	var found []guess
+	for _, s := range v.spellings {
+		var weight float32
+		if letters&^s.letters == 0 && (strings.HasPrefix(s.word, word) || length > 3 && strings.HasSuffix(s.word, word)) {
+			weight = fragmentWeight
+		}
+		if bits.OnesCount32(letters^s.letters) <= 2*slips && abs(utf8.RuneCountInString(s.word)-length) <= slips {
+			weight = max(weight, likeness(word, s.word, slips))
+		}
+		if weight > 0 {
+			found = append(found, guess{form{s.term, weight}, s.word})
+		}
+	}
+	return found
+}
+
+func likeness(typed, known string, slips int) float32 {
+	switch distance := levenshtein.ComputeDistance(typed, known); {
+	case distance == 2 && transposed(typed, known):
+		return oneSlipWeight
+	case typed[0] != known[0] && len(typed) < 6: // in a short word that makes another word
+		return 0
+	case distance == 1:
+		return oneSlipWeight
+	case distance <= slips && typed[0] == known[0]:
+		return twoSlipsWeight
+	}
+	return 0
+}
+
+// transposed reports whether two neighbours are swapped: one slip of the fingers, though two edits.
+func transposed(typed, known string) bool {
+	runes := []rune(typed)
 	for i := 1; i < len(runes); i++ {
 		runes[i-1], runes[i] = runes[i], runes[i-1]
-		if id, known := v.ids[Stem(string(runes))]; known {
-			found = append(found, form{term: id, weight: oneSlipWeight})
+		if string(runes) == known {
+			return true
 		}
 		runes[i-1], runes[i] = runes[i], runes[i-1]
+	}
+	return false
+}
+
+// spelledOut returns the words that a numeronym such as i18n abbreviates.
+func (v *vocabulary) spelledOut(word string) []guess {
+	last := len(word) - 1
+	if last < 2 {
+		return nil
+	}
+	omitted, err := strconv.Atoi(word[1:last])
+	if err != nil {
+		return nil
+	}
+	var found []guess
+	for _, s := range v.spellings {
+		if len(s.word) == omitted+2 && s.word[0] == word[0] && s.word[omitted+1] == word[last] {
+			found = append(found, guess{form{s.term, oneSlipWeight}, s.word})
+		}
 	}
 	return found
 }
