@@ -23,22 +23,19 @@ func (a action) reads() bool { return a == list || a == lookUp || a == read }
 
 // suits says how well an operation that does got answers a request for a, from 0 to 1.
 func (a action) suits(got action) float64 {
+	destroys := got == remove || got == undo
 	switch {
-	case a == got:
+	case a == got, a == unstated && got.reads():
 		return 1
-	case a == unstated && got.reads():
-		return 1
-	case a == unstated && got == remove:
-		return 0.6
+	case a == unstated && destroys:
+		return 0.35
 	case a == unstated:
-		return 0.75
+		return 0.55
 	case a.reads() && got.reads():
-		return 0.75
-	case a.reads() != got.reads():
+		return 0.45
+	case a.reads() || got.reads():
 		return 0
-	case a == undo && got == remove, a == remove && got == undo:
-		return 0.9
-	case a == write && got != remove && got != undo:
+	case (a == remove || a == undo) && destroys, a == write && !destroys:
 		return 0.9
 	case got == write:
 		return 0.6

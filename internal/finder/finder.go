@@ -6,6 +6,8 @@
 package finder
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/apishelf/apishelf/internal/search"
@@ -18,6 +20,7 @@ type Finder struct {
 	profiles func() []profile
 	index    func() *search.Index
 	lookUps  func() *lookUps
+	acronyms func() map[string]acronym
 }
 
 // New returns a finder of the spec's operations; pass a filtered view to keep some out of every
@@ -33,6 +36,7 @@ func New(s *spec.Spec) *Finder {
 	})
 	f.index = sync.OnceValue(func() *search.Index { return buildIndex(f.profiles()) })
 	f.lookUps = sync.OnceValue(func() *lookUps { return findLookUps(f.profiles()) })
+	f.acronyms = sync.OnceValue(func() map[string]acronym { return findAcronyms(f.profiles()) })
 	return f
 }
 
@@ -59,11 +63,16 @@ type Result struct {
 
 // Search ranks operations for a query: keywords, a sentence, a field name, an operationId or a path.
 func (f *Finder) Search(query string, opts Options) Result {
-	profiles, r := f.profiles(), parseRequest(query)
+	profiles, r, named := f.profiles(), parseRequest(f.reword(query)), f.named(query)
 	ranking := search.Options{
 		Limit:     opts.Limit,
 		Interpret: r.interpret,
-		Prior:     func(doc int) float64 { return r.prior(&profiles[doc]) },
+		Prior: func(doc int) float64 {
+			if slices.Contains(named, profiles[doc].op) {
+				return namedBoost * r.prior(&profiles[doc])
+			}
+			return r.prior(&profiles[doc])
+		},
 	}
 	if opts.Filter != nil {
 		ranking.Filter = func(doc int) bool { return opts.Filter(profiles[doc].op) }
@@ -74,4 +83,32 @@ func (f *Finder) Search(query string, opts Options) Result {
 		result.Hits = append(result.Hits, Hit{profiles[hit.Doc].op, hit.Score})
 	}
 	return result
+}
+
+// namedBoost puts an operation that the query names ahead of any that only shares its words.
+const namedBoost = 20
+
+// named returns the operations that a query gives by path, filled in or not, or by an operationId.
+// One that is a plain word, such as "list", is taken as a word.
+func (f *Finder) named(query string) []*spec.Operation {
+	fields := strings.Fields(query)
+	if len(fields) == 0 || len(fields) > 2 {
+		return nil
+	}
+	target := fields[len(fields)-1]
+	var named []*spec.Operation
+	if len(fields) == 1 && len(search.Words(target)) > 1 {
+		for _, op := range f.spec.Operations {
+			if op.Path == target || strings.EqualFold(op.ID, target) {
+				named = append(named, op)
+			}
+		}
+	}
+	if len(named) > 0 || !strings.HasPrefix(target, "/") && !strings.Contains(target, "://") {
+		return named
+	}
+	if match, err := f.spec.Find(query); err == nil {
+		return []*spec.Operation{match.Operation}
+	}
+	return f.spec.Reaches("", target, nil)
 }

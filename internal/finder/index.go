@@ -8,28 +8,26 @@ import (
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
-// maxDescriptionBytes leaves out the tail of a long description, which is mostly examples and boilerplate.
-const maxDescriptionBytes = 2000
+// maxEnumValues keeps lists of countries and currencies from drowning the other inputs.
+const maxEnumValues = 30
 
 func buildIndex(profiles []profile) *search.Index {
 	builder := search.NewBuilder(
-		search.Field{Weight: 2, Cover: 0.5},
-		search.Field{Weight: 1.5, Cover: 0.3},
-		search.Field{Weight: 0.7, Cover: 0.3},
-		search.Field{Weight: 1, Cover: 0.2},
-		search.Field{Weight: 1},
-		search.Field{Weight: 0.5},
-		search.Field{Weight: 0.5},
-		search.Field{Weight: 0.4},
-		search.Field{Weight: 0.1},
-		search.Field{Weight: 0.1},
+		search.Field{Weight: 2, Cover: 0.5},   // title
+		search.Field{Weight: 1.5, Cover: 0.3}, // last segment of the path
+		search.Field{Weight: 1, Cover: 0.3},   // path
+		search.Field{Weight: 1, Cover: 0.2},   // operationId
+		search.Field{Weight: 1},               // action and method
+		search.Field{Weight: 0.5},             // tags
+		search.Field{Weight: 0.5},             // description
+		search.Field{Weight: 0.4},             // names and values of inputs
+		search.Field{Weight: 0.06},            // descriptions of inputs
+		search.Field{Weight: 0.1},             // names in the response
 	)
-	names := schemaNames{}
+	outlines := outlines{}
 	for _, p := range profiles {
 		resource, others := p.route.resource()
-		description := p.op.Description()
-		detail := p.op.Detail()
-		inputs, explanations := names.inputs(detail)
+		inputs := outlines.inputs(p.op.Detail())
 		builder.Add(
 			p.title,
 			resource,
@@ -37,65 +35,73 @@ func buildIndex(profiles []profile) *search.Index {
 			p.op.ID,
 			actionNames[p.action]+" "+p.op.Method,
 			strings.Join(p.op.Tags, " "),
-			plainText(description[:min(len(description), maxDescriptionBytes)]),
-			inputs, explanations,
-			names.outputs(detail),
+			plainText(p.op.Description()),
+			inputs.names,
+			inputs.descriptions,
+			outlines.outputs(p.op.Detail()),
 		)
 	}
 	return builder.Build()
 }
 
-type schemaNames map[namesKey][2]string
+// An outline is the searchable text of a schema or of an operation's inputs.
+type outline struct{ names, descriptions string }
 
-type namesKey struct {
-	id    *schema.Schema
-	depth int
+// outlines remembers the outlines of named schemas, which many operations share.
+type outlines map[outlineKey]outline
+
+type outlineKey struct {
+	id   *schema.Schema
+	deep bool
 }
 
-func (n schemaNames) inputs(detail *spec.Detail) (string, string) {
-	var text, desc strings.Builder
+func (o outlines) inputs(detail *spec.Detail) outline {
+	var names, descriptions []string
 	for _, p := range detail.Parameters {
-		if p.In == spec.InHeader && !p.Required {
-			continue
+		names = append(names, p.Name)
+		if p.In == spec.InQuery {
+			names = append(names, o.of(p.Schema, false).names)
+			descriptions = append(descriptions, firstSentence(p.Description))
 		}
-		text.WriteString(p.Name + " " + n.of(p.Schema, 1)[0] + " ")
-		desc.WriteString(firstSentence(p.Description) + " ")
 	}
 	if detail.Body != nil {
-		x := n.of(detail.Body.Content.Preferred().Schema, 2)
-		text.WriteString(x[0])
-		desc.WriteString(x[1])
+		body := o.of(detail.Body.Content.Preferred().Schema, true)
+		names, descriptions = append(names, body.names), append(descriptions, body.descriptions)
 	}
-	return text.String(), desc.String()
+	return outline{strings.Join(names, " "), strings.Join(descriptions, " ")}
 }
 
-func (n schemaNames) outputs(detail *spec.Detail) string {
+func (o outlines) outputs(detail *spec.Detail) string {
 	if success := detail.Success(); success != nil && len(success.Content) > 0 {
-		return n.of(success.Content.Preferred().Schema, 1)[0]
+		return o.of(success.Content.Preferred().Schema, false).names
 	}
 	return ""
 }
 
-func (n schemaNames) of(s *schema.Schema, depth int) [2]string {
+// of outlines a schema's values and fields; deep adds each field's description, values and own fields.
+func (o outlines) of(s *schema.Schema, deep bool) outline {
 	shape := s.Shape()
 	if shape.Items != nil {
 		shape = shape.Items.Shape()
 	}
-	key := namesKey{shape.ID, depth}
-	if known, ok := n[key]; ok {
+	key := outlineKey{shape.ID, deep}
+	if known, ok := o[key]; ok {
 		return known
 	}
-	var text, desc strings.Builder
-	for _, value := range shape.Enum[:min(len(shape.Enum), 30)] {
-		text.Write(value)
+	var names, descriptions []string
+	for _, value := range shape.Enum[:min(len(shape.Enum), maxEnumValues)] {
+		names = append(names, string(value))
 	}
-	for _, p := range shape.Fields() {
-		text.WriteString(p.Name + " ")
-		if depth > 1 {
-			text.WriteString(n.of(p.Schema, depth-1)[0])
-			desc.WriteString(firstSentence(p.Schema.Shape().Description) + " ")
+	for _, field := range shape.Fields() {
+		names = append(names, field.Name)
+		if deep {
+			names = append(names, o.of(field.Schema, false).names)
+			descriptions = append(descriptions, firstSentence(field.Schema.Shape().Description))
 		}
 	}
-	n[key] = [2]string{text.String(), desc.String()}
-	return n[key]
+	found := outline{strings.Join(names, " "), strings.Join(descriptions, " ")}
+	if shape.Name != "" {
+		o[key] = found
+	}
+	return found
 }

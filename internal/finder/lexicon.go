@@ -9,6 +9,13 @@ import (
 	"github.com/apishelf/apishelf/internal/search"
 )
 
+// What a synonym is worth beside the word itself.
+const (
+	sameActionWeight = 0.85
+	sameWeight       = 0.7
+	meansWeight      = 0.6
+)
+
 //go:embed lexicon.txt
 var lexiconText string
 
@@ -53,12 +60,12 @@ func (l *lexicon) add(kind string, subjects, words []string) {
 			l.verbs[word] = verb{action: action(slices.Index(actionNames[:], subjects[0])), plain: kind == "verbs"}
 		}
 		if kind == "verbs" {
-			l.relate(words, words, 0.9)
+			l.relate(words, words, sameActionWeight)
 		}
 	case "same":
-		l.relate(words, words, 0.7)
+		l.relate(words, words, sameWeight)
 	case "means":
-		l.relate(subjects, words, 0.6)
+		l.relate(subjects, words, meansWeight)
 	case "phrase":
 		l.phrases = append(l.phrases, phrase{subjects, words})
 	case "opposite":
@@ -110,9 +117,21 @@ func (l *lexicon) undone(word string) string {
 	return ""
 }
 
-// opposed reports whether one verb undoes the other.
-func (l *lexicon) opposed(a, b string) bool {
-	return slices.Contains(l.opposites[a], b) || strings.TrimPrefix(a, "un") == b && a != b
+// oppositesOf returns the verbs that undo a verb, or that it undoes.
+func (l *lexicon) oppositesOf(verb string) []string {
+	if verb == "" {
+		return nil
+	}
+	if undone, ok := strings.CutPrefix(verb, "un"); ok {
+		return append([]string{undone}, l.opposites[verb]...)
+	}
+	return append([]string{"un" + verb}, l.opposites[verb]...)
+}
+
+// has reports whether the lexicon says anything about a word.
+func (l *lexicon) has(word string) bool {
+	_, isVerb := l.verb(word)
+	return isVerb || search.IsStopWord(word) || l.vague[word] || l.synonyms[search.Stem(word)] != nil
 }
 
 // rephrase replaces each known phrase in words.

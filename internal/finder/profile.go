@@ -8,9 +8,6 @@ import (
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
-// maxTitleBytes cuts a first sentence that never ends.
-const maxTitleBytes = 200
-
 // A profile is what can be told about an operation without decoding it.
 type profile struct {
 	op     *spec.Operation
@@ -18,8 +15,10 @@ type profile struct {
 	title  string
 	verb   string // the word that names its action, if it has one
 	action action
-	// resource holds the singular words of the last literal segment, without a verb.
-	resource []string
+	// object is the word, in the singular, for what it acts on: the last noun in its path.
+	object string
+	// deed is the verb that ends its path, as in /mail/{id}/trash.
+	deed string
 }
 
 func profileOf(op *spec.Operation) profile {
@@ -27,14 +26,23 @@ func profileOf(op *spec.Operation) profile {
 	if p.title == "" {
 		p.title = firstSentence(plainText(op.Description()))
 	}
-	last, _ := p.route.resource()
+	last, others := p.route.resource()
 	words := search.Words(last)
-	plural := len(words) > 0 && search.Singular(words[len(words)-1]) != words[len(words)-1]
+	// Some APIs keep their paths in the singular, as in "GET /project: Get all projects".
+	plural := len(words) > 0 && (isPlural(words[len(words)-1]) ||
+		op.Safe() && strings.Contains(strings.ToLower(p.title), words[len(words)-1]+"s"))
 	p.verb = p.findVerb(words)
 	p.action = p.findAction(plural)
-	for _, word := range words {
-		if v, _ := english().verb(word); !v.plain || len(words) == 1 && plural {
-			p.resource = append(p.resource, search.Singular(word))
+	for _, word := range slices.Backward(words) {
+		if v, ok := english().verb(word); !ok || isPlural(word) || !v.plain && p.op.Safe() {
+			p.object = search.Singular(word)
+			break
+		}
+		p.deed = word
+	}
+	if p.object == "" && len(others) > 0 {
+		if words := search.Words(others[len(others)-1]); len(words) > 0 {
+			p.object = search.Singular(words[len(words)-1])
 		}
 	}
 	return p
@@ -50,7 +58,7 @@ func (p profile) findVerb(resource []string) string {
 		}
 	}
 	for _, word := range slices.Concat(search.Words(p.op.ID), resource) {
-		if v, ok := english().verb(word); ok && v.plain && word == search.Singular(word) {
+		if v, ok := english().verb(word); ok && v.plain && !isPlural(word) {
 			return word
 		}
 	}
@@ -83,37 +91,4 @@ func (p profile) findAction(plural bool) action {
 		return create
 	}
 	return write
-}
-
-func firstSentence(text string) string {
-	text, _, _ = strings.Cut(strings.TrimSpace(text[:min(len(text), maxTitleBytes)]), "\n\n")
-	text, _, _ = strings.Cut(text, ". ")
-	text, _, _ = strings.Cut(text, ".\n")
-	text, _, _ = strings.Cut(text, "。")
-	return text
-}
-
-// plainText drops the HTML tags and the targets of Markdown links, whose words say nothing.
-func plainText(text string) string {
-	var plain strings.Builder
-	for {
-		at := strings.IndexAny(text, "<]")
-		if at < 0 {
-			break
-		}
-		plain.WriteString(text[:at])
-		end := 0
-		if text[at] == '<' {
-			end = strings.IndexByte(text[at:], '>')
-		} else if strings.HasPrefix(text[at:], "](") {
-			end = strings.IndexByte(text[at:], ')')
-		}
-		plain.WriteByte(' ')
-		text = text[at+max(end, 0)+1:]
-	}
-	if plain.Len() == 0 {
-		return text
-	}
-	plain.WriteString(text)
-	return strings.TrimSpace(plain.String())
 }

@@ -9,146 +9,152 @@ import (
 
 // A request is a query, read as a sentence about an API.
 type request struct {
+	// text is what the index is asked for.
 	text   string
-	words  []string
 	verb   string
 	action action
 	// plain is set when the verb says no more than the action, which is then certain.
-	plain bool
-	// object is the word for what is acted on: "label" in "add a new label to an issue".
-	object string
-	// objects holds the object and its synonyms, in the singular.
+	plain     bool
+	opposites []string
+	// objects holds the word for what is acted on, in the singular, and its synonyms: "label" in
+	// "add new labels to an issue".
 	objects []string
 	plural  bool
+	// container is what holds the object: "issue" in the same request.
+	container string
+	// people are the words that answer a question with "who".
+	people []string
+	// identifier is set for a query that is one name, such as that of a field.
+	identifier bool
 }
 
-func parseRequest(query string) request {
-	r := request{text: query, words: search.Words(query)}
-	if words := english().rephrase(r.words); !slices.Equal(words, r.words) {
-		r.text, r.words = strings.Join(words, " "), words
+func parseRequest(words []string) request {
+	r := request{text: strings.Join(words, " ")}
+	switch {
+	case len(words) == 0:
+	case len(words) == 1 && len(search.Words(words[0])) > 1:
+		r.identifier = true
+	case words[0] == "who":
+		r.findPeople(words[1:])
+	case asks(words[0]):
+		r.action = read
+		r.findObject(words[1:])
+	default:
+		r.findObject(r.findVerb(words))
 	}
-	if len(r.words) == 0 {
-		return r
-	}
-	r.findObject(r.findVerb())
 	if r.action == read && r.plural {
 		r.action = list
 	}
+	r.opposites = english().oppositesOf(r.verb)
 	return r
 }
 
 // findVerb sets the verb and the action, and returns the words that are left.
-func (r *request) findVerb() []string {
-	first, last := r.words[0], len(r.words)-1
-	if asks(first) {
-		r.action = read
-		return r.words[1:]
+func (r *request) findVerb(words []string) []string {
+	last := len(words) - 1
+	verbAt := func(at int) (verb, bool) {
+		v, ok := english().verb(words[at])
+		return v, ok && !isPlural(words[at]) && (at == 0 || !search.IsStopWord(words[at-1]))
 	}
-	for _, at := range []int{0, last, 1} {
-		if at > last {
-			continue
-		}
-		word := r.words[at]
-		// Away from the front, only a plain verb is more likely a verb than a noun.
-		if v, ok := english().verb(word); ok && word == search.Singular(word) && (at == 0 || v.plain && !search.IsStopWord(r.words[at-1])) {
-			if at == 0 && !v.plain && last > 0 {
-				if w, _ := english().verb(r.words[last]); w.plain && !search.IsStopWord(r.words[last-1]) {
-					continue
-				}
-			}
-			r.verb, r.action, r.plain = word, v.action, v.plain
-			return slices.Delete(slices.Clone(r.words), at, at+1)
-		}
+	// Keywords may end in the verb, and begin with a noun that could be one: "issue comment delete".
+	first, firstIsVerb := verbAt(0)
+	final, finalIsVerb := verbAt(last)
+	keywords := !slices.ContainsFunc(words, search.IsStopWord)
+	switch {
+	case finalIsVerb && keywords && !first.plain && (final.plain || !firstIsVerb && final.action == write):
+		r.verb, r.action, r.plain = words[last], final.action, final.plain
+		return words[:last]
+	case firstIsVerb:
+		r.verb, r.action, r.plain = words[0], first.action, first.plain
+		return words[1:]
+	case last > 1 && followsVerb(words[1]):
+		r.verb, r.action = words[0], write
+		return words[1:]
 	}
-	if last > 1 && isDeterminer(r.words[1]) {
-		r.verb, r.action = first, write
-		return r.words[1:]
-	}
-	return r.words
+	return words
 }
 
-// findObject takes the last word of the first run of words that mean something.
+// findObject reads the words after the verb: the object, then perhaps what holds it.
 func (r *request) findObject(words []string) {
+	words = search.Words(strings.Join(words, " "))
 	if len(words) > 0 && r.verb != "" && !r.plain && (words[0] == "on" || words[0] == "to") {
-		words = []string{r.verb} // "comment on an issue" makes a comment
+		words = slices.Insert(words, 0, r.verb) // "comment on an issue" makes a comment
 	}
-	for _, word := range words {
-		switch {
-		case !search.IsStopWord(word) && !english().vague[word] && word != "new":
-			r.object = word
-		case r.object != "" && word != "s":
-			words = nil
-		}
-		if words == nil {
-			break
-		}
+	nouns, rest := nounPhrase(words)
+	if len(nouns) == 0 {
+		return
 	}
-	r.objects = []string{search.Singular(r.object)}
-	r.plural = r.objects[0] != r.object
-	for _, synonym := range english().synonyms[search.Stem(r.object)] {
+	object := nouns[len(nouns)-1]
+	// Keywords come in any order, and a plural among them is what is wanted.
+	if at := slices.IndexFunc(nouns, isPlural); at >= 0 && r.verb == "" {
+		object = nouns[at]
+	}
+	r.objects, r.plural = []string{search.Singular(object)}, isPlural(object)
+	for _, synonym := range english().synonyms[search.Stem(object)] {
 		r.objects = append(r.objects, synonym.Word)
 	}
+	r.findContainer(rest)
 }
+
+func (r *request) findContainer(words []string) {
+	at := slices.IndexFunc(words, func(word string) bool {
+		return slices.Contains([]string{"to", "from", "in", "into", "on", "of", "for"}, word)
+	})
+	if nouns, _ := nounPhrase(words[at+1:]); at >= 0 && len(nouns) > 0 {
+		r.container = search.Singular(nouns[len(nouns)-1])
+	}
+}
+
+// nounPhrase returns the first run of words that mean something, and the words after it.
+func nounPhrase(words []string) (nouns, rest []string) {
+	for i, word := range words {
+		if !search.IsStopWord(word) && !english().vague[word] && word != "new" {
+			nouns = append(nouns, word)
+		} else if len(nouns) > 0 && word != "s" {
+			return nouns, words[i:]
+		}
+	}
+	return nouns, nil
+}
+
+func isPlural(word string) bool { return search.Singular(word) != word }
+
+// findPeople reads a question with "who", whose word order gives the direction: "who follows Ann"
+// asks for followers, and "who does Ann follow" for what APIs call following.
+func (r *request) findPeople(words []string) {
+	r.action = list
+	if len(words) > 2 && slices.Contains([]string{"do", "does", "did", "am"}, words[0]) ||
+		len(words) > 2 && words[0] == "is" && strings.HasSuffix(words[len(words)-1], "ing") {
+		r.objects = []string{search.Stem(words[len(words)-1]) + "ing"}
+		r.text = strings.Join(words[:len(words)-1], " ") + " " + r.objects[0]
+		return
+	}
+	if at := slices.IndexFunc(words, func(word string) bool { return !search.IsStopWord(word) }); at >= 0 {
+		stem := strings.TrimSuffix(search.Stem(words[at]), "e")
+		r.people = []string{stem + "er", stem + "or"}
+	}
+	r.people = append(r.people, "member", "participant", "user", "people", "collaborator", "attendee")
+	r.objects = r.people
+	r.findContainer(words)
+	r.text = strings.Join(words, " ") + " " + anybody
+}
+
+// anybody stands in the text for whichever people a question with "who" is after.
+const anybody = "person"
 
 func asks(word string) bool {
 	switch word {
-	case "what", "which", "who", "whose", "when", "where", "how", "is", "are", "was", "has", "have", "do", "does", "did":
+	case "what", "which", "whose", "when", "where", "how", "is", "are", "was", "has", "have", "do", "does", "did":
 		return true
 	}
 	return false
 }
 
-func isDeterminer(word string) bool {
+// followsVerb reports whether the word before this one, at the start of a request, must be a verb.
+func followsVerb(word string) bool {
 	switch word {
-	case "a", "an", "the", "my", "this", "all", "me", "someone":
+	case "a", "an", "the", "my", "this", "all", "me", "someone", "with":
 		return true
 	}
 	return false
-}
-
-// interpret tells the index what a word of the request is worth and what may stand for it.
-func (r request) interpret(word string) search.Sense {
-	sense := search.Sense{Weight: 1, Synonyms: english().synonyms[search.Stem(word)]}
-	v, _ := english().verb(word)
-	switch {
-	case english().vague[word]:
-		sense.Weight = 0.25
-	case word == r.verb && r.plain:
-		sense.Weight = 0.5
-	case word == r.verb:
-		sense.Weight = 1
-	case word == r.object:
-		sense.Weight = 1.2
-	case v.plain && word == search.Singular(word):
-		sense.Weight = 0.6
-	}
-	if undone := english().undone(word); undone != "" {
-		sense.Synonyms = append(slices.Clip(sense.Synonyms), search.Synonym{Word: undone, Weight: 0.7})
-	}
-	return sense
-}
-
-// prior says how well an operation fits the request, apart from the words that they share.
-func (r request) prior(p *profile) float64 {
-	sway := 0.4
-	if r.plain {
-		sway = 0.5
-	}
-	fit := 1 - sway*(1-r.action.suits(p.action))
-	if r.verb != "" && r.verb == p.verb && !r.plain {
-		fit = 1
-	}
-	if r.verb != "" && p.verb != "" && (english().opposed(r.verb, p.verb) || english().opposed(p.verb, r.verb)) {
-		fit *= 0.6
-	}
-	if len(p.resource) > 0 && slices.Contains(r.objects, p.resource[len(p.resource)-1]) {
-		fit *= 1.15
-	}
-	if r.action == unstated && p.action.reads() && r.plural != (p.action == list) {
-		fit *= 0.9
-	}
-	if p.op.Deprecated {
-		fit *= 0.85
-	}
-	return fit / (1 + 0.03*float64(len(p.route)))
 }

@@ -1,6 +1,7 @@
 package finder
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/spec"
@@ -60,6 +61,11 @@ func (r route) parameters() int {
 		}
 	}
 	return count
+}
+
+// parametersWithin reports whether other has each of the route's parameters.
+func (r route) parametersWithin(other route) bool {
+	return !slices.ContainsFunc(r, func(part spec.Part) bool { return part.Parameter != "" && !slices.Contains(other, part) })
 }
 
 // key is the same for routes that differ only in the names of their parameters.
