@@ -1,0 +1,74 @@
+package typegen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// Len returns the number of declarations.
+func (s *Source) Len() int { return len(s.declarations) }
+
+// Page returns a source file with as many declarations as fit the budget, after skipping offset of
+// them. Every page compiles by itself: a type that it refers to but does not hold gets a placeholder,
+// and a comment says how to get the rest. Page(0, 0) is the whole file.
+func (s *Source) Page(offset int, budget tool.Budget) string {
+	offset = min(max(offset, 0), s.Len())
+	return budget.Most(s.Len()-offset, func(n int) string { return s.page(offset, offset+n) })
+}
+
+func (s *Source) page(from, to int) string {
+	shown := s.declarations[from:to]
+	var text strings.Builder
+	text.WriteString(s.note(from, to))
+	text.WriteString(s.writer.header(shown))
+	for _, d := range shown {
+		if s.written[d] == "" {
+			s.written[d] = s.writer.declaration(d)
+		}
+		text.WriteString(s.written[d] + "\n")
+	}
+	if missing := referredButAbsent(shown); len(missing) > 0 {
+		text.WriteString("// Placeholders for types on other pages; drop each when you add the real one.\n\n")
+		for _, d := range missing {
+			text.WriteString(s.writer.placeholder(d.name))
+		}
+	}
+	return strings.TrimRight(text.String(), "\n") + "\n"
+}
+
+func (s *Source) note(from, to int) string {
+	const whole = "`apishelf types` prints them all"
+	switch {
+	case s.Len() == 0:
+		return "// There are no parameters or bodies to write types for.\n\n"
+	case from == s.Len():
+		return fmt.Sprintf("// The offset is past the last of the %d types.\n\n", s.Len())
+	case from == to:
+		return fmt.Sprintf("// %s, type %d of %d, does not fit --max-result-chars; offset=%d skips it, and %s.\n\n",
+			s.declarations[from].name, from+1, s.Len(), from+1, whole)
+	case to < s.Len():
+		return fmt.Sprintf("// Showing types %d to %d of %d; offset=%d gives the next, and %s.\n\n", from+1, to, s.Len(), to, whole)
+	case from > 0:
+		return fmt.Sprintf("// Showing types %d to %d of %d.\n\n", from+1, to, s.Len())
+	}
+	return ""
+}
+
+func referredButAbsent(shown []*declaration) []*declaration {
+	declared := make(map[*declaration]bool, len(shown))
+	for _, d := range shown {
+		declared[d] = true
+	}
+	var missing []*declaration
+	for _, d := range shown {
+		d.body.walk(func(t *expr) {
+			if t.kind == reference && !declared[t.target] {
+				declared[t.target] = true
+				missing = append(missing, t.target)
+			}
+		})
+	}
+	return missing
+}
