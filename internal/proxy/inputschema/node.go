@@ -1,0 +1,138 @@
+package inputschema
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// A node is one schema of the output. It starts folded, saying only what kind of value it takes, and
+// gets its structure if there is room.
+type node struct {
+	shape  *schema.Shape
+	parent *node
+	// depth counts the objects between the node and a parameter or top-level body field.
+	depth int
+
+	description string
+	// keywords are members that are ready to write, each followed by a comma.
+	keywords []byte
+	// isArray makes sure of "items", without which some clients reject the tool.
+	isArray bool
+	structure
+}
+
+type structure struct {
+	properties        []member
+	required          []string
+	items, additional *node
+	// unions each list options of which a value must match one.
+	unions [][]*node
+}
+
+type member struct {
+	name string
+	*node
+}
+
+// literal returns a node with fixed keywords, given as the members of a JSON object.
+func literal(keywords string) *node { return &node{keywords: []byte(keywords + ",")} }
+
+func (s *structure) add(name string, n *node, required bool) {
+	s.properties = append(s.properties, member{name, n})
+	if required {
+		s.required = append(s.required, name)
+	}
+}
+
+// children returns the nodes one level down.
+func (s *structure) children() []*node {
+	var children []*node
+	for _, p := range s.properties {
+		children = append(children, p.node)
+	}
+	for _, child := range []*node{s.items, s.additional} {
+		if child != nil {
+			children = append(children, child)
+		}
+	}
+	for _, options := range s.unions {
+		children = append(children, options...)
+	}
+	return children
+}
+
+// repeats reports whether the node's schema is also that of a node around it.
+func (n *node) repeats() bool {
+	for outer := n.parent; outer != nil; outer = outer.parent {
+		if outer.shape != nil && outer.shape.ID == n.shape.ID {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *node) size() int { return len(n.appendTo(nil)) }
+
+func (n *node) appendTo(dst []byte) []byte {
+	dst = append(append(dst, '{'), n.keywords...)
+	if n.description != "" {
+		dst = append(quote(append(dst, `"description":`...), n.description), ',')
+	}
+	if len(n.properties) > 0 {
+		dst = append(dst, `"properties":{`...)
+		for _, p := range n.properties {
+			dst = append(p.appendTo(append(quote(dst, p.name), ':')), ',')
+		}
+		dst = append(closeWith(dst, '}'), ',')
+	}
+	if len(n.required) > 0 {
+		dst = appendStrings(append(dst, `"required":`...), n.required)
+	}
+	if n.items != nil {
+		dst = append(n.items.appendTo(append(dst, `"items":`...)), ',')
+	} else if n.isArray {
+		dst = append(dst, `"items":{},`...)
+	}
+	if n.additional != nil {
+		dst = append(n.additional.appendTo(append(dst, `"additionalProperties":`...)), ',')
+	}
+	return closeWith(appendUnions(dst, n.unions), '}')
+}
+
+// appendUnions writes a oneOf as anyOf too, since folded options may no longer exclude each other.
+func appendUnions(dst []byte, unions [][]*node) []byte {
+	if len(unions) == 0 {
+		return dst
+	}
+	dst = append(dst, `"anyOf":[`...)
+	for _, option := range unions[0] {
+		dst = append(option.appendTo(dst), ',')
+	}
+	dst = append(closeWith(dst, ']'), ',')
+	if len(unions) > 1 {
+		dst = append(closeWith(appendUnions(append(dst, `"allOf":[{`...), unions[1:]), '}'), "],"...)
+	}
+	return dst
+}
+
+func appendStrings(dst []byte, texts []string) []byte {
+	dst = append(dst, '[')
+	for _, text := range texts {
+		dst = append(quote(dst, text), ',')
+	}
+	return append(closeWith(dst, ']'), ',')
+}
+
+// closeWith ends an object or array in place of the comma after its last member.
+func closeWith(dst []byte, bracket byte) []byte {
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, bracket)
+}
+
+func quote(dst []byte, text string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // What is not UTF-8 is replaced.
+	return dst
+}
