@@ -1,0 +1,109 @@
+package transform_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/proxy"
+	"github.com/apishelf/apishelf/internal/transform"
+)
+
+func load(t *testing.T, source string, opts transform.Options) (*transform.Module, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "hook.mjs")
+	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return transform.Load(t.Context(), path, opts)
+}
+
+// apply returns the new body, or the failure.
+func apply(t *testing.T, m *transform.Module, body string) string {
+	out, err := m.Apply(t.Context(), proxy.TransformInput{
+		Operation: proxy.TransformOperation{OperationID: "getPet"},
+		Response:  proxy.TransformResponse{Status: 200, Body: jsontext.Value(body)},
+	})
+	if err != nil {
+		return "failed: " + err.Error()
+	}
+	return string(out)
+}
+
+func TestApply(t *testing.T) {
+	const exact = `{"id":9007199254740993,"d":0.12345678901234567890123,"f":0.1,"e":1e999,"__proto__":[null,true,"é"]}`
+	for _, c := range []struct{ function, body, want string }{
+		{`({operation, response}) => ({...response.body, by: operation.operationId, s: response.status})`, `{"a":1}`, `{"a":1,"by":"getPet","s":200}`},
+		{`async ({response}) => (await Promise.resolve(response.body)).length`, `"text"`, `4`},
+		{`({response}) => { console.log("seen"); return response.body }`, exact, exact},
+		{`({response}) => [response.body + 1n, JSON.stringify(response.body)]`, `9007199254740993`, `[9007199254740994,"9007199254740993"]`},
+		{`({response}) => response.body`, `1e18`, `1000000000000000000`},
+		{`({response}) => ({id: Number(response.body)})`, `9007199254740993`, `failed: TypeError: the number at "id" is past 2^53`},
+		{`() => { throw new Error("no") }`, `1`, `failed: Error: no`},
+		{`async () => { throw new Error("no") }`, `1`, `failed: Error: no`},
+		{`() => { throw {toString() { throw 1 }} }`, `1`, `failed: `},
+		{`() => {}`, `1`, `failed: it returned nothing`},
+		{`() => new Promise(() => {})`, `1`, `failed: it awaits`},
+		{`function f() { return f() + 1 }`, `1`, `failed: its calls nest`},
+		{`() => [typeof fetch, typeof require, typeof process].join()`, `1`, `"undefined,undefined,undefined"`},
+		{`async () => import("fs")`, `1`, `failed: `},
+	} {
+		m, err := load(t, "\ufeffexport default "+c.function, transform.Options{Timeout: time.Minute})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := apply(t, m, c.body); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s\ngot  %s\nwant %s", c.function, got, c.want)
+		}
+	}
+}
+
+func TestTimeLimit(t *testing.T) {
+	for _, source := range []string{
+		`export default () => { for (;;); }`,
+		`export default async () => { for (;;) await 0 }`,
+		`export default () => ({toJSON() { for (;;); }})`,
+		`for (;;); export default () => 1`,
+	} {
+		m, err := load(t, source, transform.Options{Timeout: 50 * time.Millisecond})
+		if err == nil && !strings.Contains(apply(t, m, `1`), "time limit") || err != nil && !strings.Contains(err.Error(), "time limit") {
+			t.Errorf("%s did not meet its time limit: %v", source, err)
+		}
+	}
+}
+
+func TestMistakesShowAtLoad(t *testing.T) {
+	for source, want := range map[string]string{
+		"\nexport default (":                         "hook.mjs:2",
+		`export const other = 1`:                     "default export",
+		`import fs from "fs"; export default ()=>1`:  `cannot import "fs"`,
+		`module.exports = () => 1`:                   "module is not defined",
+		`throw Error("early"); export default ()=>1`: "early",
+	} {
+		if _, err := load(t, source, transform.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", source, err, want)
+		}
+	}
+}
+
+func TestCallsShareNothing(t *testing.T) {
+	m, err := load(t, `const seen = []; export default ({response}) => { seen.push(/\d/.exec(response.body)[0]); return seen }`,
+		transform.Options{Timeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var calls sync.WaitGroup
+	for _, digit := range strings.Split("0123456789", "") {
+		calls.Go(func() {
+			if got := apply(t, m, digit); got != `["`+digit+`"]` {
+				t.Errorf("call %s got %s", digit, got)
+			}
+		})
+	}
+	calls.Wait()
+}
