@@ -16,7 +16,8 @@ const (
 	maxPlaces = 400
 	// floatDigits is how many digits a float64 always keeps.
 	floatDigits = 15
-	// maxTallied is how many distinct numbers are counted rather than kept one by one.
+	// A group gets a tally at minTallied numbers, and uses it until it has maxTallied distinct ones.
+	minTallied = 256
 	maxTallied = 1 << 14
 )
 
@@ -24,12 +25,18 @@ const (
 type summary struct {
 	items, numbers int
 	others         map[string]int
-	sums           map[int]*big.Int // of the coefficients, by exponent
+	sums           []partialSum
 
 	// The median needs every number. Most columns repeat a few values, which a tally holds in constant memory.
 	tally map[float64]int
 	rest  []float64
 	large []*big.Rat // those whose whole part a float64 might round
+}
+
+// A partialSum adds up the numbers that have one exponent, which takes only integers.
+type partialSum struct {
+	exponent    int
+	coefficient *big.Int
 }
 
 // scratch is memory that all summaries reuse from number to number.
@@ -54,21 +61,21 @@ func (s *summary) add(v jsontext.Value, d *scratch) {
 }
 
 func (s *summary) addNumber(v jsontext.Value, d *scratch) {
-	if s.numbers++; s.sums == nil {
-		s.sums, s.tally = map[int]*big.Int{}, map[float64]int{}
+	if s.numbers++; s.numbers == minTallied {
+		s.tally = map[float64]int{}
 	}
-	sum := s.sums[d.exponent]
-	if sum == nil {
-		sum = new(big.Int)
-		s.sums[d.exponent] = sum
+	i := slices.IndexFunc(s.sums, func(p partialSum) bool { return p.exponent == d.exponent })
+	if i < 0 {
+		i, s.sums = len(s.sums), append(s.sums, partialSum{d.exponent, new(big.Int)})
 	}
+	sum := s.sums[i].coefficient
 	sum.Add(sum, d.coefficient(&d.big))
 	if d.magnitude() > floatDigits {
 		s.large = append(s.large, scaled(&d.big, d.exponent))
 		return
 	}
 	f, _ := strconv.ParseFloat(string(v), 64)
-	if len(s.tally) < maxTallied {
+	if s.tally != nil && len(s.tally) < maxTallied {
 		s.tally[f]++
 	} else {
 		s.rest = append(s.rest, f)
@@ -130,8 +137,8 @@ func (s *summary) figures() figures {
 		return f
 	}
 	sum, at := new(big.Rat), s.ranked()
-	for exponent, coefficient := range s.sums {
-		sum.Add(sum, scaled(coefficient, exponent))
+	for _, part := range s.sums {
+		sum.Add(sum, scaled(part.coefficient, part.exponent))
 	}
 	median := new(big.Rat).Add(at((s.numbers-1)/2), at(s.numbers/2))
 	f.Sum, f.Min, f.Max = formatNumber(sum), formatNumber(at(0)), formatNumber(at(s.numbers-1))

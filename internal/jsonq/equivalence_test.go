@@ -67,8 +67,8 @@ func drawExpr(t *rapid.T, depth int) string {
 	}
 	form := pick(t, "X | X", "P | X", "P | X", "select(X)", "map(X)", "[X]", "[P | X] | X", "map(X) | length", "map(X) | map(X) | .[]",
 		"(X) == (X)", "(X) != (X)", "(X) < (X)", "(X) <= (X)", "(X) > (X)", "(X) >= (X)", "(X) and (X)", "(X) or (X)", "(X) // (X)",
-		"(X), (X)", "(X) + (X)", "(X) - (X)", "(X) / (X)", "(X) * 2", `{b: (X), "c d": (X)}`, "(X)?", "(X)[0]", "first(P | X)", "[limit(2; P | X)]",
-		"(X) as $x | X | [., $x]", "def f: X; X | f")
+		"(X), (X)", "(X) + (X)", "(X) - (X)", "(X) / (X)", "(X) * 2", "(X) * (X | numbers)", "(X) % 2", `{b: (X), "c d": (X)}`, "(X)?", "(X)[0]", "first(P | X)", "[limit(2; P | X)]",
+		"max_by(X)", "map(X) | min_by(X)", "sort_by(X) | P", "sort_by(X) | reverse | P", "(X) as $x | X | [., $x]", "def f: X; X | f")
 	var expr strings.Builder
 	for _, c := range form {
 		switch c {
@@ -107,7 +107,7 @@ func reference(t *rapid.T, expr, input string) (outputs []string, err error) {
 func TestEveryRouteAgreesWithGojq(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		expr := drawExpr(t, 3)
-		records := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) string { return drawValue(t, 2) }), 0, 4).Draw(t, "records")
+		records := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) string { return drawValue(t, 2) }), 0, 7).Draw(t, "records")
 		array, document := "["+strings.Join(records, ",\n")+"]", drawValue(t, 3)
 		q, err := Compile(expr)
 		if err != nil {

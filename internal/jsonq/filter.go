@@ -1,7 +1,6 @@
 package jsonq
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -125,7 +124,7 @@ func constant(text []byte) filter {
 // compileNumber covers the literals that gojq would write back as they are.
 func compileNumber(literal string) filter {
 	f, err := strconv.ParseFloat(literal, 64)
-	if err != nil || !survivesText(f) || strconv.FormatFloat(f, 'f', -1, 64) != literal || f != 0 && math.Abs(f) < 1e-6 {
+	if err != nil || !plainNumber(f) || strconv.FormatFloat(f, 'f', -1, 64) != literal {
 		return nil
 	}
 	return constant([]byte(literal))

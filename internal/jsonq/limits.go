@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -36,6 +37,9 @@ func (l Limits) watch(ctx context.Context) (_ context.Context, stop func()) {
 	return ctx, func() {
 		timer.Stop()
 		cancel(nil)
+		if errors.Is(context.Cause(ctx), ErrMemory) {
+			debug.FreeOSMemory() // or the next query would measure from this one's garbage
+		}
 	}
 }
 
@@ -47,8 +51,8 @@ func (l Limits) wait(ctx context.Context) error {
 	limit, memory := cmp.Or(l.Time, DefaultTime), cmp.Or(l.Memory, DefaultMemory)
 	deadline := time.After(limit)
 	ticks := time.Tick(watchInterval)
-	ceiling := heapSize() + memory
-	for next := ceiling; ; {
+	base, headroom := heapSize(), memory
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
@@ -56,15 +60,16 @@ func (l Limits) wait(ctx context.Context) error {
 			return fmt.Errorf("%w of %s", ErrTime, limit)
 		case <-ticks:
 		}
-		if heapSize() <= next {
+		size := heapSize()
+		if base = min(base, size); size-base <= headroom {
 			continue
 		}
 		runtime.GC() // much of it may be garbage
-		live := heapSize()
-		if live > ceiling {
+		grown := heapSize() - base
+		if grown > memory {
 			return fmt.Errorf("%w of %d MB", ErrMemory, memory>>20)
 		}
-		next = max(ceiling, live+memory/4)
+		headroom = max(memory, grown+memory/4) // so that a query near the limit is not collected at every tick
 	}
 }
 

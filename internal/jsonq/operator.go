@@ -3,8 +3,8 @@ package jsonq
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/itchyny/gojq"
@@ -21,15 +21,45 @@ func compileOperator(q *gojq.Query) filter {
 	case gojq.OpAlt:
 		return alternative(compile(q.Left), compile(q.Right))
 	case gojq.OpEq, gojq.OpNe, gojq.OpLt, gojq.OpLe, gojq.OpGt, gojq.OpGe:
-		symbol := q.Op.String()
-		holds := [3]bool{strings.ContainsAny(symbol, "<!"), symbol != "!=" && strings.Contains(symbol, "="), strings.ContainsAny(symbol, ">!")}
+		holds := [3]bool{ // when the left is less, equal and greater
+			q.Op == gojq.OpNe || q.Op == gojq.OpLt || q.Op == gojq.OpLe,
+			q.Op == gojq.OpEq || q.Op == gojq.OpLe || q.Op == gojq.OpGe,
+			q.Op == gojq.OpNe || q.Op == gojq.OpGt || q.Op == gojq.OpGe,
+		}
 		return pairwise(q, func(m *machine, l, r []byte) bool { return m.emit(boolText(holds[m.compare(l, r)+1])) })
 	case gojq.OpAdd, gojq.OpSub, gojq.OpMul, gojq.OpDiv, gojq.OpMod:
 		calculate := delegate(mustParse(".[0] " + q.Op.String() + " .[1]"))
-		return pairwise(q, func(m *machine, l, r []byte) bool { return calculate(m, Array([]jsontext.Value{l, r})) })
+		return pairwise(q, func(m *machine, l, r []byte) bool {
+			if f, ok := arithmetic(q.Op, l, r); ok {
+				return m.emit(strconv.AppendFloat(nil, f, 'f', -1, 64))
+			}
+			return calculate(m, Array([]jsontext.Value{l, r}))
+		})
 	}
 	return nil
 }
+
+// arithmetic covers the numbers for which gojq would use a float64, or get the same from integers.
+func arithmetic(op gojq.Operator, l, r []byte) (f float64, ok bool) {
+	x, xOK := shortNumber(l)
+	y, yOK := shortNumber(r)
+	switch op {
+	case gojq.OpAdd:
+		f = x + y
+	case gojq.OpSub:
+		f = x - y
+	case gojq.OpMul:
+		f = x * y
+	case gojq.OpDiv:
+		f = x / y
+	default:
+		return 0, false
+	}
+	return f, xOK && yOK && plainNumber(f)
+}
+
+// plainNumber reports whether gojq writes f exactly and without an exponent.
+func plainNumber(f float64) bool { return survivesText(f) && (f == 0 || math.Abs(f) >= 1e-6) }
 
 // pairwise applies an operator to every pair of outputs of its operands, in jq's order.
 func pairwise(q *gojq.Query, apply func(m *machine, l, r []byte) bool) filter {

@@ -49,7 +49,7 @@ func Describe(ctx context.Context, in Input, depth, sample int) (*Outline, *Brok
 		return root, nil, o.document(func() error { return o.add(root, depth) })
 	}
 	count := 0
-	broken, err := newQuery(stagesOf(mustParse(".[]"))).Stream(ctx, in, nil, func(row Row) {
+	broken, err := newQuery(with(".[]")).Stream(ctx, in, nil, func(row Row) {
 		if count++; count <= sample {
 			o := outliner{&reader{batch: &batch{data: row.Value}, eof: true}, sample}
 			_ = o.add(ensure(&root.Items), depth) // the record has been checked

@@ -1,10 +1,6 @@
 package jsonq
 
-import (
-	"slices"
-
-	"github.com/itchyny/gojq"
-)
+import "slices"
 
 // maxHops is how many steps of a path a walker follows; a program takes the rest.
 const maxHops = 16
@@ -18,19 +14,6 @@ type plan struct {
 	programs []*program
 	// gather is nil when the outputs of the programs are those of the query.
 	gather *gather
-}
-
-// A gather collects outputs into an array, for a query such as map(f) | g.
-type gather struct {
-	// after is how many hops lead to the container. A value that stops short of its items finishes the query alone.
-	after int
-	// first and last, if positive, are how many outputs are needed from that end.
-	first, last int
-	// count is whether only the number of outputs is needed; then runs on it instead of on the array.
-	count bool
-	then  *program
-	// whole is whether every record is collected because nothing in the query streams.
-	whole bool
 }
 
 func newPlan(stages []stage) *plan {
@@ -65,7 +48,7 @@ func newLinesPlan(stages []stage) *plan {
 		return p
 	}
 	p := &plan{gather: &gather{then: newProgram(stages), whole: true}}
-	p.follow(stagesOf(mustParse(".[]")))
+	p.follow(with(".[]"))
 	return p
 }
 
@@ -98,73 +81,4 @@ func streams(stages []stage) bool {
 		}
 	}
 	return false
-}
-
-// open rewrites stages as [inner] | rest, which must hold for every container that the first step of inner
-// accepts. inner is nil if there is no such form.
-func (g *gather) open(stages []stage) (inner, rest []stage) {
-	first, rest := stages[0], stages[1:]
-	with := func(expr string, tail []stage) []stage { return slices.Concat(stagesOf(mustParse(expr)), tail) }
-	everyName := []stage{{first.tree, step{kind: names, to: toEnd}}}
-	switch {
-	case first.optional:
-		return nil, nil
-	case first.kind == bySlice && first.from >= 0 && first.to >= 0:
-		return slices.Concat(stages[:1], with(".[]", nil)), rest
-	case first.from < 0 && (first.kind == byIndex || first.to == toEnd):
-		g.last = -first.from
-		return with(".[0:][]", nil), stages
-	}
-	if _, ok := callOf(first.tree, "length", 0); ok {
-		return everyName, stages
-	}
-	if _, ok := callOf(first.tree, "keys", 0); ok {
-		return everyName, with("unique", rest)
-	}
-	if args, ok := callOf(first.tree, "map", 1); ok {
-		return with(".[]", stagesOf(args[0])), rest
-	}
-	if inner := g.openLimit(first.tree); inner != nil {
-		return inner, with(".[]", rest)
-	}
-	if t := plainTerm(first.tree, gojq.TermTypeArray); t != nil && t.Array.Query != nil {
-		if inner := g.openLimit(t.Array.Query); inner != nil {
-			return inner, rest
-		}
-		return stagesOf(t.Array.Query), rest
-	}
-	return nil, nil
-}
-
-// openLimit returns the stages of f if q is first(f) or limit(n; f).
-func (g *gather) openLimit(q *gojq.Query) []stage {
-	if args, ok := callOf(q, "first", 1); ok {
-		g.first = 1
-		return stagesOf(args[0])
-	}
-	if args, ok := callOf(q, "limit", 2); ok {
-		if n, ok := constantInt(args[0], 0); ok && n > 0 {
-			g.first = n
-			return stagesOf(args[1])
-		}
-	}
-	return nil
-}
-
-// absorb moves what it can of rest into inner, so that less is collected, or nothing at all.
-func (g *gather) absorb(inner, rest []stage) (_, _ []stage, gathers bool) {
-	for ; len(rest) > 0 && g.first == 0 && g.last == 0; rest = rest[1:] {
-		if rest[0].kind == iterate || rest[0].kind == spread {
-			return slices.Concat(inner, rest[1:]), nil, false
-		}
-		if _, g.count = callOf(rest[0].tree, "length", 0); g.count {
-			return inner, rest[1:], true
-		}
-		args, ok := callOf(rest[0].tree, "map", 1)
-		if !ok {
-			break
-		}
-		inner = slices.Concat(inner, stagesOf(args[0]))
-	}
-	return inner, rest, true
 }

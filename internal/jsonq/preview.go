@@ -139,21 +139,27 @@ func fairShare(children []previewChild, room int) int {
 
 // ClipStrings returns v, an output of this package, with each string value of more than limit characters cut
 // to that length and marked as in [Preview], and whether there was one.
-func ClipStrings(v jsontext.Value, limit int) (out jsontext.Value, cut bool) {
-	for {
-		start := bytes.IndexByte(v, '"')
-		if start < 0 {
-			return append(out, v...), cut
+func ClipStrings(v jsontext.Value, limit int) (clipped jsontext.Value, cut bool) {
+	copied := 0
+	for end := 0; ; {
+		gap := bytes.IndexByte(v[end:], '"')
+		if gap < 0 {
+			break
 		}
-		end, keep := scanString(v, start), start+1
+		start := end + gap
+		if end = scanString(v, start); end-start-len(`""`) <= limit || at(v, skipSpace(v, end)) == ':' {
+			continue
+		}
+		keep := start + 1
 		for n := 0; n < limit && keep < end-1; n++ {
 			keep += letterSize(v[keep:])
 		}
-		if keep == end-1 || at(v, skipSpace(v, end)) == ':' {
-			out = append(out, v[:end]...)
-		} else {
-			out, cut = append(append(out, v[:keep]...), stringNote(v[start:end])...), true
+		if keep < end-1 {
+			clipped, copied = append(append(clipped, v[copied:keep]...), stringNote(v[start:end])...), end
 		}
-		v = v[end:]
 	}
+	if copied == 0 {
+		return v, false
+	}
+	return append(clipped, v[copied:]...), true
 }

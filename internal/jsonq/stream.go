@@ -1,13 +1,13 @@
 package jsonq
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -70,9 +70,6 @@ func (q *Query) Stream(ctx context.Context, in Input, columns []*Query, visit fu
 	return &s.broken, err
 }
 
-// errEnough tells that a gather has all the outputs that it needs.
-var errEnough = errors.New("enough outputs")
-
 // A stream is one run of a plan.
 type stream struct {
 	plan    *plan
@@ -80,9 +77,8 @@ type stream struct {
 	visit   func(Row)
 	broken  Broken
 
-	gathered []jsontext.Value
-	count    int
-	bypassed bool
+	collector
+	bypassed bool // whether there have been outputs that did not need the plan's gather
 }
 
 // consume takes the batches in the order of the input, while later ones are being read and evaluated.
@@ -108,7 +104,7 @@ func (s *stream) consume(ctx context.Context, in Input) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-		if err := s.deliver(b); err != nil {
+		if err := s.deliver(ctx, b); err != nil {
 			return err
 		}
 		if len(free) < cap(free) && cap(b.data) < 2*batchSize {
@@ -157,10 +153,10 @@ func recoverAs(err *error) {
 	}
 }
 
-func (s *stream) deliver(b *batch) error {
+func (s *stream) deliver(ctx context.Context, b *batch) error {
 	s.broken.add(b.broken)
 	if s.plan.gather != nil && !b.final {
-		return s.gather(b)
+		return cmp.Or(s.collect(ctx, s.plan.gather, b), b.err)
 	}
 	s.bypassed = true
 	row := Row{Columns: make([][]jsontext.Value, len(s.columns))}
@@ -174,32 +170,9 @@ func (s *stream) deliver(b *batch) error {
 	return b.err
 }
 
-func (s *stream) gather(b *batch) error {
-	g, spans := s.plan.gather, b.spans
-	if g.last > 0 {
-		spans = spans[max(0, len(spans)-g.last):]
-	}
-	for _, row := range spans {
-		if s.count++; !g.count {
-			s.gathered = append(s.gathered, slices.Clone(b.out[row.from]))
-		}
-		if s.count == g.first {
-			return errEnough
-		}
-	}
-	if g.last > 0 {
-		s.gathered = s.gathered[max(0, len(s.gathered)-g.last):]
-	}
-	return b.err
-}
-
 // finish runs the rest of the query on what was gathered.
 func (s *stream) finish(ctx context.Context) error {
-	value := Array(s.gathered)
-	if s.gathered = nil; s.plan.gather.count {
-		value = strconv.AppendInt(nil, int64(s.count), 10)
-	}
-	b := &batch{items: []item{{value: value}}}
+	b := &batch{items: []item{{value: s.result(s.plan.gather)}}}
 	b.evaluate(ctx, &plan{programs: []*program{s.plan.gather.then}}, s.columns)
-	return s.deliver(b)
+	return s.deliver(ctx, b)
 }
