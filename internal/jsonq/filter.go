@@ -41,6 +41,11 @@ func (m *machine) each(f filter, v []byte, then func(output []byte) bool) bool {
 		return false
 	}
 	top := len(m.out)
+	if top == base+1 { // by far the usual case, and it needs nothing moved
+		output := m.out[base]
+		m.out = m.out[:base]
+		return then(output)
+	}
 	for i := base; i < top; i++ {
 		if !then(m.out[i]) {
 			return false

@@ -60,7 +60,7 @@ func scanObject(b []byte, i, depth int, index *[]member) int {
 		return i + 1
 	}
 	for at(b, i) == '"' {
-		name, nameEnd := i, scanString(b, i)
+		name, nameEnd := i, scanName(b, i)
 		if nameEnd < 0 {
 			return nameEnd
 		}
@@ -102,6 +102,19 @@ func scanArray(b []byte, i, depth int) int {
 		}
 		i = skipSpace(b, i+1)
 	}
+}
+
+// scanName is scanString for names. They are short and repeat from record to record, so the processor
+// predicts a loop over single bytes, which then beats one over words.
+func scanName(b []byte, i int) int {
+	for i++; uint(i) < uint(len(b)); i++ {
+		if c := b[i]; c == '"' {
+			return i + 1
+		} else if c-' ' > '~'-' ' || c == '\\' {
+			break
+		}
+	}
+	return scanString(b, i-1)
 }
 
 func scanString(b []byte, i int) int {

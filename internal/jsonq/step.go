@@ -94,5 +94,5 @@ func (m *machine) field(object []byte, name string) (value []byte) {
 }
 
 func isName(quoted []byte, name string) bool {
-	return len(quoted) >= len(name)+len(`""`) && string(Unquote(quoted)) == name
+	return len(quoted) >= len(name)+len(`""`) && (name == "" || quoted[1] == name[0] || quoted[1] == '\\') && string(Unquote(quoted)) == name
 }
