@@ -141,7 +141,7 @@ func (t toolset) read(ctx context.Context, lib *library.Library, name string, pa
 	defer file.Close()
 	const bufferSize = 128 << 10
 	text := bufio.NewReaderSize(document.Text(bufio.NewReaderSize(file, bufferSize)), bufferSize)
-	in := jsonq.Input{Reader: text, Lines: extension(name) != ".json" || beginsWithRecords(text), Limits: t.limits}
+	in := jsonq.Input{Reader: text, Lines: hasLines(name, text), Limits: t.limits}
 	switch err := pass(in); {
 	case errors.Is(err, jsonq.ErrMemory):
 		return fmt.Errorf("%s: %w (--data-memory-mb); begin expr with a path such as $.items[*] so that it streams, "+
@@ -154,11 +154,18 @@ func (t toolset) read(ctx context.Context, lib *library.Library, name string, pa
 	return nil
 }
 
-// beginsWithRecords recognises JSONL in a file named .json, as many database exports are.
-func beginsWithRecords(text *bufio.Reader) bool {
-	head, _ := text.Peek(text.Size())
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
-	return len(rest) > 0 && jsontext.Value(first).IsValid(jsontext.AllowDuplicateNames(true))
+// hasLines tells JSONL from JSON by the extension, unless the first line shows that to be wrong: many database
+// exports are JSONL in a .json file, and the reverse happens too.
+func hasLines(name string, text *bufio.Reader) bool {
+	head, _ := text.Peek(text.Size()) // a failing read fails again in the pass
+	first, _, several := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	switch {
+	case several && jsontext.Value(first).IsValid(jsontext.AllowDuplicateNames(true)):
+		return true
+	case several && first[0] == '[':
+		return false
+	}
+	return extension(name) != ".json"
 }
 
 // stream runs a query over a file. It returns the lines that were left out, or nil.

@@ -125,6 +125,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"utf16.ndjson", utf16,
 		"CRLF.JSONL", "\r\n" + strings.ReplaceAll(orders, "\n", " \r\n\r\n"),
 		"lines.json", orders,
+		"array.jsonl", "[" + strings.ReplaceAll(strings.TrimSpace(orders), "\n", ",\n") + "]",
 		"array.json", "\ufeff[\r\n" + strings.ReplaceAll(strings.TrimSpace(orders), "\n", ",\r\n") + "\r\n]",
 	}
 	b := newBench(t, files...)

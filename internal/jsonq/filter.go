@@ -93,7 +93,7 @@ func compileStage(s stage) filter {
 	q := s.tree
 	switch {
 	case s.kind != notStep:
-		return s.step.apply
+		return s.apply
 	case !selfContained(q):
 		return nil
 	case q.Term == nil:

@@ -120,10 +120,10 @@ func visitQueries(tree *gojq.Query, visit func(*gojq.Query)) {
 				walk(v.Index(i))
 			}
 		case v.Kind() == reflect.Pointer && !v.IsNil():
-			for i := range v.Elem().NumField() {
-				walk(v.Elem().Field(i))
+			for _, field := range v.Elem().Fields() {
+				walk(field)
 			}
-			if q, ok := v.Interface().(*gojq.Query); ok {
+			if q, ok := reflect.TypeAssert[*gojq.Query](v); ok {
 				visit(q)
 			}
 		}

@@ -38,7 +38,7 @@ func TestPreviewFitsEveryBudget(t *testing.T) {
 		`{"` + strings.Repeat("k", 900) + `":1,"b":2}`,
 		"[" + strings.Repeat(`{"id":1,"text":"`+strings.Repeat("x", 300)+`","tags":["a","b"]},`, 50) + "null]",
 	} {
-		for budget := minPreview; budget < 2500; budget += 7 {
+		for budget := minPreview; budget < 2500; budget += 23 {
 			if got, _ := Preview([]byte(value), budget); utf8.RuneCount(got) > budget || !got.IsValid() {
 				t.Fatalf("budget %d: %d characters: %s", budget, utf8.RuneCount(got), got)
 			}

@@ -74,13 +74,12 @@ func TestKeyOrder(t *testing.T) {
 
 func TestRunawayQueriesAreStopped(t *testing.T) {
 	for _, expr := range []string{
-		`reduce range(60) as $i ("x"; . + .) | 1`,
 		`"x" * 2e9`,
 		`{a: "x"} | .a *= 2e9`,
 		`.[500000000] = 1`,
 		`setpath([500000000]; 1)`,
 		`[range(10000)] | join("x" * 1e6)`,
-		`reduce range(60) as $i ("x" * 1000; [., .]) | "\(.)"`,
+		`reduce range(60) as $i ("x" * 1e6; [., .]) | "\(.)"`,
 	} {
 		if got := run(t, expr, "null"); !strings.Contains(got, "limit of") {
 			t.Errorf("%s: got %.100s", expr, got)

@@ -22,12 +22,10 @@ type reader struct {
 	exchange func(*batch) *batch
 
 	*batch
-	pos  int
-	eof  bool
-	line int // of data[counted]
-	// counted is at most pos.
-	counted int
-	depth   int
+	pos, depth int
+	eof        bool
+	// line is that of data[counted], which is not past pos.
+	line, counted int
 }
 
 // refill drops the data before keep and reads on, to at least twice what is left.

@@ -95,7 +95,7 @@ func (s *stream) consume(ctx context.Context, in Input) error {
 	}()
 	defer func() {
 		cancel()
-		for range ordered { //nolint:revive // waits until the input is no longer in use
+		for range ordered { // waits until the input is no longer in use
 		}
 	}()
 	for b := range ordered {
