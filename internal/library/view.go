@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // An Entry is one version of one file of a library: two are equal if it has not changed.
@@ -46,6 +47,7 @@ type Contents struct {
 // A View keeps, for each library of a shelf, a value that is derived from its
 // files. It is safe for concurrent use.
 type View[T any] struct {
+	shelf  Shelf
 	derive func(contents Contents, previous *T) *T
 	states map[*Library]*viewState[T]
 }
@@ -60,11 +62,26 @@ type viewState[T any] struct {
 // NewView returns a view that calls derive on first use and after each change.
 // It passes the previous value, if there is one, so that work on unchanged entries can be kept.
 func NewView[T any](shelf Shelf, derive func(contents Contents, previous *T) *T) *View[T] {
-	v := &View[T]{derive: derive, states: map[*Library]*viewState[T]{}}
+	v := &View[T]{shelf: shelf, derive: derive, states: map[*Library]*viewState[T]{}}
 	for _, lib := range shelf.Libraries {
 		v.states[lib] = &viewState[T]{}
 	}
 	return v
+}
+
+// ViewTool is [NewTool] for a tool that answers in text from a view's current value.
+func ViewTool[T any, In interface{ library() string }](
+	view *View[T], name, description string, answer func(*T, context.Context, In) (string, error),
+) tool.Tool {
+	def := tool.Definition{Name: name, Description: description}
+	return NewTool(view.shelf, def, func(ctx context.Context, lib *Library, in In) (tool.Result, error) {
+		value, err := view.Of(ctx, lib)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		text, err := answer(value, ctx, in)
+		return tool.Text(text), err
+	})
 }
 
 // Of returns the value for the library's files as of now.

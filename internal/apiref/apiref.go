@@ -1,0 +1,48 @@
+// Package apiref serves a library's API reference, read from TypeDoc JSON, .NET
+// XML documentation and Go source into one model.
+//
+// Nothing is read until a tool needs it, and a file is read again only when it has changed.
+package apiref
+
+import (
+	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// scope is the part of every input that narrows where to look.
+type scope struct {
+	library.Argument
+	Package string `json:"package" doc:"Package, assembly or namespace"`
+}
+
+type indexInput struct {
+	scope
+	Page int `json:"page" min:"1"`
+}
+
+type typeInput struct {
+	TypeName string `json:"type_name" required:"true" doc:"Simple or qualified"`
+	indexInput
+}
+
+type memberInput struct {
+	typeInput
+	MemberName string `json:"member_name" required:"true"`
+}
+
+type searchInput struct {
+	Query string `json:"query" required:"true" doc:"Words, a name, or a pattern for names such as Get*|Set*"`
+	scope
+	Offset int `json:"offset" min:"0"`
+}
+
+// Tools returns the API reference tools for the libraries on shelf. It reads no file.
+func Tools(shelf library.Shelf) []tool.Tool {
+	view := library.NewView(shelf, newCatalog)
+	return []tool.Tool{
+		library.ViewTool(view, "get_api_index", "List the API reference's packages, types and functions.", (*catalog).index),
+		library.ViewTool(view, "get_api_type", "Read a type with a list of its members, or a function or constant.", (*catalog).showType),
+		library.ViewTool(view, "get_api_member", "Read one member of a type: every overload, with parameters and examples.", (*catalog).showMember),
+		library.ViewTool(view, "search_api", "Search the API reference's types, functions and members, best first.", (*catalog).search),
+	}
+}
