@@ -1,0 +1,234 @@
+package notation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// A target is the schema that a part leads to.
+type target struct {
+	part           string
+	shape          *schema.Shape
+	description    string
+	required, sent bool
+}
+
+// parsePart splits off the "[300:]" that continues a list which was too long for one answer.
+func parsePart(part string) (path string, skip int) {
+	part = strings.TrimSpace(part)
+	if at := strings.LastIndexByte(part, '['); at >= 0 && strings.HasSuffix(part, ":]") {
+		if skip, err := strconv.Atoi(strings.TrimSuffix(part[at+1:], ":]")); err == nil && skip >= 0 {
+			return part[:at], skip
+		}
+	}
+	return part, 0
+}
+
+// endpointPart writes one section of an endpoint, or one parameter or field.
+func endpointPart(op *spec.Operation, opts Options) (string, error) {
+	path, skip := parsePart(opts.Part)
+	name, rest, _ := strings.Cut(path, ".")
+	s := section{op: op, opts: opts, skip: skip}
+	switch name = strings.ToLower(name); name {
+	case "description":
+		return s.write(func(b *builder, e *endpoint, at place) { e.Description = b.describe(op.Description(), at) }), nil
+	case "parameters", "path", "query", "header", "cookie":
+		return s.parameters(name, rest)
+	case "body", "requestbody":
+		return s.body(rest)
+	case "responses", "response":
+		return s.responses(rest)
+	}
+	return "", fmt.Errorf(`part: %.100q does not start with description, parameters, body or responses; try "body.%.100[1]s" or "responses.%.100[1]s"`, path)
+}
+
+// A section is a request for part of an endpoint.
+type section struct {
+	op   *spec.Operation
+	opts Options
+	skip int
+}
+
+// write shows the endpoint with nothing but what fill gives it.
+func (s section) write(fill func(*builder, *endpoint, place)) string {
+	return fit(s.opts, roomForSubject, func(b *builder) *endpoint {
+		e := &endpoint{Entry: EntryOf(s.op, nil)}
+		at := b.request.at("description")
+		at.subject, at.skip = true, s.skip
+		fill(b, e, at)
+		return e
+	})
+}
+
+func (s section) field(from target, path string) (string, error) {
+	found, err := descend(from, path)
+	if err != nil {
+		return "", err
+	}
+	return writeSubject(found.part, found, s.skip, s.opts), nil
+}
+
+func (s section) parameters(group, path string) (string, error) {
+	parameters := slices.DeleteFunc(slices.Clone(s.op.Detail().Parameters), func(p *spec.Parameter) bool {
+		return group != "parameters" && string(p.In.Group()) != group
+	})
+	if len(parameters) == 0 {
+		return "", fmt.Errorf("part: %s has no %s", s.op, strings.TrimPrefix(group+" parameters", "parameters "))
+	}
+	if path == "" {
+		return s.write(func(b *builder, e *endpoint, at place) {
+			at.part = group
+			e.Parameters, e.MoreParameters = b.parameters(parameters, at)
+		}), nil
+	}
+	names := make([]string, len(parameters))
+	for i, p := range parameters {
+		names[i] = p.Name
+	}
+	name, rest, ok := cutName(path, names)
+	if !ok {
+		return "", fmt.Errorf("part: %s has no parameter %.100q%s", s.op, name, suggest.Hint(name, names))
+	}
+	p := parameters[slices.Index(names, name)]
+	return s.field(target{group + "." + name, p.Schema.Shape(), p.Description, p.Required, true}, rest)
+}
+
+func (s section) body(path string) (string, error) {
+	body := s.op.Detail().Body
+	switch {
+	case body == nil:
+		return "", fmt.Errorf("part: %s takes no body", s.op)
+	case path == "":
+		return s.write(func(b *builder, e *endpoint, at place) {
+			at.part = "body"
+			e.Body = b.body(body, at)
+		}), nil
+	}
+	return s.field(target{part: "body", shape: shapeOf(body.Content), sent: true}, path)
+}
+
+// responses takes a path that does not start with a status to mean a field of the successful response.
+func (s section) responses(path string) (string, error) {
+	detail := s.op.Detail()
+	if path == "" {
+		return s.write(func(b *builder, e *endpoint, _ place) {
+			e.Responses = b.responses(detail, detail.Responses, &b.request)
+		}), nil
+	}
+	statuses := make([]string, len(detail.Responses))
+	for i, r := range detail.Responses {
+		statuses[i] = r.Status
+	}
+	chosen := detail.Success()
+	status, rest, ok := cutName(path, statuses)
+	if _, err := strconv.Atoi(status); ok {
+		chosen, path = detail.Responses[slices.Index(statuses, status)], rest
+	} else if err == nil || chosen == nil {
+		return "", fmt.Errorf("part: %s has no response %.100q%s", s.op, status, suggest.Hint("", statuses))
+	}
+	if path == "" && s.skip == 0 {
+		return s.write(func(b *builder, e *endpoint, _ place) {
+			e.Responses = b.responses(detail, []*spec.Response{chosen}, &b.request)
+		}), nil
+	}
+	return s.field(target{part: "responses." + chosen.Status, shape: shapeOf(chosen.Content)}, path)
+}
+
+// shapeOf returns one shape that has the fields of every media type.
+func shapeOf(content spec.Content) *schema.Shape {
+	var schemas []*schema.Schema
+	for _, m := range preferredFirst(content) {
+		schemas = append(schemas, m.Schema)
+	}
+	return anyOf(schemas)
+}
+
+func anyOf(schemas []*schema.Schema) *schema.Shape {
+	var options []schema.Option
+	for _, s := range schemas {
+		if s != nil && !slices.ContainsFunc(options, func(o schema.Option) bool { return sameSchema(o.Schema, s) }) {
+			options = append(options, schema.Option{Schema: s})
+		}
+	}
+	switch len(options) {
+	case 0:
+		return &schema.Shape{}
+	case 1:
+		return options[0].Schema.Shape()
+	}
+	return &schema.Shape{Unions: []schema.Union{{Options: options}}}
+}
+
+// descend follows field names, passing through arrays, maps and unions on the way.
+func descend(t target, path string) (target, error) {
+	for path != "" {
+		fields := fieldsWithin(t.shape)
+		names := make([]string, len(fields))
+		for i, f := range fields {
+			names[i] = f.Name
+		}
+		name, rest, ok := cutName(path, names)
+		if !ok {
+			return t, fmt.Errorf("part: %s has no field %.100q%s", cmp.Or(t.part, "the schema"), name, suggest.Hint(name, names))
+		}
+		var schemas []*schema.Schema
+		t.required = true
+		for _, f := range fields {
+			if f.Name == name {
+				schemas, t.required = append(schemas, f.Schema), t.required && f.Required
+			}
+		}
+		t.part, t.shape, t.description, path = strings.TrimPrefix(t.part+"."+name, "."), anyOf(schemas), "", rest
+	}
+	return t, nil
+}
+
+// fieldsWithin returns the fields of a shape and of its items, values and options. A name may repeat.
+func fieldsWithin(shape *schema.Shape) []schema.Property {
+	var fields []schema.Property
+	seen := map[*schema.Schema]bool{}
+	for queue := []*schema.Shape{shape}; len(queue) > 0; queue = queue[1:] {
+		fields = append(fields, propertiesOf(queue[0])...)
+		for _, s := range inner(queue[0]) {
+			if child := s.Shape(); !seen[child.ID] {
+				seen[child.ID], queue = true, append(queue, child)
+			}
+		}
+	}
+	return fields
+}
+
+// cutName takes the longest of the names that the path starts with, as a name may itself hold dots.
+// Exact letter case wins. On a miss it returns the path's first step.
+func cutName(path string, names []string) (name, rest string, ok bool) {
+	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		for _, known := range names {
+			if len(known) > len(path) || ok && len(known) <= len(name) || !equal(path[:len(known)], known) {
+				continue
+			}
+			if tail := trimIndex(path[len(known):]); tail == "" || tail[0] == '.' {
+				name, rest, ok = known, strings.TrimPrefix(tail, "."), true
+			}
+		}
+		if ok {
+			return name, rest, true
+		}
+	}
+	name, _, _ = strings.Cut(path, ".")
+	return name, "", false
+}
+
+// trimIndex drops the "[]" or "[0]" that people write after the name of an array.
+func trimIndex(path string) string {
+	if index, rest, ok := strings.Cut(path, "]"); ok && strings.TrimRight(index, "0123456789*") == "[" {
+		return rest
+	}
+	return path
+}

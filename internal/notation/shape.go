@@ -1,0 +1,88 @@
+package notation
+
+import (
+	"slices"
+
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+const longestDefault = 40
+
+// isSimple reports whether a shape is written out wherever it occurs: it has no fields, and no cycle
+// can pass through it without meeting a name.
+func isSimple(shape *schema.Shape) bool {
+	if hasFields(shape) || shape.Name != "" && len(shape.Enum) > shortEnum {
+		return false
+	}
+	return !slices.ContainsFunc(inner(shape), func(s *schema.Schema) bool {
+		child := s.Shape()
+		isLeaf := !hasFields(child) && len(inner(child)) == 0
+		return !isLeaf && (shape.Name != "" || child.Name == "")
+	})
+}
+
+// inner returns the schemas that describe a shape's items, values and options.
+func inner(shape *schema.Shape) []*schema.Schema {
+	schemas := slices.Clip(shape.Tuple)
+	for _, s := range []*schema.Schema{shape.Items, shape.Additional} {
+		if s != nil {
+			schemas = append(schemas, s)
+		}
+	}
+	for _, u := range shape.Unions {
+		for _, option := range u.Options {
+			schemas = append(schemas, option.Schema)
+		}
+	}
+	return schemas
+}
+
+// propertiesOf returns an object's fields, with "[/pattern/]" and "[key]" for those that have no fixed name.
+func propertiesOf(shape *schema.Shape) []schema.Property {
+	properties := slices.Clip(shape.Properties)
+	for _, p := range shape.PatternProperties {
+		properties = append(properties, schema.Property{Name: "[/" + p.Name + "/]", Schema: p.Schema})
+	}
+	if len(properties) > 0 && shape.Additional != nil {
+		properties = append(properties, schema.Property{Name: "[key]", Schema: shape.Additional})
+	}
+	return properties
+}
+
+func hasFields(shape *schema.Shape) bool {
+	return len(shape.Properties)+len(shape.PatternProperties) > 0
+}
+
+func factsOf(shape *schema.Shape, at place) facts {
+	f := facts{
+		Nullable: shape.Nullable && shape.Types != schema.Null, Deprecated: shape.Deprecated,
+		ReadOnly: shape.ReadOnly && !at.typesOnly, WriteOnly: shape.WriteOnly, Discriminator: shape.Discriminator,
+	}
+	if shape.Fault != nil {
+		f.Fault = tool.Clip(shape.Fault.Error(), 2*longestSentence)
+	}
+	if at.typesOnly {
+		return f
+	}
+	f.Limits, f.Pattern = shape.Limits, shape.Pattern
+	// A default that is a whole payload is bulk, like an example.
+	if kind := shape.Default.Kind(); kind != 0 && kind != 'n' && kind != '{' && len(shape.Default.Raw()) <= longestDefault {
+		f.Default = shape.Default.Compact()
+	}
+	described := 0
+	for _, p := range shape.Properties {
+		if p.Required {
+			described++
+		}
+	}
+	if described < len(shape.Required) {
+		f.Requires = slices.DeleteFunc(slices.Clone(shape.Required), func(name string) bool { return shape.Property(name) != nil })
+	}
+	return f
+}
+
+// ofUse returns the facts that may differ from one use of a schema to the next.
+func (f facts) ofUse() facts {
+	return facts{Nullable: f.Nullable, Deprecated: f.Deprecated, ReadOnly: f.ReadOnly, WriteOnly: f.WriteOnly, Default: f.Default}
+}
