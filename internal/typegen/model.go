@@ -39,9 +39,7 @@ func newModeller(s *spec.Spec, nominal bool) *modeller {
 }
 
 func (m *modeller) addDefinition(d spec.Definition) {
-	if shape := d.Schema.Shape(); shape.ID != nil {
-		m.named(shape, typeName(d.Name, "Schema"))
-	}
+	m.named(d.Schema.Shape(), typeName(d.Name, "Schema"))
 }
 
 func (m *modeller) declare(name string, about doc, body func() *expr) *declaration {
@@ -52,9 +50,10 @@ func (m *modeller) declare(name string, about doc, body func() *expr) *declarati
 
 // finish makes the bodies, which may declare more.
 func (m *modeller) finish() []*declaration {
-	for i := 0; i < len(m.bodies); i++ {
-		body := m.bodies[i]()
-		m.declarations[i].body = body
+	for i := 0; len(m.bodies) > 0; i++ {
+		next, d := m.bodies[0], m.declarations[i]
+		m.bodies = m.bodies[1:]
+		d.body = next()
 	}
 	return m.declarations
 }

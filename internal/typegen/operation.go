@@ -2,6 +2,7 @@ package typegen
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/spec"
@@ -31,21 +32,22 @@ func (m *modeller) addOperation(op *spec.Operation) {
 }
 
 func (m *modeller) addParameters(name string, about doc, detail *spec.Detail, in spec.Location) {
-	var d *declaration
-	for _, p := range detail.Parameters {
-		if p.In.Group() != in {
-			continue
-		}
-		if d == nil {
-			d = m.declare(m.names.claim(name), about, func() *expr { return d.body })
-			d.body = &expr{kind: object}
-		}
-		shape := p.Schema.Shape()
-		d.body.fields = append(d.body.fields, field{
-			name: p.Name, optional: !p.Required, value: m.use(shape, d.name+pascal(p.Name)),
-			doc: newDoc(cmp.Or(p.Description, shape.Description), p.Deprecated),
-		})
+	parameters := slices.DeleteFunc(slices.Clone(detail.Parameters), func(p *spec.Parameter) bool { return p.In.Group() != in })
+	if len(parameters) == 0 {
+		return
 	}
+	name = m.names.claim(name)
+	m.declare(name, about, func() *expr {
+		t := &expr{kind: object}
+		for _, p := range parameters {
+			shape := p.Schema.Shape()
+			t.fields = append(t.fields, field{
+				name: p.Name, optional: !p.Required, value: m.use(shape, name+pascal(p.Name)),
+				doc: newDoc(cmp.Or(p.Description, shape.Description), p.Deprecated),
+			})
+		}
+		return t
+	})
 }
 
 func (m *modeller) addContent(name string, about doc, content spec.Content) {

@@ -7,15 +7,13 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// Len returns the number of declarations.
-func (s *Source) Len() int { return len(s.declarations) }
-
 // Page returns a source file with as many declarations as fit the budget, after skipping offset of
 // them. Every page compiles by itself: a type that it refers to but does not hold gets a placeholder,
 // and a comment says how to get the rest. Page(0, 0) is the whole file.
 func (s *Source) Page(offset int, budget tool.Budget) string {
-	offset = min(max(offset, 0), s.Len())
-	return budget.Most(s.Len()-offset, func(n int) string { return s.page(offset, offset+n) })
+	total := len(s.declarations)
+	offset = min(max(offset, 0), total)
+	return budget.Most(total-offset, func(n int) string { return s.page(offset, offset+n) })
 }
 
 func (s *Source) page(from, to int) string {
@@ -40,18 +38,19 @@ func (s *Source) page(from, to int) string {
 
 func (s *Source) note(from, to int) string {
 	const whole = "`apishelf types` prints them all"
+	total := len(s.declarations)
 	switch {
-	case s.Len() == 0:
+	case total == 0:
 		return "// There are no parameters or bodies to write types for.\n\n"
-	case from == s.Len():
-		return fmt.Sprintf("// The offset is past the last of the %d types.\n\n", s.Len())
+	case from == total:
+		return fmt.Sprintf("// The offset is past the last of the %d types.\n\n", total)
 	case from == to:
 		return fmt.Sprintf("// %s, type %d of %d, does not fit --max-result-chars; offset=%d skips it, and %s.\n\n",
-			s.declarations[from].name, from+1, s.Len(), from+1, whole)
-	case to < s.Len():
-		return fmt.Sprintf("// Showing types %d to %d of %d; offset=%d gives the next, and %s.\n\n", from+1, to, s.Len(), to, whole)
+			s.declarations[from].name, from+1, total, from+1, whole)
+	case to < total:
+		return fmt.Sprintf("// Showing types %d to %d of %d; offset=%d gives the next, and %s.\n\n", from+1, to, total, to, whole)
 	case from > 0:
-		return fmt.Sprintf("// Showing types %d to %d of %d.\n\n", from+1, to, s.Len())
+		return fmt.Sprintf("// Showing types %d to %d of %d.\n\n", from+1, to, total)
 	}
 	return ""
 }

@@ -50,7 +50,7 @@ type Options struct {
 type Source struct {
 	declarations []*declaration
 	writer       writer
-	written      map[*declaration]string
+	written      map[*declaration]string // since fitting a page writes it several times
 }
 
 // A writer spells declarations in one language.

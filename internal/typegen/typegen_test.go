@@ -150,7 +150,7 @@ func TestPagesFitAndLeaveNothingOut(t *testing.T) {
 			t.Errorf("a page has %d characters", len(page))
 		}
 	}
-	if len(all) < 3 || !strings.Contains(all[0], "export type Cat = unknown;") && !strings.Contains(all[0], "interface Cat") {
+	if len(all) < 3 || !strings.Contains(all[0], "export type Dog = unknown;") {
 		t.Errorf("pages: %q", all)
 	}
 	for declaration := range strings.SplitSeq(strings.TrimSpace(source.Page(0, 0)), "\n\n") {
