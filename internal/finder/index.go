@@ -1,7 +1,9 @@
 package finder
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/search"
@@ -24,6 +26,9 @@ func buildIndex(profiles []profile) *search.Index {
 		search.Field{Weight: 0.06},            // descriptions of inputs
 		search.Field{Weight: 0.1},             // names in the response
 	)
+	var decoding sync.WaitGroup
+	defer decoding.Wait()
+	decoding.Go(func() { decodeBackwards(profiles) })
 	outlines := outlines{}
 	for _, p := range profiles {
 		resource, others := p.route.resource()
@@ -42,6 +47,18 @@ func buildIndex(profiles []profile) *search.Index {
 		)
 	}
 	return builder.Build()
+}
+
+// decodeBackwards shares the costliest part of indexing with a second core. The spec keeps what is
+// decoded, so the indexer finds it ready once the two have met.
+func decodeBackwards(profiles []profile) {
+	// The indexer would repeat a panic, in a goroutine whose caller can survive it.
+	defer func() { _ = recover() }()
+	outlines := outlines{}
+	for _, p := range slices.Backward(profiles) {
+		outlines.inputs(p.op.Detail())
+		outlines.outputs(p.op.Detail())
+	}
 }
 
 // An outline is the searchable text of a schema or of an operation's inputs.

@@ -1,6 +1,7 @@
 package finder
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -72,7 +73,7 @@ func (p profile) findAction(plural bool) action {
 		v = verb{}
 	}
 	switch {
-	case p.op.Method == "DELETE":
+	case p.op.Method == http.MethodDelete:
 		return remove
 	case v.plain && v.action != read, v.action == undo && !p.op.Safe():
 		return v.action
@@ -83,11 +84,11 @@ func (p profile) findAction(plural bool) action {
 		return read
 	case v.action == remove:
 		return remove
-	case p.op.Method == "PATCH", p.route.item() && v.action != write && v.action != create:
+	case p.op.Method == http.MethodPatch, p.route.item() && v.action != write && v.action != create:
 		return update
-	case p.op.Method == "PUT" && v.action == unstated:
+	case p.op.Method == http.MethodPut && v.action == unstated:
 		return update
-	case p.op.Method == "POST" && plural && !p.route.item():
+	case p.op.Method == http.MethodPost && plural && !p.route.item():
 		return create
 	}
 	return write

@@ -57,7 +57,7 @@ func isPunctuation(r rune) bool {
 // spellOut returns the phrase in the spec's titles that word stands for, if it looks like an acronym.
 func (f *Finder) spellOut(word string, capitals bool) []string {
 	initials := search.Singular(word)
-	if len(initials) > longestAcronym || !capitals && strings.ContainsAny(initials, "aeiouy") {
+	if len(initials) < 2 || len(initials) > longestAcronym || !capitals && strings.ContainsAny(initials, "aeiouy") {
 		return nil
 	}
 	found := f.acronyms()[initials]

@@ -30,8 +30,9 @@ func routeOf(op *spec.Operation) route {
 	return r
 }
 
+// withoutFormat drops what only says how a resource is written, which includes OData's $ref and $value.
 func withoutFormat(segment string) string {
-	if segment == "json" {
+	if segment == "json" || segment == "$ref" || segment == "$value" {
 		return ""
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(segment, ".json"), ".xml")

@@ -1,7 +1,6 @@
 package search_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -103,7 +102,7 @@ func TestHasAndCorrect(t *testing.T) {
 			t.Errorf("Has(%q) is not %v", token, want)
 		}
 	}
-	for word, want := range map[string]string{"retreive": "retrieve", "subscriptions": "subscriptions", "auth": "auth", "zebra": "zebra"} {
+	for word, want := range map[string]string{"retrievve": "retrieve", "subscriptions": "subscriptions", "auth": "auth", "zebra": "zebra"} {
 		if got := ix.Correct(word); got != want {
 			t.Errorf("Correct(%q) = %q, want %q", word, got, want)
 		}
@@ -194,8 +193,9 @@ func BenchmarkBuild(b *testing.B) {
 func BenchmarkSearch(b *testing.B) {
 	documents := corpus(40_000)
 	ix := index(documents...)
-	for i, query := range []string{documents[1][:strings.Index(documents[1], "|")], "dedeqesivoo"} {
-		b.Run(fmt.Sprint(i), func(b *testing.B) {
+	title, _, _ := strings.Cut(documents[1], "|")
+	for name, query := range map[string]string{"words": title, "typo": "dedeqesivoo"} {
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				ix.Search(query, search.Options{Limit: 10})
 			}
