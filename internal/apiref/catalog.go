@@ -14,7 +14,7 @@ import (
 // A catalog is a library's API reference at one moment.
 type catalog struct {
 	units []*unit
-	// packages are sorted by name. Files that describe the same package are merged.
+	// packages are sorted by name, internal ones last. Files that describe the same package are merged.
 	packages []*model.Package
 	problems []error
 	// byName has the top-level symbols by the last part of their names, in lower case.
@@ -49,7 +49,15 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 		}
 		c.add(merged[key], u.pkg.Symbols)
 	}
-	slices.SortStableFunc(c.packages, func(a, b *model.Package) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(c.packages, func(a, b *model.Package) int {
+		switch {
+		case isInternal(a) == isInternal(b):
+			return cmp.Compare(a.Name, b.Name)
+		case isInternal(a):
+			return 1
+		}
+		return -1
+	})
 	c.donors, c.ranking = sync.OnceValue(c.findDonors), sync.OnceValue(c.rank)
 	return c
 }
@@ -90,6 +98,12 @@ func (c *catalog) miss(err error) error {
 		return err
 	}
 	return errors.Join(err, errors.New(library.Warnings(c.problems)))
+}
+
+// isInternal reports whether pkg is a Go package that only its own module can import.
+func isInternal(pkg *model.Package) bool {
+	return pkg.Language == model.Go && (endsWith(pkg.Name, "internal") ||
+		strings.HasPrefix(pkg.Name, "internal/") || strings.Contains(pkg.Name, "/internal/"))
 }
 
 func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }

@@ -128,6 +128,10 @@ func (c *catalog) symbolList(items []item, level detail) string {
 
 // main returns the overload that best stands for a symbol: the first that is described and not deprecated.
 func (it item) main() model.Decl {
-	at := slices.IndexFunc(it.Decls, func(d model.Decl) bool { return d.Doc.Text != "" && !isDeprecated(d.Doc) })
-	return it.Decls[max(at, 0)]
+	for _, decl := range it.Decls {
+		if _, deprecated := deprecation(decl.Doc); decl.Doc.Text != "" && !deprecated {
+			return decl
+		}
+	}
+	return it.Decls[0]
 }

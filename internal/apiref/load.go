@@ -108,7 +108,7 @@ func (u *unit) readGo(dir string) (*model.Package, error) {
 func readFile(entry library.Entry) (*model.Package, error) {
 	text, err := entry.Text()
 	if err == nil {
-		err = document.CheckText(entry.Name, text)
+		err = document.CheckEncoding(entry.Name, text)
 	}
 	if err != nil {
 		return nil, err

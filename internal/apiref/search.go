@@ -108,7 +108,7 @@ func prior(it item, name string) float64 {
 	case it.Kind == model.Constructor, strings.Contains(it.Name, "."): // these repeat what their type or interface says
 		factor *= 0.7
 	}
-	if it.pkg.Language == model.Go && strings.Contains(it.pkg.Name, "internal") {
+	if isInternal(it.pkg) {
 		factor *= 0.7
 	}
 	return factor

@@ -205,8 +205,8 @@ func (c *catalog) signatureList(members []item, level detail) string {
 func (c *catalog) summary(it item, decl model.Decl) string {
 	doc := c.doc(it, decl)
 	text := tool.Sentence(doc.Text, summaryChars)
-	if isDeprecated(doc) {
-		text = strings.TrimSpace("(deprecated) " + text)
+	if note, deprecated := deprecation(doc); deprecated {
+		text = strings.TrimSpace("(deprecated) " + cmp.Or(text, tool.Sentence(note, summaryChars)))
 	}
 	if text == "" {
 		return ""
@@ -214,8 +214,13 @@ func (c *catalog) summary(it item, decl model.Decl) string {
 	return " - " + text
 }
 
-func isDeprecated(doc model.Doc) bool {
-	return slices.ContainsFunc(doc.Notes, func(n model.Note) bool { return n.Label == model.Deprecated })
+func deprecation(doc model.Doc) (note string, deprecated bool) {
+	for _, n := range doc.Notes {
+		if n.Label == model.Deprecated {
+			return n.Text, true
+		}
+	}
+	return "", false
 }
 
 func nameList(items []item) string {

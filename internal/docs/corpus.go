@@ -111,10 +111,10 @@ func (f *file) page() *markdown.Page {
 // error, since the rest of it is still worth reading.
 func (f *file) text() (string, error) {
 	text, err := f.Text()
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+	if err != nil {
 		return "", err
 	}
-	if err = document.CheckText(f.Name, text); err == nil {
+	if err = document.CheckEncoding(f.Name, text); err == nil {
 		return string(text), nil
 	}
 	if bytes.IndexByte(text, 0) >= 0 {

@@ -46,7 +46,7 @@ type Document struct {
 // Parse reads JSON or YAML, told apart by content. The text must come from [ReadText] or be UTF-8
 // without a byte order mark, and must not change afterwards.
 func Parse(location string, text []byte) (*Document, error) {
-	if err := CheckText(location, text); err != nil {
+	if err := checkText(location, text); err != nil {
 		return nil, err
 	}
 	if !IsJSON(text) {

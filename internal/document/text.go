@@ -38,15 +38,20 @@ func ReadText(r io.Reader, size int64) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// CheckText refuses what is plainly no document, or could only be read by guessing its encoding.
-func CheckText(location string, text []byte) error {
-	const fix = "; save it as UTF-8"
+// checkText refuses what is plainly no document, or could only be read by guessing its encoding.
+func checkText(location string, text []byte) error {
 	switch trimmed := bytes.TrimSpace(text); {
 	case len(trimmed) == 0:
 		return &SyntaxError{Location: location, Problem: "is empty"}
 	case trimmed[0] == '<' && !bytes.HasPrefix(trimmed, []byte("<<")):
 		return &SyntaxError{Location: location, Problem: explainMarkup(trimmed)}
 	}
+	return CheckEncoding(location, text)
+}
+
+// CheckEncoding refuses text from [ReadText] that could only be read by guessing its encoding.
+func CheckEncoding(location string, text []byte) error {
+	const fix = "; save it as UTF-8"
 	if bytes.IndexByte(text[:min(len(text), 512)], 0) >= 0 {
 		return &SyntaxError{Location: location, Problem: "is binary, or UTF-16 without a byte order mark" + fix}
 	}

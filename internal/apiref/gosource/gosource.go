@@ -111,7 +111,7 @@ func (r reader) addFields(owner *model.Symbol, fields *ast.FieldList) {
 		if len(f.Names) == 0 {
 			base, _, _ := strings.Cut(strings.TrimPrefix(typeText, "*"), "[")
 			owner.Bases = append(owner.Bases, base)
-			add(model.Field, base[strings.LastIndexByte(base, '.')+1:], typeText)
+			add(model.Embedded, base[strings.LastIndexByte(base, '.')+1:], typeText)
 		}
 		for _, name := range f.Names {
 			if owner.Kind == model.Interface {
@@ -146,12 +146,17 @@ func (r reader) values(groups []*doc.Value) (symbols []*model.Symbol) {
 		if group.Decl.Tok == token.CONST {
 			kind = model.Constant
 		}
-		for _, spec := range group.Decl.Specs {
-			spec := spec.(*ast.ValueSpec) // all that a const or var declaration holds
+		var groupType ast.Expr
+		for _, node := range group.Decl.Specs {
+			spec := *node.(*ast.ValueSpec) // all that a const or var declaration holds
+			if spec.Type == nil && spec.Values == nil {
+				spec.Type = groupType // a constant that repeats the line above
+			}
+			groupType = spec.Type
 			comment := r.comment(cmp.Or(spec.Doc.Text()+spec.Comment.Text(), group.Doc), nil)
 			for i, name := range spec.Names {
 				if name.IsExported() {
-					decl := model.Decl{Signature: group.Decl.Tok.String() + " " + r.value(spec, i), Doc: comment}
+					decl := model.Decl{Signature: group.Decl.Tok.String() + " " + r.value(&spec, i), Doc: comment}
 					symbols = append(symbols, &model.Symbol{Kind: kind, Name: name.Name, Decls: []model.Decl{decl}})
 				}
 			}

@@ -60,6 +60,7 @@ const (
 	Property    Kind = "property"
 	Field       Kind = "field"
 	Event       Kind = "event"
+	Embedded    Kind = "embedded type"
 )
 
 // Decl is one declaration of a symbol with its documentation.

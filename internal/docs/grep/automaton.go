@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -14,6 +15,7 @@ const maxStates = 2000
 // builds as the text calls for them. It is not safe for concurrent use.
 type Scanner struct {
 	program *syntax.Prog
+	anchor  byte
 	// assertions are the kinds of ^, $ and \b that the program has.
 	assertions syntax.EmptyOp
 	states     map[string]*state
@@ -33,7 +35,7 @@ type state struct {
 
 // Scanner returns a new scanner of the pattern.
 func (p *Pattern) Scanner() *Scanner {
-	s := &Scanner{program: p.program, matched: &state{}}
+	s := &Scanner{program: p.program, anchor: p.anchor, matched: &state{}}
 	for _, inst := range p.program.Inst {
 		if inst.Op == syntax.InstEmptyWidth {
 			s.assertions |= syntax.EmptyOp(inst.Arg)
@@ -50,6 +52,23 @@ func (s *Scanner) forget() {
 
 // Match reports whether some line of text matches.
 func (s *Scanner) Match(text string) bool {
+	if s.anchor == 0 {
+		return s.run(text)
+	}
+	for {
+		at := strings.IndexByte(text, s.anchor)
+		if at < 0 {
+			return false
+		}
+		rest, after, _ := strings.Cut(text[at:], "\n")
+		if s.run(text[strings.LastIndexByte(text[:at], '\n')+1 : at+len(rest)]) {
+			return true
+		}
+		text = after
+	}
+}
+
+func (s *Scanner) run(text string) bool {
 	at := s.start
 	for i := 0; i < len(text); {
 		next := at.next[text[i]]

@@ -14,6 +14,8 @@ type Pattern struct {
 	*regexp.Regexp
 	program *syntax.Prog
 	needs   []need
+	// anchor, unless 0, is a punctuation mark that every match has.
+	anchor byte
 }
 
 // Compile parses an expression in the syntax of package regexp. Letter case
@@ -23,7 +25,7 @@ func Compile(expr string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{needs: needsOf(tree)}
+	p := &Pattern{needs: needsOf(tree), anchor: anchorOf(tree)}
 	if p.program, err = syntax.Compile(tree.Simplify()); err != nil {
 		return nil, err
 	}

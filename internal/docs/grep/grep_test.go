@@ -34,7 +34,7 @@ func pick(random *rand.Rand, most int, parts ...string) string {
 func TestAgreesWithRegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		expr := pick(random, 7, "a", "ab", "abk", "Kab", "É", "語", " ", ".", "[ab]", "[^a]", `\d`, `\w`, `\s`, `\b`, `\B`,
+		expr := pick(random, 7, "a", "ab", "abk", "Kab", "É", "語", " ", "-", ".", "[ab]", "[^a]", `\d`, `\w`, `\s`, `\b`, `\B`,
 			"^", "$", "|", "?", "*", "+", "{2}", "{0,2}", "(ab|kab)", "(abk|a.b)", "(abk)", "(?-i:aB)", "(?s:.)")
 		p, err := grep.Compile(expr)
 		if err != nil {
@@ -42,7 +42,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		}
 		scanner := p.Scanner()
 		for range 20 {
-			agree(t, p, scanner, pick(random, 9, "a", "B", "ab", "abk", "\u212aAB", "é", "語", " ", "1", "\n"))
+			agree(t, p, scanner, pick(random, 9, "a", "B", "ab", "abk", "\u212aAB", "é", "語", " ", "-", "1", "\n"))
 		}
 	}
 }

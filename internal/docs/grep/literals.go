@@ -24,6 +24,29 @@ func needsOf(tree *syntax.Regexp) (needs []need) {
 	return needs
 }
 
+// anchorOf returns a punctuation mark that every match has, or 0. Unlike a
+// letter it has one case and is rare, so it can be looked for at memory speed.
+func anchorOf(re *syntax.Regexp) byte {
+	const rarestFirst = `~^%$@\!?;+&|<>{}=_*"'#[]():/-,.` + "`"
+	var required []rune
+	var collect func(*syntax.Regexp)
+	collect = func(re *syntax.Regexp) {
+		switch {
+		case re.Op == syntax.OpLiteral:
+			required = append(required, re.Rune...)
+		case re.Op == syntax.OpConcat, re.Op == syntax.OpCapture, re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
+			for _, sub := range re.Sub {
+				collect(sub)
+			}
+		}
+	}
+	collect(re)
+	if at := strings.IndexAny(rarestFirst, string(required)); at >= 0 {
+		return rarestFirst[at]
+	}
+	return 0
+}
+
 // literals is what is known of the strings that an expression matches.
 type literals struct {
 	// exact, if not nil, lists them all.

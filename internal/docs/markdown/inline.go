@@ -23,7 +23,7 @@ func Plain(markup string) string {
 	if !strings.ContainsAny(markup, "[<*_`&\\") {
 		return markup
 	}
-	source := []byte(markup)
+	source := []byte(inlineReferences(markup))
 	root := parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
@@ -31,6 +31,20 @@ func Plain(markup string) string {
 	var out strings.Builder
 	writePlain(&out, root, source)
 	return strings.Join(strings.Fields(out.String()), " ")
+}
+
+// inlineReferences turns each "[text][label]" into an inline link, as the definitions are not at hand.
+func inlineReferences(markup string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(markup, "][")
+		_, after, closed := strings.Cut(rest, "]")
+		if !found || !closed || strings.Count(out.String()+before, "`")%2 == 1 {
+			return out.String() + markup
+		}
+		out.WriteString(before + "]()")
+		markup = after
+	}
 }
 
 func writePlain(out *strings.Builder, parent ast.Node, source []byte) {
