@@ -145,7 +145,7 @@ func (t toolset) read(ctx context.Context, lib *library.Library, name string, pa
 	switch err := pass(in); {
 	case errors.Is(err, jsonq.ErrMemory):
 		return fmt.Errorf("%s: %w (--data-memory-mb); begin expr with a path such as $.items[*] so that it streams, "+
-			"and narrow the items before collecting them, as in map({id, city}) | group_by(.city)", name, err)
+			"and use json_stat for sums and groups, or narrow the items first, as in map(.city) | unique", name, err)
 	case errors.Is(err, jsonq.ErrTime):
 		return fmt.Errorf("%s: %w (--data-timeout)", name, err)
 	case err != nil:

@@ -3,7 +3,6 @@ package jsonq
 import (
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/itchyny/gojq"
@@ -133,43 +132,6 @@ func compileNumber(literal string) filter {
 		return nil
 	}
 	return constant([]byte(literal))
-}
-
-func compileCall(call *gojq.Func) filter {
-	switch call.Name + "/" + strconv.Itoa(len(call.Args)) {
-	case "select/1":
-		condition := compile(call.Args[0])
-		return func(m *machine, v []byte) bool {
-			return m.each(condition, v, func(verdict []byte) bool { return !truthy(verdict) || m.emit(v) })
-		}
-	case "map/1":
-		return collect(pipe(step{kind: iterate}.apply, compile(call.Args[0])))
-	case "not/0":
-		return func(m *machine, v []byte) bool { return m.emit(boolText(!truthy(v))) }
-	case "length/0":
-		return length
-	case "has/1":
-		if name, ok := constantString(call.Args[0]); ok {
-			return func(m *machine, v []byte) bool { return v[0] == '{' && m.emit(boolText(m.field(v, name) != nil)) }
-		}
-	}
-	return nil
-}
-
-func length(m *machine, v []byte) bool {
-	n := 0
-	switch v[0] {
-	case 'n':
-	case '"':
-		n = utf8.RuneCount(Unquote(v))
-	case '[':
-		for range Children(v) {
-			n++
-		}
-	default:
-		return false
-	}
-	return m.emit(strconv.AppendInt(nil, int64(n), 10))
 }
 
 // collect is [f].

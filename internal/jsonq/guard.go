@@ -3,14 +3,14 @@ package jsonq
 import (
 	_ "embed"
 	"fmt"
-	"reflect"
+	"math"
 	"slices"
 
 	"github.com/itchyny/gojq"
 )
 
-// A limit stops gojq between two instructions, which is too late for "x" * 2e9 or .[5e8] = 1. So such
-// operations check their operands first.
+// A limit stops gojq between two instructions, which is too late for "x" * 2e9, for .[5e8] = 1, or for comparing
+// values so deep that the stack overflows and ends the process. So such operations check their operands first.
 
 //go:embed guard.jq
 var guards string
@@ -35,19 +35,7 @@ func compileGuarded(tree *gojq.Query) (*gojq.Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	call := func(name string, args ...*gojq.Query) *gojq.Term {
-		return &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: name, Args: args}}
-	}
-	visitQueries(tree, func(q *gojq.Query) {
-		switch q.Op {
-		case gojq.OpMul:
-			*q = gojq.Query{FuncDefs: q.FuncDefs, Term: call("_times", q.Left, q.Right)}
-		case gojq.OpUpdateMul:
-			*q = gojq.Query{FuncDefs: q.FuncDefs, Term: call("_times_by", q.Left, q.Right)}
-		case gojq.OpAssign, gojq.OpModify, gojq.OpUpdateAdd, gojq.OpUpdateAlt:
-			q.Left = &gojq.Query{Term: call("_target", q.Left)}
-		}
-	})
+	visitNodes(tree, addGuards)
 	return gojq.Compile(withDefinitions(tree, missingBuiltins+guards),
 		guard("_repeats", 2, repeatSize), guard("_reaches", 1, pathSize), guard("_expands", 0, expandedSize))
 }
@@ -56,7 +44,7 @@ func compileGuarded(tree *gojq.Query) (*gojq.Code, error) {
 func guard(name string, arity int, size func(input any, args []any) float64) gojq.CompilerOption {
 	return gojq.WithFunction(name, arity, arity, func(input any, args []any) any {
 		if size(input, args) > maxStep {
-			return fmt.Errorf("the query would build a value of more than the limit of %d MB", maxStep>>20)
+			return fmt.Errorf("a value in the query is past the limit of %d MB or of %d levels of nesting", maxStep>>20, maxDepth)
 		}
 		return input
 	})
@@ -72,9 +60,15 @@ func repeatSize(_ any, operands []any) float64 {
 	return 0
 }
 
-// pathSize is the size of the arrays that setting a path may create.
-func pathSize(_ any, args []any) (size float64) {
+// pathSize is the size of the arrays that setting a path may create, given the value that is there now.
+func pathSize(present any, args []any) (size float64) {
 	path, _ := args[0].([]any)
+	if len(path) > maxDepth {
+		return math.Inf(1)
+	}
+	if present != nil {
+		return 0
+	}
 	for _, part := range path {
 		index, _ := gojq.ToFloat64(part)
 		size += max(index, 0) * valueSize
@@ -108,25 +102,4 @@ func expandedSize(v any, _ []any) float64 {
 	}
 	measure(v, 0)
 	return float64(size)
-}
-
-// visitQueries calls visit for each query in tree, the inner ones first. gojq has no walker for its twenty types of node.
-func visitQueries(tree *gojq.Query, visit func(*gojq.Query)) {
-	var walk func(reflect.Value)
-	walk = func(v reflect.Value) {
-		switch {
-		case v.Kind() == reflect.Slice:
-			for i := range v.Len() {
-				walk(v.Index(i))
-			}
-		case v.Kind() == reflect.Pointer && !v.IsNil():
-			for _, field := range v.Elem().Fields() {
-				walk(field)
-			}
-			if q, ok := reflect.TypeAssert[*gojq.Query](v); ok {
-				visit(q)
-			}
-		}
-	}
-	walk(reflect.ValueOf(tree))
 }

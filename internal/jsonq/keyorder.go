@@ -40,9 +40,9 @@ func (s shapes) find(keys []string) []string {
 
 func constructedShapes(tree *gojq.Query) shapes {
 	found := shapes{}
-	visitQueries(tree, func(q *gojq.Query) {
-		if q.Term != nil && q.Term.Object != nil {
-			if keys, ok := constantKeys(q.Term.Object); ok {
+	visitNodes(tree, func(node any) {
+		if object, ok := node.(*gojq.Object); ok {
+			if keys, ok := constantKeys(object); ok {
 				found.add(keys)
 			}
 		}

@@ -74,6 +74,13 @@ func TestKeyOrder(t *testing.T) {
 
 func TestRunawayQueriesAreStopped(t *testing.T) {
 	for _, expr := range []string{
+		`reduce range(2000) as $i (0; [.]) | . == .`,
+		`reduce range(2000) as $i (0; [.]) | [., .] | sort | 1`,
+		`reduce range(2000) as $i (0; [.]) | @json`,
+		`reduce range(2000) as $i (0; [.]) | error`,
+		`setpath([range(2000) | "a"]; 1) | 1`,
+		`pick(.[500000000])`,
+		`fromstream([[500000000], 1])`,
 		`"x" * 2e9`,
 		`{a: "x"} | .a *= 2e9`,
 		`.[500000000] = 1`,

@@ -122,7 +122,7 @@ func constantInt(q *gojq.Query, absent int) (int, bool) {
 func join(stages []stage) *gojq.Query {
 	q := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity}}
 	for _, s := range stages {
-		q = &gojq.Query{Left: q, Op: gojq.OpPipe, Right: &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeQuery, Query: s.tree}}}
+		q = piped(q, s.tree)
 	}
 	return q
 }
