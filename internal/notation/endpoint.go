@@ -12,6 +12,8 @@ import (
 
 // Context is what an answer about an endpoint says beyond the operation itself.
 type Context struct {
+	// API names the spec, where there are several.
+	API string
 	// Server is the base URL, for a reader who makes the call by other means.
 	Server string
 	// Needs holds the look-ups that yield the ids which the operation takes.
@@ -24,6 +26,7 @@ func Endpoint(op *spec.Operation, context Context, opts Options) (string, error)
 		return endpointPart(op, opts)
 	}
 	entry, detail := EntryOf(op, context.Needs), op.Detail()
+	entry.API = context.API
 	return fit(opts, 0, func(b *builder) *endpoint {
 		e := &endpoint{Entry: entry, Server: context.Server, Security: securityOf(op)}
 		if detail.Fault != nil {

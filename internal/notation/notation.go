@@ -40,11 +40,11 @@ func Write[T any](out Output, value T, text func() string) string {
 	if !out.JSON && out.Stale == "" {
 		return text()
 	} else if !out.JSON {
-		return "# " + out.Stale + "\n" + text()
+		return "# " + OneLine(out.Stale) + "\n" + text()
 	}
 	encoded, err := json.Marshal(struct {
 		Stale string `json:"stale,omitempty"`
-		Value T      `json:",inline"`
+		Value T      `json:",embed"`
 	}{out.Stale, value}, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
 	if err != nil {
 		panic("notation: an answer has no JSON form: " + err.Error())

@@ -1,0 +1,96 @@
+package explore
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// filter holds the arguments that narrow a list or a search.
+type filter struct {
+	Tag    string `json:"tag"`
+	Method string `json:"method"`
+}
+
+// accepts returns the test of an operation. A tag or method that no spec has is an error, as an empty
+// list would not tell the caller what went wrong.
+func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
+	tagged, err := tagged(apis, f.Tag)
+	if err != nil {
+		return nil, err
+	}
+	method := strings.ToUpper(strings.TrimSpace(f.Method))
+	if known := methodsOf(apis, method); known != nil {
+		return nil, fmt.Errorf("method: no endpoint uses %.40q%s", f.Method, suggest.Hint(method, known))
+	}
+	return func(op *spec.Operation) bool {
+		return (tagged == nil || tagged[op]) && (method == "" || strings.EqualFold(op.Method, method))
+	}, nil
+}
+
+// methodsOf returns the methods that a caller may name, or nil if method is one of them or empty.
+func methodsOf(apis []*api, method string) []string {
+	known := []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "QUERY"}
+	if method == "" || slices.Contains(known, method) {
+		return nil
+	}
+	for _, a := range apis {
+		if slices.ContainsFunc(a.spec.Operations, func(op *spec.Operation) bool { return strings.EqualFold(op.Method, method) }) {
+			return nil
+		}
+	}
+	return known
+}
+
+// tagged returns the operations that have a tag in any letter case, or nil for no tag.
+func tagged(apis []*api, tag string) (map[*spec.Operation]bool, error) {
+	if strings.TrimSpace(tag) == "" {
+		return nil, nil
+	}
+	operations, key := map[*spec.Operation]bool{}, strings.ToLower(tag)
+	for _, a := range apis {
+		for _, spelling := range []string{key, strings.Trim(key, " /")} {
+			if g := a.groups().byName[spelling]; g != nil {
+				for _, op := range g.operations {
+					operations[op] = true
+				}
+				break
+			}
+		}
+	}
+	if len(operations) > 0 {
+		return operations, nil
+	}
+	groups, _ := groupsOf(apis)
+	names := make([]string, len(groups))
+	for i, g := range groups {
+		names[i] = g.Name
+	}
+	return nil, fmt.Errorf("no tag %.100q%s", tag, suggest.Hint(tag, names))
+}
+
+// pathMatcher reads a pattern as a regular expression if it plainly is one, as a glob if it has a
+// star, and else as text to find. Letter case does not count.
+func pathMatcher(pattern string) (func(path string) bool, error) {
+	switch pattern = strings.TrimSpace(pattern); {
+	case strings.HasPrefix(pattern, "^") || strings.HasSuffix(pattern, "$") || strings.Contains(pattern, ".*") || strings.Contains(pattern, "|"):
+	case strings.Contains(pattern, "*"):
+		glob := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$"
+		if pattern[0] == '/' {
+			glob = "^" + glob
+		}
+		pattern = glob
+	default:
+		pattern = strings.ToLower(pattern)
+		return func(path string) bool { return pattern == "" || strings.Contains(strings.ToLower(path), pattern) }, nil
+	}
+	compiled, err := regexp.Compile("(?i)" + pattern)
+	if err != nil {
+		return nil, fmt.Errorf("path_pattern: %w; pass part of a path, a glob such as /pets/*, or a regular expression", err)
+	}
+	return compiled.MatchString, nil
+}

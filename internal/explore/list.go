@@ -1,0 +1,143 @@
+package explore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/finder"
+	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+const (
+	endpointsPerList = 50
+	hitsPerSearch    = 10
+)
+
+// paging holds the arguments that pick a stretch of a list.
+type paging struct {
+	Limit  *int `json:"limit" doc:"0 = all"`
+	Offset int  `json:"offset"`
+}
+
+func (p paging) limit(usual int) int {
+	if p.Limit == nil {
+		return usual
+	}
+	return *p.Limit
+}
+
+// window returns the items that a call asks for.
+func window[T any](items []T, p paging, usual int) ([]T, error) {
+	limit := p.limit(usual)
+	switch {
+	case limit < 0 || p.Offset < 0:
+		return nil, errors.New("limit and offset cannot be negative; limit 0 means all")
+	case p.Offset > 0 && p.Offset >= len(items):
+		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, tool.Count(len(items), "item"))
+	}
+	items = items[p.Offset:]
+	return items[:min(cmp.Or(limit, len(items)), len(items))], nil
+}
+
+// usualLimit returns the limit of a call that gives none.
+func (e *explorer) usualLimit(builtIn int) int { return paging{Limit: e.Limit}.limit(builtIn) }
+
+// A hit is an operation of one of the specs.
+type hit struct {
+	api *api
+	finder.Hit
+}
+
+func (h hit) entry(needs []*spec.Operation) notation.Entry {
+	entry := notation.EntryOf(h.Operation, needs)
+	entry.API = h.api.name
+	return entry
+}
+
+func (e *explorer) listEndpoints() tool.Tool {
+	type input struct {
+		scope
+		filter
+		PathPattern string `json:"path_pattern" doc:"Substring or glob"`
+		paging
+	}
+	def := e.define("list_endpoints", "List endpoints, one line each. Filter a large API by tag, method or path_pattern.")
+	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+		accepts, err := in.accepts(apis)
+		if err != nil {
+			return "", err
+		}
+		matches, err := pathMatcher(in.PathPattern)
+		if err != nil {
+			return "", err
+		}
+		var hits []hit
+		for _, a := range apis {
+			for _, op := range a.spec.Operations {
+				if accepts(op) && matches(op.Path) {
+					hits = append(hits, hit{a, finder.Hit{Operation: op}})
+				}
+			}
+		}
+		shown, err := window(hits, in.paging, e.usualLimit(endpointsPerList))
+		if err != nil {
+			return "", err
+		}
+		return notation.Endpoints(notation.List{
+			Total: len(hits), Offset: in.Offset, Count: len(shown),
+			Entry:  func(i int) notation.Entry { return shown[i].entry(nil) },
+			Advice: "use tag/method/path_pattern filters to narrow results, or ",
+			Empty:  e.named("no endpoints match; loosen the filters, or try $search_spec"),
+		}, out), nil
+	})
+}
+
+func (e *explorer) searchSpec() tool.Tool {
+	type input struct {
+		Query string `json:"query" required:"true"`
+		scope
+		filter
+		paging
+	}
+	def := e.define("search_spec", "Find endpoints, best first, from a task in plain words, keywords or a field name. Then use $get_endpoint.")
+	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+		if strings.TrimSpace(in.Query) == "" {
+			return "", errors.New(`query: is empty; say what you want to do, as in "list open orders"`)
+		}
+		accepts, err := in.accepts(apis)
+		if err != nil {
+			return "", err
+		}
+		opts, usual := finder.Options{Filter: accepts}, e.usualLimit(hitsPerSearch)
+		if limit := in.limit(usual); limit > 0 {
+			opts.Limit = max(in.Offset+limit, 0) // An overflow asks for all.
+		}
+		hits, total := search(apis, in.Query, opts)
+		shown, err := window(hits, in.paging, usual)
+		if err != nil {
+			return "", err
+		}
+		return notation.Endpoints(notation.List{
+			Total: total, Offset: in.Offset, Count: len(shown),
+			Entry: func(i int) notation.Entry { return shown[i].entry(shown[i].api.finder.Needs(shown[i].Operation)) },
+			Empty: e.named("no endpoints match; try other words, or browse with $analyze_tags"),
+		}, out), nil
+	})
+}
+
+func search(apis []*api, query string, opts finder.Options) (hits []hit, total int) {
+	for _, a := range apis {
+		found := a.finder.Search(query, opts)
+		total += found.Total
+		for _, h := range found.Hits {
+			hits = append(hits, hit{a, h})
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits, total
+}

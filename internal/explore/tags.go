@@ -1,0 +1,174 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+const (
+	tagsPerAnswer = 200
+	// mostDescribedTags keeps the overview of a large API to its names and counts.
+	mostDescribedTags = 20
+)
+
+// A group is the operations with one tag, or the untagged ones below one path.
+type group struct {
+	API         string         `json:"api,omitempty"`
+	Name        string         `json:"name"`
+	Description string         `json:"description,omitempty"`
+	Endpoints   int            `json:"endpoints"`
+	Methods     map[string]int `json:"methods"`
+	ByPath      bool           `json:"by_path,omitzero"`
+
+	operations []*spec.Operation
+}
+
+type grouping struct {
+	// all holds the largest first.
+	all []*group
+	// byName is keyed in lower case.
+	byName map[string]*group
+}
+
+func groupOperations(s *spec.Spec) *grouping {
+	gs := &grouping{byName: map[string]*group{}}
+	shared := sharedSegments(s.Operations)
+	for _, op := range s.Operations {
+		for _, tag := range op.Tags {
+			gs.add(tag, op).ByPath = false
+		}
+		if len(op.Tags) == 0 {
+			gs.add(pathGroup(op, shared), op)
+		}
+	}
+	for _, tag := range s.Tags {
+		if g := gs.byName[strings.ToLower(tag.Name)]; g != nil {
+			g.Description = tool.Sentence(tool.Plain(tag.Description), 100)
+		}
+	}
+	slices.SortStableFunc(gs.all, func(a, b *group) int { return b.Endpoints - a.Endpoints })
+	return gs
+}
+
+func (gs *grouping) add(name string, op *spec.Operation) *group {
+	key := strings.ToLower(name)
+	g := gs.byName[key]
+	if g == nil {
+		g = &group{Name: name, Methods: map[string]int{}, ByPath: true}
+		gs.byName[key], gs.all = g, append(gs.all, g)
+	}
+	if g.Endpoints == 0 || g.operations[g.Endpoints-1] != op {
+		g.operations = append(g.operations, op)
+		g.Endpoints++
+		g.Methods[op.Method]++
+	}
+	return g
+}
+
+// segments returns the parts of an operation's path that may name a resource.
+func segments(op *spec.Operation) []string {
+	path := op.Path
+	if end := strings.IndexAny(path, "?#"); end >= 0 {
+		path = path[:end]
+	}
+	return slices.DeleteFunc(strings.Split(path, "/"), func(segment string) bool {
+		bare := strings.TrimPrefix(strings.ToLower(segment), "v")
+		return segment == "" || segment == "api" || segment[0] == '{' || bare != "" && bare[0] >= '0' && bare[0] <= '9'
+	})
+}
+
+// sharedSegments counts the leading segments that every untagged path has and goes on from, which tell none apart.
+func sharedSegments(operations []*spec.Operation) int {
+	var shared []string
+	first := true
+	for _, op := range operations {
+		if len(op.Tags) > 0 {
+			continue
+		}
+		own := segments(op)
+		own = own[:max(len(own)-1, 0)]
+		if first {
+			shared, first = own, false
+		}
+		for len(shared) > len(own) || !slices.Equal(shared, own[:len(shared)]) {
+			shared = shared[:len(shared)-1]
+		}
+	}
+	return len(shared)
+}
+
+func pathGroup(op *spec.Operation, shared int) string {
+	if own := segments(op); len(own) > shared {
+		return own[shared]
+	}
+	return "/"
+}
+
+func (g group) String() string {
+	methods := slices.SortedFunc(maps.Keys(g.Methods), func(a, b string) int { return cmp.Or(g.Methods[b]-g.Methods[a], cmp.Compare(a, b)) })
+	for i, method := range methods {
+		methods[i] = fmt.Sprint(method, " ", g.Methods[method])
+	}
+	line := fmt.Sprintf("%s: %d (%s)", g.Name, g.Endpoints, strings.Join(methods, ", "))
+	if g.API != "" {
+		line = g.API + ": " + line
+	}
+	if g.Description != "" {
+		line += " — " + g.Description
+	}
+	return notation.OneLine(line)
+}
+
+func (e *explorer) analyzeTags() tool.Tool {
+	type input struct {
+		scope
+		paging
+	}
+	def := e.define("analyze_tags", "Overview of the API: its tags, with endpoint counts by method. Start here to browse.")
+	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+		groups, endpoints := groupsOf(apis)
+		shown, err := window(groups, in.paging, tagsPerAnswer)
+		if err != nil {
+			return "", err
+		}
+		head := "# " + tool.Count(endpoints, "endpoint") + ", " + tool.Count(len(groups), "tag")
+		if slices.ContainsFunc(groups, func(g group) bool { return g.ByPath }) {
+			head += " (untagged endpoints are grouped by path; such a group works as a tag)"
+		}
+		return out.Budget.Most(len(shown), func(n int) string {
+			page := notation.PageOf(len(groups), in.Offset, n)
+			return notation.Write(out, struct {
+				Endpoints int `json:"endpoints"`
+				notation.Page
+				Tags []group `json:"tags"`
+			}{endpoints, page, shown[:n]}, func() string {
+				text := []string{page.Header("") + head}
+				for _, g := range shown[:n] {
+					if len(groups) > mostDescribedTags {
+						g.Description = ""
+					}
+					text = append(text, g.String())
+				}
+				return strings.Join(text, "\n")
+			})
+		}), nil
+	})
+}
+
+func groupsOf(apis []*api) (groups []group, endpoints int) {
+	for _, a := range apis {
+		endpoints += len(a.spec.Operations)
+		for _, g := range a.groups().all {
+			groups = append(groups, *g)
+			groups[len(groups)-1].API = a.name
+		}
+	}
+	return groups, endpoints
+}
