@@ -118,23 +118,16 @@ func (src *openSource) inspect(ctx context.Context) (content string, problems []
 		if docs, problems = src.documents(ctx); len(docs) == 0 && len(problems) > 0 {
 			return "", problems
 		}
-		content = count(len(docs), "schema")
+		content = tool.Count(len(docs), "schema")
 	} else {
 		listing, err := src.folder.List(ctx)
 		if err != nil {
 			return "", []error{err}
 		}
-		content, problems = count(len(listing.Files), "file"), listing.Problems
+		content, problems = tool.Count(len(listing.Files), "file"), listing.Problems
 	}
 	if err := src.failure(); err != nil {
 		problems = append([]error{err}, problems...)
 	}
 	return content, problems
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,26 +65,50 @@ func (f *schemaFolder) readAll(ctx context.Context, listing *Listing) []schemaFi
 		})
 	}
 	_ = group.Wait() // Each file keeps its own error.
+	f.link(listing.root.dir, files)
 	return files
 }
 
-// read leaves the references of a JSON Schema for later: in a folder of
-// thousands that refer to each other, few are ever opened.
-func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
-	req := source.Request{Location: filepath.Join(dir, name), Access: f.access}
+func (f *schemaFolder) request(dir, path string) source.Request {
+	req := source.Request{Location: path, Access: f.access}
 	req.Root = dir
-	file := schemaFile{path: req.Location}
+	return req
+}
+
+func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
+	file := schemaFile{path: filepath.Join(dir, name)}
 	root, err := f.cache.ReadFile(dir, file.path)
 	switch {
 	case err != nil:
 		file.err = err
 	case spec.Is(root):
 		var loaded *source.Loaded[parsed]
-		if loaded, file.err = f.cache.Load(ctx, req); file.err == nil {
+		if loaded, file.err = f.cache.Load(ctx, f.request(dir, file.path)); file.err == nil {
 			file.doc, file.parts = newDocument(name, loaded), loaded.Files()
 		}
 	case isJSONSchema(root.Root()):
 		file.doc = &Document{Name: withoutExtension(name), File: name, Root: root}
+	default:
+		file.err = fmt.Errorf("%s %w", file.path, errNoSchema)
+	}
+	return file
+}
+
+// link lets each JSON Schema reach the others by their $id as well as by path.
+// References are followed on demand: in a folder of thousands of schemas that
+// refer to each other, few are ever opened.
+func (f *schemaFolder) link(dir string, files []schemaFile) {
+	byID := map[string]string{}
+	for _, file := range files {
+		if file.err != nil || file.doc.Spec != nil {
+			continue
+		}
+		root := file.doc.Root.Root()
+		if id := cmp.Or(root.Get("$id").Text(), root.Get("id").Text()); source.IsURL(id) {
+			byID[strings.TrimSuffix(id, "#")] = file.path
+		}
+		req := f.request(dir, file.path)
+		req.Copies = byID
 		file.doc.Bundle = func(ctx context.Context) (*document.Bundle, error) {
 			loaded, err := f.cache.Load(ctx, req)
 			if err != nil {
@@ -91,10 +116,7 @@ func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
 			}
 			return loaded.Bundle, nil
 		}
-	default:
-		file.err = fmt.Errorf("%s %w", file.path, errNoSchema)
 	}
-	return file
 }
 
 // keep leaves out the pieces of a split spec, which show through that spec.

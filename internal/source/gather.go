@@ -159,10 +159,10 @@ func (g *gathering) readRoot(ctx context.Context) (*document.Document, error) {
 // readReference is the [document.ReadFunc].
 func (g *gathering) readReference(ctx context.Context, location string) (doc *document.Document, err error) {
 	defer recoverAs(&err, Redact(location))
-	if IsURL(location) {
+	if path := cmp.Or(g.target.Copies[location], location); IsURL(path) {
 		doc, err = g.readReferencedURL(ctx, location)
 	} else {
-		doc, err = g.readReferencedFile(location)
+		doc, err = g.readReferencedFile(path)
 	}
 	if err != nil {
 		g.noteFailure(location, err)

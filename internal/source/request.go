@@ -42,6 +42,8 @@ type Access struct {
 	RefRoot string
 	// Root, if set, is the only folder that may be read, for Location too.
 	Root string
+	// Copies maps URLs to local files that a reference to them reads instead.
+	Copies map[string]string
 	// RefHosts are further hosts that a document may refer to.
 	RefHosts httpclient.Hosts
 	// Restricted forbids files, and every host but those in Hosts, for
@@ -100,7 +102,7 @@ func (r Request) target() (*target, error) {
 		t.path = Abs("", location)
 		location = t.path
 	}
-	t.key = fmt.Sprintf("%q %q %q %q %q %q %q %t %t %t", location, r.Header, r.Client.Identity(),
+	t.key = fmt.Sprintf("%q %q %q %s %q %q %q %q %t %t %t", location, r.Header, r.Client.Identity(), FileName(fmt.Sprint(r.Copies)),
 		r.RefRoot, r.Root, r.RefHosts, r.Hosts, r.Restricted, r.SelfSigned, r.Configured)
 	return t, err
 }
