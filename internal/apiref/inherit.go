@@ -123,10 +123,14 @@ func kinship(heir, other item) (score int) {
 	case core != "" && strings.HasSuffix(name, core):
 		return score + related + 2*len(core)
 	case heir.owner != nil && mentions(heir.owner.Decls[0].Doc.Text, base):
-		return score + related
+		return score + related + 1
+	case heir.owner != nil && isInterface && lastWord(name) == lastWord(base): // JsonResult and IActionResult
+		return related
 	}
 	return score
 }
+
+func lastWord(name string) string { return name[max(strings.LastIndexFunc(name, unicode.IsUpper), 0):] }
 
 func mentions(text, name string) bool {
 	return strings.Contains(text, name) && slices.Contains(strings.FieldsFunc(text, func(r rune) bool {

@@ -94,7 +94,7 @@ func (u *unit) report(problem error) {
 }
 
 func (u *unit) readGo(dir string) (*model.Package, error) {
-	var folder gosource.Folder
+	folder := gosource.NewFolder()
 	for _, entry := range u.entries {
 		text, err := entry.Text()
 		if err == nil {

@@ -96,7 +96,13 @@ func (c *catalog) named(text string, inside func(item) bool) []item {
 	found = prefer(found, func(it item) bool { return lastName(it.Name) == lastName(name) })
 	found = prefer(found, func(it item) bool { return arity < 0 || it.arity() == arity })
 	found = prefer(found, func(it item) bool { return strings.EqualFold(it.Name, name) })
-	return prefer(found, func(it item) bool { whole, _ := parseName(it.qualified()); return strings.EqualFold(whole, name) })
+	if name == lastName(name) && slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
+		return found // a simple name does not choose between packages
+	}
+	return prefer(found, func(it item) bool {
+		whole, _ := parseName(it.qualified())
+		return strings.EqualFold(whole, name)
+	})
 }
 
 // resolve returns what a type_name means. That is one symbol, or several that
@@ -203,7 +209,9 @@ func (c *catalog) membersNamed(of item, text string) []item {
 		func(m item) bool { return strings.EqualFold(m.Name, name) },
 		func(m item) bool { return m.Kind == model.Constructor && (name == "new" || name == lastName(of.Name)) },
 		// An explicit implementation is named "IDisposable.Dispose", and a nested type "Outer.Inner".
-		func(m item) bool { return endsWith(m.Name, name) },
+		func(m item) bool {
+			return endsWith(m.Name, name) || strings.Contains(m.Name, ".") && endsWith(name, m.Name)
+		},
 	} {
 		if found := keep(all, matches); len(found) > 0 {
 			return found

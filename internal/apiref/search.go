@@ -63,15 +63,17 @@ func (c *catalog) search(ctx context.Context, in searchInput) (string, error) {
 		return "", err
 	}
 	var found []item
-	total := 0
-	if expr, isPattern := namePattern(query); isPattern {
-		found = c.matching(expr, inside)
-		total = len(found)
-	} else if found, total = c.ranking().search(query, inside, in.Offset); total == 0 {
-		found = c.matching(regexp.MustCompile("(?i)"+regexp.QuoteMeta(query)), inside) // a part of a word
-		total = len(found)
+	total, how := 0, " with some of the words, best first"
+	expr := namePattern(query)
+	if expr == nil {
+		found, total = c.ranking().search(query, inside, in.Offset)
+		expr, _ = regexp.Compile("(?i)" + regexp.QuoteMeta(query)) // it may be a part of a word
 	}
-	list := tool.List{Head: tool.Count(total, "symbol") + ", best first", Foot: library.Warnings(c.problems), Offset: in.Offset, Total: total}
+	if total == 0 && expr != nil {
+		found = c.matching(expr, inside)
+		total, how = len(found), " with such a name"
+	}
+	list := tool.List{Head: tool.Count(total, "symbol") + how, Foot: library.Warnings(c.problems), Offset: in.Offset, Total: total}
 	if total == 0 {
 		list.Head = "No matches; try other words, or get_api_index"
 	}
@@ -108,6 +110,9 @@ func prior(it item, name string) float64 {
 	case it.Kind == model.Constructor, strings.Contains(it.Name, "."): // these repeat what their type or interface says
 		factor *= 0.7
 	}
+	if it.Decls[0].Doc.Text == "" {
+		factor *= 0.9
+	}
 	if isInternal(it.pkg) {
 		factor *= 0.7
 	}
@@ -115,15 +120,16 @@ func prior(it item, name string) float64 {
 }
 
 // namePattern compiles a query that is a regular expression, or names with the wildcards * and ?.
-func namePattern(query string) (*regexp.Regexp, bool) {
+// It returns nil for any other query.
+func namePattern(query string) *regexp.Regexp {
 	if !strings.ContainsAny(query, `|*?^$\`) && !strings.Contains(query, ".+") || strings.Contains(query, " ") && !strings.Contains(query, "|") {
-		return nil, false
+		return nil
 	}
 	if strings.ContainsAny(query, "*?") && !strings.ContainsAny(query, `^$\[(+`) && !strings.Contains(query, ".*") {
 		query = `(^|\.)(` + strings.NewReplacer("*", `[^.]*`, "?", `[^.]`, ".", `\.`, " ", "").Replace(query) + `)$`
 	}
-	expr, err := regexp.Compile("(?i)" + query)
-	return expr, err == nil
+	expr, _ := regexp.Compile("(?i)" + query)
+	return expr
 }
 
 // matching returns the items whose name expr matches, top-level ones first. A

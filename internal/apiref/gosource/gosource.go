@@ -28,16 +28,19 @@ func Wanted(file string) bool {
 	return strings.HasSuffix(name, ".go") && (!strings.HasSuffix(name, "_test.go") || strings.Contains(name, "example"))
 }
 
-// Folder gathers the files of one folder. Its zero value is empty.
+// Folder gathers the files of one folder.
 type Folder struct {
-	positions token.FileSet
+	positions *token.FileSet
 	files     []*ast.File
 }
+
+// NewFolder returns a folder with no files.
+func NewFolder() *Folder { return &Folder{positions: token.NewFileSet()} }
 
 // Add parses one file. The files of every platform count, so that the result
 // does not depend on the machine that reads them.
 func (f *Folder) Add(name string, source []byte) error {
-	file, err := parser.ParseFile(&f.positions, name, source, parser.ParseComments|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(f.positions, name, source, parser.ParseComments|parser.SkipObjectResolution)
 	if err == nil && file.Name.Name != "main" && !ignored(file) {
 		f.files = append(f.files, file)
 	}
@@ -61,14 +64,14 @@ func ignored(file *ast.File) bool {
 // Package converts the files added. It is named dir, or by its package clause
 // if dir is ".". It is nil if the folder holds only a command or tests.
 func (f *Folder) Package(dir string) (*model.Package, error) {
-	docs, err := doc.NewFromFiles(&f.positions, f.files, dir, doc.AllMethods)
+	docs, err := doc.NewFromFiles(f.positions, f.files, dir, doc.AllMethods)
 	if err != nil || docs.Name == "" {
 		return nil, err
 	}
 	if dir == "." {
 		dir = docs.Name
 	}
-	r := reader{positions: &f.positions}
+	r := reader{positions: f.positions}
 	symbols := slices.Concat(r.values(docs.Consts), r.values(docs.Vars), r.functions(docs.Funcs))
 	for _, t := range docs.Types {
 		// go/doc files a function under the type that it returns; it is looked for in both places.

@@ -69,12 +69,12 @@ func cutArity(name string) (string, int) {
 type generics struct{ ofType, ofMethod []string }
 
 // write turns a type as IDs spell it into C#, without namespaces:
-// "System.Func{`0,System.Int32}@" becomes "ref Func<T, int>".
+// "System.Func{`0,System.Int32}@" becomes "ref/out Func<T, int>".
 func (g generics) write(text string) string {
 	var out strings.Builder
 	text, byReference := strings.CutSuffix(text, "@")
 	if byReference {
-		out.WriteString("ref ")
+		out.WriteString("ref/out ") // an ID does not say which
 	}
 	text = strings.ReplaceAll(text, "0:", "") // lower bounds of a multi-dimensional array
 	var closers []string

@@ -42,6 +42,10 @@ func Read(data []byte, fallbackName string) (*model.Package, error) {
 			r.addMember(e)
 		}
 	}
+	for _, member := range r.members {
+		// The plainest overload goes first, as it stands for the rest in short lists.
+		slices.SortStableFunc(member.Decls, func(a, b model.Decl) int { return len(parseID(a.ID).params) - len(parseID(b.ID).params) })
+	}
 	return r.pkg, nil
 }
 

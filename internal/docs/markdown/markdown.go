@@ -127,7 +127,7 @@ func blockParser(mdx bool) parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(blocks...))
 }
 
-// Chapter returns section i with its subsections.
+// Chapter returns section i with its subsections. All sections are part of the first.
 func (p *Page) Chapter(i int) string {
 	end := p.Sections[i].End
 	for _, s := range p.Sections[i+1:] {
