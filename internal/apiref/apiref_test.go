@@ -114,12 +114,12 @@ func TestIndexAndMisses(t *testing.T) {
 func TestSearch(t *testing.T) {
 	s := serve(t)
 	for query, parts := range map[string][]string{
-		"listener for every event": {"best first\nmethod Emitter<T>.on"},
-		"NewCart":                  {"best first\nfunction shop.NewCart"},
-		"*Feeder|Level":            {"3 symbols", "IFeeder", "TimedFeeder", "Level"},
-		`^cart\.p`:                 {"1 symbol", "shop.Cart.Put"},
-		"itte":                     {"Emitter"},
-		"zebra":                    {"No matches"},
+		"add a listener": {"best first\nmethod Emitter<T>.on"},
+		"NewCart":        {"best first\nfunction shop.NewCart"},
+		"*Feeder|Level":  {"3 symbols", "IFeeder", "TimedFeeder", "Level"},
+		`^cart\.p`:       {"1 symbol", "shop.Cart.Put"},
+		"itte":           {"Emitter"},
+		"zebra":          {"No matches"},
 	} {
 		s.Expect(fmt.Sprintf(`search_api {"query":%q}`, query), parts...)
 	}

@@ -25,10 +25,10 @@ type ranking struct {
 func (c *catalog) rank() *ranking {
 	r := &ranking{}
 	builder := search.NewBuilder(
-		search.Field{Weight: 3, Cover: 0.6},   // name
+		search.Field{Weight: 2.5, Cover: 0.3}, // name
 		search.Field{Weight: 1.5, Cover: 0.2}, // the type of a member
 		search.Field{Weight: 1},               // package and namespace
-		search.Field{Weight: 1.2},             // first sentence
+		search.Field{Weight: 2},               // first sentence
 		search.Field{Weight: 0.3},             // signatures and the rest of the comments
 	)
 	c.each(func(it item) {

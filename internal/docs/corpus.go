@@ -87,10 +87,7 @@ type file struct {
 
 func newFile(entry library.Entry) *file {
 	f := &file{Entry: entry}
-	f.load = sync.OnceValues(func() (*markdown.Page, error) {
-		text, err := f.text()
-		return markdown.Parse(text, strings.EqualFold(path.Ext(f.Name), ".mdx")), err
-	})
+	f.load = sync.OnceValues(f.parse)
 	f.sketches = sync.OnceValue(func() []grep.Sketch {
 		page := f.page()
 		sketches := make([]grep.Sketch, len(page.Sections))
@@ -100,6 +97,17 @@ func newFile(entry library.Entry) *file {
 		return sketches
 	})
 	return f
+}
+
+func (f *file) parse() (page *markdown.Page, err error) {
+	// This may run outside a tool call, where a panic in the parser would end the server.
+	defer func() {
+		if cause := recover(); cause != nil {
+			page, err = markdown.Parse("", false), fmt.Errorf("%s: could not be parsed: %v", f.Name, cause)
+		}
+	}()
+	text, err := f.text()
+	return markdown.Parse(text, strings.EqualFold(path.Ext(f.Name), ".mdx")), err
 }
 
 func (f *file) page() *markdown.Page {

@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -50,6 +51,7 @@ func Parse(source string, mdx bool) *Page {
 	if mdx {
 		maskMDX(body)
 	}
+	maskDeepNesting(body)
 	root := blockParser(mdx).Parse(text.NewReader(body))
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		lines := node.Lines()
@@ -107,6 +109,18 @@ func isProse(paragraph string) bool {
 		}
 	}
 	return true
+}
+
+// maskDeepNesting blanks lines that are buried in quotes or lists. They hold
+// no section, and the parser's time grows with the square of their depth.
+func maskDeepNesting(source []byte) {
+	const deepest = 100
+	for line := range bytes.Lines(source) {
+		marks := line[:len(line)-len(bytes.TrimLeft(line, " \t>-*+.)0123456789"))]
+		if len(marks) > deepest && len(bytes.Trim(bytes.TrimSpace(line), "-")) > 0 { // but not a long underline
+			blank(bytes.TrimSuffix(line, []byte("\n")))
+		}
+	}
 }
 
 // blockParser parses blocks only: inline markup has no bearing on the outline.

@@ -19,6 +19,7 @@ func TestOutline(t *testing.T) {
 		{"old line ends", "# A\r\n\r\n## B\r## C", false, "A|1@1 A|2@3 B|2@4 C"},
 		{"code", "# A\n````\n```\n# no\n````\n~~~\n# no\n~~~\n\n    # no\n\n- x\n  ```\n  # no\n  ```\n# B", false, "A|1@1 A|1@16 B"},
 		{"comment and quote", "<!--\n# no\n-->\n> # no\n\n# A", false, "A|1@6 A"},
+		{"deep nesting", strings.Repeat("> - ", 100_000) + "a\n\nA\n" + strings.Repeat("-", 200), false, "A|2@3 A"},
 		{"YAML", "---\n# no\ntitle: >\n  Two\n  lines\n---\n# A", false, "Two lines|1@7 A"},
 		{"invalid YAML", "---\ntitle: Step 1: go\n---\ntext", false, "Step 1: go"},
 		{"TOML", "+++\ntitle = \"T\"\n+++\n## A", false, "T|2@4 A"},
