@@ -166,9 +166,11 @@ func (c *Config) override(args Arguments) error {
 // resolveArgument tells a folder from a repository. Unlike a folder in the
 // file, one that is missing is an error: it is most likely mistyped.
 func (s *sourceConfig) resolveArgument() error {
-	_, missing := os.Stat(source.Abs("", s.Origin))
+	info, missing := os.Stat(source.Abs("", s.Origin))
 	s.Type = diskType
 	switch {
+	case s.Kind == Docs && source.IsDocumentName(source.Redact(s.Origin)) && (missing != nil || !info.IsDir()):
+		return fmt.Errorf("%s is no folder of documentation; pass a spec with --spec, or a config file with --config", source.Redact(s.Origin))
 	case missing == nil:
 	case strings.Contains(s.Origin, "://") || strings.HasPrefix(s.Origin, "git@") || strings.HasPrefix(s.Origin, "github.com/"):
 		s.Type = gitType

@@ -101,6 +101,9 @@ func TestArgumentsOverrideTheFile(t *testing.T) {
 	if got := describe(Load(Arguments{Docs: "giude"})); !strings.HasPrefix(got, "giude: no such folder") {
 		t.Errorf("a mistyped folder: %s", got)
 	}
+	if got := describe(Load(Arguments{Docs: "https://api.test/openapi.json"})); !strings.Contains(got, "with --spec") {
+		t.Errorf("a spec in place of a folder: %s", got)
+	}
 }
 
 func TestEditorSchemaMatchesTheStructs(t *testing.T) {
@@ -140,4 +143,22 @@ func TestEditorSchemaMatchesTheStructs(t *testing.T) {
 			t.Errorf("%s has no field %q", goType.Name(), name)
 		}
 	}
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add(`{"port": 1, "libraries": [{"name": "a", "sources": [{"type": "github", "origin": "h:r", "kind": "docs"}]}]}`)
+	f.Add("sources: [{type: url, origin: 'http://a/b', kind: schema, call: true, tags: [a], allowHosts: 'a,b'}]")
+	f.Fuzz(func(t *testing.T, text string) {
+		doc, err := document.Parse("config", []byte(text))
+		if err != nil {
+			return
+		}
+		var d decoder
+		d.decodeConfig(doc.Root(), &Config{})
+		for _, mistake := range d.mistakes {
+			if !strings.HasPrefix(mistake.Error(), "config:") {
+				t.Errorf("a mistake without its place: %v", mistake)
+			}
+		}
+	})
 }

@@ -109,7 +109,7 @@ func TestLargeFolderNoticesChanges(t *testing.T) {
 	// As on a network mount, which accepts watches and reports nothing.
 	if w := folder.watcher; w != nil {
 		for _, watched := range w.notify.WatchList() {
-			w.notify.Remove(watched)
+			_ = w.notify.Remove(watched)
 		}
 	}
 	write(t, dir, "part2/unreported.md", "text")
@@ -123,14 +123,14 @@ func BenchmarkList(b *testing.B) {
 	}
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
-			walkRoot(b.Context(), rootFS{dir: dir})
+			_, _ = walkRoot(b.Context(), rootFS{dir: dir})
 		}
 	})
 	b.Run("unchanged", func(b *testing.B) {
 		folder := DiskFolder(dir)
 		defer folder.Close()
 		for b.Loop() {
-			folder.List(b.Context())
+			_, _ = folder.List(b.Context())
 		}
 	})
 }

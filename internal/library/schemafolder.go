@@ -78,14 +78,18 @@ func (f *schemaFolder) request(dir, path string) source.Request {
 func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
 	file := schemaFile{path: filepath.Join(dir, name)}
 	root, err := f.cache.ReadFile(dir, file.path)
+	wasSpec := func(doc *Document) bool { return doc.File == name && doc.Spec != nil }
 	switch {
-	case err != nil:
-		file.err = err
-	case spec.Is(root):
+	// After a bad save the cache has the last good copy, so calls go on working.
+	case err == nil && spec.Is(root), err != nil && slices.ContainsFunc(f.docs, wasSpec):
 		var loaded *source.Loaded[parsed]
-		if loaded, file.err = f.cache.Load(ctx, f.request(dir, file.path)); file.err == nil {
+		req := f.request(dir, file.path)
+		req.Configured = true
+		if loaded, file.err = f.cache.Load(ctx, req); file.err == nil {
 			file.doc, file.parts = newDocument(name, loaded), loaded.Files()
 		}
+	case err != nil:
+		file.err = err
 	case isJSONSchema(root.Root()):
 		file.doc = &Document{Name: withoutExtension(name), File: name, Root: root}
 	default:

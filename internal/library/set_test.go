@@ -102,6 +102,10 @@ func TestSchemaFolder(t *testing.T) {
 	if after, _ := set.Callables(t.Context()); len(after[0].Spec.Operations) != 2 {
 		t.Error("an edit to a referenced file did not show")
 	}
+	write(t, dir, "s/pets.json", "{")
+	if kept, _ := set.Callables(t.Context()); len(kept) != 1 || !strings.Contains(documentsOf(t, set), "pets.json stale copy") {
+		t.Errorf("after a bad save: %s", documentsOf(t, set))
+	}
 }
 
 func TestURLSource(t *testing.T) {

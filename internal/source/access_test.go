@@ -15,7 +15,7 @@ func TestLocalReferences(t *testing.T) {
 	write(t, dir, "outside.json", titled("outside"), "repo/.git/HEAD", "", "repo/.env", "title: secret",
 		"repo/shared/a.YAML", "title: shared", "plain/sub/b.json", titled("sub"))
 	for link, target := range map[string]string{"repo/api/out.json": "../../outside.json", "repo/api/env.json": "../.env"} {
-		os.MkdirAll(filepath.Join(dir, "repo/api"), 0o700)
+		must(t, os.MkdirAll(filepath.Join(dir, "repo/api"), 0o700))
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip("no symbolic links here:", err)
 		}

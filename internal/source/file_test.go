@@ -48,9 +48,9 @@ func TestLargeYAMLIsConvertedOnce(t *testing.T) {
 
 	// Only a load that skips the conversion can see this title.
 	entry := entries(cacheDir)[0]
-	NewStore(cacheDir, "yaml").Write(filepath.Base(entry), withChecksum([]byte(titled("saved")))...)
+	must(t, NewStore(cacheDir, "yaml").Write(filepath.Base(entry), withChecksum([]byte(titled("saved")))...))
 	expect(t, New(Options{Dir: cacheDir}, describe), req, "saved")
 
-	os.Truncate(entry, 10)
+	must(t, os.Truncate(entry, 10))
 	expect(t, New(Options{Dir: cacheDir}, describe), req, "converted")
 }

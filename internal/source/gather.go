@@ -87,7 +87,8 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 	if err = cmp.Or(err, g.loss); err != nil {
 		return nil, err
 	}
-	snap := &snapshot{Bundle: bundle, Checked: time.Now(), docs: g.docs, files: g.files, watched: g.files}
+	// Ages go by the wall clock, as the monotonic one stops while a laptop sleeps.
+	snap := &snapshot{Bundle: bundle, Checked: time.Now().Round(0), docs: g.docs, files: g.files, watched: g.files}
 	snap.fingerprint = sync.OnceValue(func() string { return fingerprint(bundle) })
 	if maps.Equal(g.docs, g.earlier.docs) {
 		snap.Bundle, snap.fingerprint = g.earlier.Bundle, g.earlier.fingerprint

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -120,14 +121,14 @@ func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Location", doc[2:])
 		status = http.StatusFound
 	case strings.HasPrefix(doc, "!"):
-		fmt.Sscan(doc[1:], &status)
+		status, _ = strconv.Atoi(doc[1:])
 	case r.Header.Get("If-None-Match") == etag:
 		status = http.StatusNotModified
 	}
 	s.statuses, s.headers = append(s.statuses, status), append(s.headers, r.Header)
 	w.Header().Set("ETag", etag)
 	w.WriteHeader(status)
-	io.WriteString(w, doc)
+	fmt.Fprint(w, doc)
 }
 
 // answered checks the statuses given since the last check.
@@ -157,16 +158,15 @@ func write(t testing.TB, dir string, pairs ...string) {
 	t.Helper()
 	for i := 0; i < len(pairs); i += 2 {
 		file := filepath.Join(dir, pairs[i])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(pairs[i+1]), 0o600)); err != nil {
-			t.Fatal(err)
-		}
+		must(t, os.MkdirAll(filepath.Dir(file), 0o700))
+		must(t, os.WriteFile(file, []byte(pairs[i+1]), 0o600))
 	}
 }
 
 // entries returns the files of a cache folder, but for its tag.
 func entries(dir string) []string {
 	var files []string
-	filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && entry.Name() != "CACHEDIR.TAG" {
 			files = append(files, path)
 		}
@@ -185,5 +185,12 @@ func eventually(t *testing.T, feed *Feed[string], want string) {
 		if time.Now().After(deadline) {
 			t.Fatalf("the feed stays at %q, want %q", got, want)
 		}
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

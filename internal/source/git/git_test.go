@@ -24,7 +24,7 @@ type remote struct {
 func newRemote(t *testing.T) remote {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	r := remote{t, filepath.Join(t.TempDir(), "repo")}
-	os.MkdirAll(filepath.Join(r.dir, "docs"), 0o700)
+	must(t, os.MkdirAll(filepath.Join(r.dir, "docs"), 0o700))
 	r.git("init", "--initial-branch=trunk")
 	r.commit("first")
 	return r
@@ -40,8 +40,8 @@ func (r remote) git(args ...string) string {
 }
 
 func (r remote) commit(text string) string {
-	os.WriteFile(filepath.Join(r.dir, "a.md"), []byte(text), 0o600)
-	os.WriteFile(filepath.Join(r.dir, "docs", "a.md"), []byte(text+" docs"), 0o600)
+	must(r.t, os.WriteFile(filepath.Join(r.dir, "a.md"), []byte(text), 0o600))
+	must(r.t, os.WriteFile(filepath.Join(r.dir, "docs", "a.md"), []byte(text+" docs"), 0o600))
 	r.git("add", ".")
 	r.git("commit", "-m", text)
 	return r.git("rev-parse", "HEAD")
@@ -139,7 +139,7 @@ func TestRefreshSwapsWhole(t *testing.T) {
 
 	// A later start, with the remote gone, serves the clone and prunes the old one.
 	os.RemoveAll(r.dir)
-	os.Chtimes(first, time.Time{}, time.Now().Add(-2*retireAfter))
+	must(t, os.Chtimes(first, time.Time{}, time.Now().Add(-2*retireAfter)))
 	checkout = add(t, open(t, Options{CacheDir: cache}), r.dir)
 	if err := checkout.Wait(t.Context()); err == nil || content(t, checkout) != "second" {
 		t.Errorf("got %q after the error %v", content(t, checkout), err)
@@ -173,10 +173,17 @@ func TestLoginIsSentButNotSaved(t *testing.T) {
 	if got := content(t, add(t, open(t, Options{CacheDir: cache}), withLogin)); got != "first docs" {
 		t.Errorf("with a login: %q", got)
 	}
-	filepath.WalkDir(cache, func(path string, _ fs.DirEntry, _ error) error {
+	_ = filepath.WalkDir(cache, func(path string, _ fs.DirEntry, _ error) error {
 		if data, _ := os.ReadFile(path); bytes.Contains(data, []byte(secret)) {
 			t.Errorf("%s holds the password", path)
 		}
 		return nil
 	})
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
