@@ -64,7 +64,7 @@ func Tools(sources Sources, opts Options) tool.Set {
 		Instructions: e.named(strings.TrimSpace(instructions)),
 		Tools: []tool.Tool{
 			l.fetchSpec(), e.analyzeTags(), e.listEndpoints(), e.getEndpoint(), e.getSchema(), e.searchSpec(),
-			l.specStatus(), l.refreshSpec(), e.generateTypes(), e.usageGuide(),
+			l.diffEndpoints(), l.specStatus(), l.refreshSpec(), e.generateTypes(), e.usageGuide(),
 		},
 	}
 }

@@ -103,13 +103,13 @@ func (b *builder) parameters(all []*spec.Parameter, at place) (built []parameter
 		below.level = 1
 		n.Description = b.describe(cmp.Or(p.Description, descriptionOf(shape)), below)
 		n.Deprecated = n.Deprecated || p.Deprecated
-		built = append(built, parameter{p.In, field{p.Name, p.Required, n}, StyleOf(p)})
+		built = append(built, parameter{p.In, field{p.Name, p.Required, n}, styleOf(p)})
 	}
 	return built, more
 }
 
-// StyleOf says how a parameter is written, if that is not the usual way for its location.
-func StyleOf(p *spec.Parameter) string {
+// styleOf says how a parameter is written, if that is not the usual way for its location.
+func styleOf(p *spec.Parameter) string {
 	composite := p.Schema.Shape().Allowed().Has(schema.Array|schema.Object) && p.Schema != nil
 	switch {
 	case p.MediaType != "":

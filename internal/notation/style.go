@@ -38,8 +38,8 @@ type side struct {
 
 // The allowances, in tokens. The more the next step would lose, the larger an answer may be before it is taken.
 const (
-	roomForDetail   = 480
-	roomForRequest  = 1100
+	roomForDetail   = 600
+	roomForRequest  = 1400
 	roomForTopLevel = 3000
 	// roomForSubject is the least allowance of a schema or a part that was asked for by name.
 	roomForSubject = 2000

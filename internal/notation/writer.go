@@ -145,7 +145,7 @@ func (n *node) typeName() string {
 	case len(n.Enum) > 0:
 		values := make([]string, len(n.Enum))
 		for i, value := range n.Enum {
-			values[i] = Literal(value)
+			values[i] = literal(value)
 		}
 		text = "enum(" + list(values, n.More) + ")"
 	case n.isInlineUnion():
@@ -213,14 +213,14 @@ func (f facts) notes() []string {
 		notes = append(notes, strings.TrimSuffix(limit.Keyword+" "+limit.Value, " true"))
 	}
 	note(f.Pattern != "", "pattern ", f.Pattern)
-	note(f.Default != nil, "default ", Literal(f.Default))
+	note(f.Default != nil, "default ", literal(f.Default))
 	note(len(f.Requires) > 0, "requires ", strings.Join(f.Requires, " and "))
 	note(f.Fault != "", "unresolved: ", f.Fault)
 	return notes
 }
 
-// Literal returns a JSON value as text, with quotes only around a string that could be misread without them.
-func Literal(value jsontext.Value) string {
+// literal returns a JSON value as text, with quotes only around a string that could be misread without them.
+func literal(value jsontext.Value) string {
 	if value.Kind() != '"' {
 		return string(value)
 	}

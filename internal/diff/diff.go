@@ -1,0 +1,139 @@
+// Package diff compares two specs of one API, and tells which changes break its clients.
+//
+// It compares what travels on the wire, so the names of components and path parameters, the way in
+// which schemas are split up, and the version of OpenAPI make no difference. Each pair of schemas is
+// compared once for requests and once for responses. The pairs form a graph, through which a change
+// is then traced back to the endpoints that it affects.
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// A Kind says whether something was added, removed or changed.
+type Kind string
+
+// The kinds, as their prefixes in text.
+const (
+	Added   Kind = "+"
+	Removed Kind = "-"
+	Changed Kind = "~"
+)
+
+// A Change is one difference.
+type Change struct {
+	Kind Kind `json:"kind"`
+	// Rule is a stable id, such as "request-field-became-required".
+	Rule string `json:"rule"`
+	// At is the place, such as "query.limit" or "responses.200.owner.name". It is empty for the endpoint itself.
+	At       string `json:"at,omitempty"`
+	Message  string `json:"message"`
+	Breaking bool   `json:"breaking"`
+}
+
+// An Endpoint is an operation that differs.
+type Endpoint struct {
+	Kind Kind
+	// Operation is that of the new spec, unless it was removed.
+	Operation *spec.Operation
+	// Breaking is set if any of its changes, shared ones included, breaks clients.
+	Breaking bool
+	// Changes are those that few other endpoints have, the breaking ones first.
+	Changes []Change
+	// Shared names the first few [Shared] groups that affect it, and MoreShared counts the others.
+	Shared     []string
+	MoreShared int
+}
+
+// Shared holds the changes to one schema, parameter or response that many endpoints have.
+type Shared struct {
+	Name      string
+	Breaking  bool
+	Endpoints int
+	Changes   []Change
+}
+
+// A Report lists how two specs differ.
+type Report struct {
+	Endpoints []*Endpoint
+	Shared    []*Shared
+}
+
+// Compare reports how the new spec differs from the old.
+func Compare(old, current *spec.Spec) Report {
+	removed, added, kept := pair(old.Operations, current.Operations, (*spec.Operation).String, wireKey)
+	g := newGraph()
+	roots, changed := make([]*unit, len(kept)), make([]*Endpoint, len(kept))
+	for i, ops := range kept {
+		roots[i], changed[i] = g.operation(ops.old, ops.current), &Endpoint{Kind: Changed, Operation: ops.current}
+	}
+	g.finish()
+
+	report := Report{Shared: attribute(g.units, roots, changed)}
+	for _, op := range removed {
+		gone := Change{Kind: Removed, Rule: "endpoint-removed", Message: "endpoint removed", Breaking: true}
+		report.Endpoints = append(report.Endpoints, &Endpoint{Kind: Removed, Operation: op, Breaking: true, Changes: []Change{gone}})
+	}
+	for _, op := range added {
+		report.Endpoints = append(report.Endpoints, &Endpoint{Kind: Added, Operation: op})
+	}
+	report.Endpoints = append(report.Endpoints, slices.DeleteFunc(changed, func(e *Endpoint) bool { return len(e.Changes)+len(e.Shared) == 0 })...)
+	return report
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// wireKey is the same for operations whose paths differ only in the names of their parameters.
+func wireKey(op *spec.Operation) string {
+	key := op.Method + " "
+	route := op.Route()
+	for _, part := range slices.Concat(route.Path, spec.Template{{Literal: "?"}}, route.Query) {
+		key += cmp.Or(part.Literal, "{}")
+	}
+	_, fragment, _ := strings.Cut(op.Path, "#")
+	return key + "#" + fragment
+}
+
+// A couple is the two versions of one thing.
+type couple[T any] struct{ old, current T }
+
+// pair matches the items of two lists by each key in turn. An empty key matches nothing.
+func pair[T any](old, current []T, keys ...func(T) string) (removed, added []T, kept []couple[T]) {
+	removed, added = old, current
+	for _, key := range keys {
+		waiting := make(map[string][]int, len(removed))
+		for i, item := range removed {
+			k := key(item)
+			waiting[k] = append(waiting[k], i)
+		}
+		var stillRemoved, stillAdded []T
+		matched := make([]bool, len(removed))
+		for _, item := range added {
+			if k := key(item); k != "" && len(waiting[k]) > 0 {
+				at := waiting[k][0]
+				kept, matched[at], waiting[k] = append(kept, couple[T]{removed[at], item}), true, waiting[k][1:]
+			} else {
+				stillAdded = append(stillAdded, item)
+			}
+		}
+		for i, item := range removed {
+			if !matched[i] {
+				stillRemoved = append(stillRemoved, item)
+			}
+		}
+		removed, added = stillRemoved, stillAdded
+	}
+	return removed, added, kept
+}

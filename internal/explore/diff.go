@@ -1,0 +1,140 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/apishelf/apishelf/internal/diff"
+	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+type diffInput struct {
+	Old          string `json:"url_old" required:"true" doc:"The earlier spec's URL or file path"`
+	New          string `json:"url_new" required:"true" doc:"The later spec's"`
+	BreakingOnly bool   `json:"breaking_only" doc:"Leave out what breaks no client"`
+	paging
+	format
+}
+
+func (l *loader) diffEndpoints() tool.Tool {
+	def := l.define("diff_endpoints", "Compare two versions of a spec: added (+), removed (-) and changed (~) endpoints, "+
+		"down to nested fields. What breaks clients is marked and comes first.")
+	return tool.New(def, func(ctx context.Context, in diffInput) (tool.Result, error) {
+		loaded, stale, err := l.loadBoth(ctx, in)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		report := diff.Compare(loaded[0].Value.spec, loaded[1].Value.spec)
+		totals, items := totalsOf(report), itemsOf(report, in.BreakingOnly)
+		if l.Compared != nil {
+			l.Compared(totals.Breaking)
+		}
+		shown, err := window(items, in.paging, 0)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		out := l.output(ctx, in.format, stale)
+		return tool.Text(out.Budget.Most(len(shown), func(n int) string {
+			n = min(max(n, 1), len(shown))
+			return writeDiff(totals, notation.PageOf(len(items), in.Offset, n), shown[:n], out)
+		})), nil
+	})
+}
+
+func (l *loader) loadBoth(ctx context.Context, in diffInput) (loaded [2]*source.Loaded[*api], stale string, err error) {
+	names := [2]string{"url_old", "url_new"}
+	var loads errgroup.Group
+	for i, url := range [2]string{in.Old, in.New} {
+		loads.Go(func() (err error) {
+			if loaded[i], err = l.cache.Load(ctx, source.Request{Location: strings.TrimSpace(url), Access: l.Access}); err != nil {
+				return fmt.Errorf("%s: %w", names[i], err)
+			}
+			return nil
+		})
+	}
+	if err := loads.Wait(); err != nil {
+		return loaded, "", err
+	}
+	var notices []string
+	for i, one := range loaded {
+		if one.Stale != nil {
+			notices = append(notices, names[i]+": "+one.Notice())
+		}
+	}
+	return loaded, strings.Join(notices, "; "), nil
+}
+
+// totals count endpoints.
+type totals struct {
+	Added    int `json:"added"`
+	Removed  int `json:"removed"`
+	Changed  int `json:"changed"`
+	Breaking int `json:"breaking"`
+}
+
+func totalsOf(report diff.Report) totals {
+	kinds, breaking := map[diff.Kind]int{}, 0
+	for _, e := range report.Endpoints {
+		if kinds[e.Kind]++; e.Breaking {
+			breaking++
+		}
+	}
+	return totals{kinds[diff.Added], kinds[diff.Removed], kinds[diff.Changed], breaking}
+}
+
+// A diffItem is an endpoint or a group of shared changes: what limit and offset count.
+type diffItem struct {
+	kind diff.Kind
+	// Entry is nil for shared changes, which have a name and a count of endpoints instead.
+	*notation.Entry
+	Name      string `json:"name,omitempty"`
+	Endpoints int    `json:"endpoints,omitzero"`
+
+	Breaking    bool          `json:"breaking"`
+	Changes     []diff.Change `json:"changes,omitempty"`
+	MoreChanges int           `json:"more_changes,omitzero"`
+	Shared      []string      `json:"shared,omitempty"`
+	MoreShared  int           `json:"more_shared,omitzero"`
+}
+
+// itemsOf orders a report so that a shortened answer keeps what matters most.
+func itemsOf(report diff.Report, breakingOnly bool) []diffItem {
+	var items []diffItem
+	for _, e := range report.Endpoints {
+		entry := notation.Entry{Address: notation.Address{Method: e.Operation.Method, Path: e.Operation.Path}}
+		entry.Summary = notation.EntryOf(e.Operation, nil).Summary
+		items = append(items, diffItem{kind: e.Kind, Entry: &entry, Breaking: e.Breaking, Changes: e.Changes, Shared: e.Shared, MoreShared: e.MoreShared})
+	}
+	for _, s := range report.Shared {
+		items = append(items, diffItem{Name: s.Name, Endpoints: s.Endpoints, Breaking: s.Breaking, Changes: s.Changes})
+	}
+	slices.SortStableFunc(items, func(a, b diffItem) int { return a.rank() - b.rank() })
+	if !breakingOnly {
+		return items
+	}
+	items = slices.DeleteFunc(items, func(item diffItem) bool { return !item.Breaking })
+	for i := range items {
+		items[i].Changes = slices.DeleteFunc(items[i].Changes, func(c diff.Change) bool { return !c.Breaking })
+	}
+	return items
+}
+
+// rank puts all that breaks first, and shared changes before the endpoints that only name them.
+func (item diffItem) rank() int {
+	rank := 0
+	if item.Entry == nil {
+		rank = 1
+	} else if item.kind == diff.Changed && (len(item.Changes) == 0 || item.Changes[0].Breaking != item.Breaking) {
+		rank = 2
+	}
+	if !item.Breaking {
+		rank += 3
+	}
+	return rank
+}

@@ -1,0 +1,91 @@
+package explore
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/diff"
+	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// charsPerChange is a generous size of one change in JSON. One item may fill the budget with changes, and no more.
+const charsPerChange = 400
+
+func writeDiff(t totals, page notation.Page, items []diffItem, out notation.Output) string {
+	answer := struct {
+		Summary totals `json:"summary"`
+		notation.Page
+		Added   []diffItem `json:"added"`
+		Removed []diffItem `json:"removed"`
+		Changed []diffItem `json:"changed"`
+		Shared  []diffItem `json:"shared"`
+	}{Summary: t, Page: page}
+	lists := map[diff.Kind]*[]diffItem{diff.Added: &answer.Added, diff.Removed: &answer.Removed, diff.Changed: &answer.Changed, "": &answer.Shared}
+	for i := range items {
+		item := &items[i]
+		if most := max(int(out.Budget)/charsPerChange, 1); out.Budget > 0 && len(item.Changes) > most {
+			item.Changes, item.MoreChanges = item.Changes[:most], len(item.Changes)-most
+		}
+		*lists[item.kind] = append(*lists[item.kind], *item)
+	}
+	return notation.Write(out, answer, func() string {
+		text := []string{page.Header("") + t.String()}
+		for _, item := range items {
+			text = append(text, item.lines()...)
+		}
+		return strings.Join(text, "\n")
+	})
+}
+
+func (t totals) String() string {
+	if t == (totals{}) {
+		return "# no changes"
+	}
+	verdict := "all compatible"
+	if t.Breaking > 0 {
+		verdict = fmt.Sprint(t.Breaking, " breaking")
+	}
+	return fmt.Sprintf("# endpoints: %d added, %d removed, %d changed; %s", t.Added, t.Removed, t.Changed, verdict)
+}
+
+func (item diffItem) lines() []string {
+	lines := []string{item.heading()}
+	if item.kind == diff.Removed {
+		return []string{lines[0] + " [" + item.Changes[0].Rule + "]"}
+	}
+	for _, c := range item.Changes {
+		line := "  " + string(c.Kind) + " " + strings.TrimPrefix(c.At+": ", ": ") + c.Message
+		if c.Breaking {
+			line += " — BREAKING [" + c.Rule + "]"
+		}
+		lines = append(lines, notation.OneLine(line))
+	}
+	if item.MoreChanges > 0 {
+		lines = append(lines, fmt.Sprintf("  … %d more; `apishelf diff` prints them all", item.MoreChanges))
+	}
+	return lines
+}
+
+func (item diffItem) heading() string {
+	var heading string
+	switch {
+	case item.Entry == nil:
+		heading = "shared by " + tool.Count(item.Endpoints, "endpoint") + ": " + item.Name
+	case item.kind == diff.Changed:
+		heading = "~ " + item.Address.String()
+	default:
+		heading = string(item.kind) + " " + item.Entry.String()
+	}
+	if len(item.Shared) > 0 {
+		heading += " (see " + strings.Join(item.Shared, ", ")
+		if item.MoreShared > 0 {
+			heading += fmt.Sprintf(" and %d more", item.MoreShared)
+		}
+		heading += ")"
+	}
+	if item.Breaking {
+		heading += " — BREAKING"
+	}
+	return notation.OneLine(heading)
+}
