@@ -162,8 +162,8 @@ func TestBadFilesAndEdits(t *testing.T) {
 }
 
 func FuzzReaders(f *testing.F) {
-	f.Add([]byte(fixture(f, "Zoo.xml")))
-	f.Add([]byte(fixture(f, "events.json")))
+	f.Add([]byte("<doc><member name='M:A.B`1.I#C``1(D{`0,``0}[0:,0:]@)~E'><summary>a <see cref='T:F`2'/><code>b</code></summary></member></doc>"))
+	f.Add([]byte(`{"children":[{"name":"a","kind":32,"type":{"type":"reflection","declaration":{"signatures":[{"parameters":[{}]}]}}}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pkg, err := xmldoc.Read(data, "x")
 		if err != nil {

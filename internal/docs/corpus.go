@@ -54,7 +54,7 @@ func extensions() []string { return []string{".md", ".mdx", ".markdown", ".mdown
 func (c *corpus) readAll() []error {
 	onAllCores(func(first, stride int) {
 		for i := first; i < len(c.files); i += stride {
-			c.files[i].load()
+			c.files[i].page()
 		}
 	})
 	problems := slices.Clone(c.unreachable)

@@ -99,8 +99,8 @@ type reading struct{ expr, how string }
 
 func readings(query string) []reading {
 	words := reading{how: "with some of the words, best first"}
-	text := reading{regexp.QuoteMeta(query), "with that text"}
-	expr := reading{query, "with a match of the regular expression"}
+	text := reading{expr: regexp.QuoteMeta(query), how: "with that text"}
+	expr := reading{expr: query, how: "with a match of the regular expression"}
 	if phrase, quoted := cutAround(query, `"`); quoted {
 		return []reading{{regexp.QuoteMeta(phrase), text.how}}
 	}

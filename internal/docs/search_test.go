@@ -16,7 +16,7 @@ func TestSearch(t *testing.T) {
 	s := serve(t)
 	for query, parts := range map[string][]string{
 		"when does a token expire?": {"best first\nguides/auth.md:9 Authentication > Tokens\n  Tokens expire after 30 days."},
-		"conection":                 {"2.1 connect(url)"},
+		"connecxion":                {"2.1 connect(url)"},
 		"grosse":                    {"de/index.md:1"},
 		"認証":                        {"de/index.md:5", "設定"},
 		"prove":                     {"guides/auth.md:1 Signing in\n  How callers prove"},

@@ -77,14 +77,12 @@ func (t *typeNode) operand() string {
 }
 
 func (t *typeNode) template() string {
-	text := "`" + t.Head
-	for _, p := range slices.Concat(t.Tail...) {
-		if p.node != nil {
-			text += "${" + p.node.String() + "}"
+	return "`" + t.Head + join(slices.Concat(t.Tail...), func(p tailPart) string {
+		if p.node == nil {
+			return p.text
 		}
-		text += p.text
-	}
-	return text + "`"
+		return "${" + p.node.String() + "}"
+	}, "") + "`"
 }
 
 // isArrow reports whether an anonymous type is nothing but one function.

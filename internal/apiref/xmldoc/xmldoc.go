@@ -32,7 +32,9 @@ func Read(data []byte, fallbackName string) (*model.Package, error) {
 		if e.id.kind == 'T' {
 			r.written[e.id.path] = e
 		} else if owner, _ := cutLast(e.id.path); e.isMember() {
-			r.written[owner] = r.written[owner] // a type without a comment is known by its members
+			if _, known := r.written[owner]; !known {
+				r.written[owner] = entry{} // a type without a comment is known by its members
+			}
 		}
 	}
 	for _, e := range entries {

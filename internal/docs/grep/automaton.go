@@ -74,7 +74,8 @@ func (s *Scanner) run(text string) bool {
 		next := at.next[text[i]]
 		if next == at {
 			// Most text leaves the state as it is, and this loop need not wait for each load.
-			for i++; i < len(text) && at.next[text[i]] == at; i++ {
+			for i < len(text) && at.next[text[i]] == at {
+				i++
 			}
 			continue
 		}
