@@ -127,9 +127,12 @@ func (b *Bundle) Size() int {
 }
 
 // References yields the string value of every "$ref" member of the document.
-func (d *Document) References() iter.Seq[Node] {
+func (d *Document) References() iter.Seq[Node] { return d.Strings("$ref") }
+
+// Strings yields the string value of every member with this name, at any depth.
+func (d *Document) Strings(name string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for offset := range d.stringsNamed("$ref") {
+		for offset := range d.stringsNamed(name) {
 			if !yield(d.nodeAt(offset)) {
 				return
 			}

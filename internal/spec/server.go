@@ -43,7 +43,7 @@ func serverURL(server document.Node) string {
 
 // absolute resolves a URL in the spec against the one that the spec came from, if it came from one.
 func (src *source) absolute(address string) string {
-	base, err := url.Parse(src.Bundle.Root.Location)
+	base, err := url.Parse(src.address)
 	if err != nil || base.Host == "" {
 		if strings.HasPrefix(address, "//") {
 			return "https:" + address

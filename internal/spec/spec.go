@@ -38,6 +38,7 @@ type source struct {
 	// Bundle holds the documents from which the spec was read.
 	Bundle *document.Bundle
 
+	address string
 	root    document.Node
 	swagger bool
 	schemas *schema.Set
@@ -52,7 +53,10 @@ type source struct {
 }
 
 // Parse reads a spec. It fails only for a document that is no spec, saying what it seems to be.
-func Parse(bundle *document.Bundle) (*Spec, error) {
+func Parse(bundle *document.Bundle) (*Spec, error) { return ParseAt(bundle, bundle.Root.Location) }
+
+// ParseAt is [Parse] for a copy of a spec: relative servers resolve against the URL of the original.
+func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 	root := bundle.Root.Root()
 	format, err := formatOf(root)
 	if err != nil {
@@ -63,7 +67,7 @@ func Parse(bundle *document.Bundle) (*Spec, error) {
 	if swagger || strings.HasPrefix(format, "OpenAPI 3.0") {
 		dialect = schema.Legacy
 	}
-	src := &source{Bundle: bundle, root: root, swagger: swagger, schemas: schema.NewSet(bundle, dialect)}
+	src := &source{Bundle: bundle, address: address, root: root, swagger: swagger, schemas: schema.NewSet(bundle, dialect)}
 	src.definitions = sync.OnceValue(src.findDefinitions)
 	info := src.object(root.Get("info"))
 	s := &Spec{

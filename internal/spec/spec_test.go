@@ -104,6 +104,10 @@ paths:
 	}
 	equal(t, fmt.Sprint(s.Operations[0].Servers(), s.Operations[1].Servers(), s.Operations[2].Servers()),
 		"[https://example.com/api/v2] [https://example.com/docs/beta] [https://files.example.com]")
+	if s, err = spec.ParseAt(s.Bundle, "https://example.org/"); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, fmt.Sprint(s.Operations[1].Servers()), "[https://example.org/beta]")
 }
 
 func TestResponseForStatus(t *testing.T) {
