@@ -17,7 +17,7 @@ type Definition struct {
 }
 
 // Definitions returns the spec's named schemas in the order written, then those of other files.
-func (s *Spec) Definitions() []Definition { return s.definitions() }
+func (s *Spec) Definitions() []Definition { return s.offered() }
 
 // Definition finds a named schema, in any letter case, also by a reference to it or the last part of
 // a dotted name. A miss suggests the closest.

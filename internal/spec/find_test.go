@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/spec"
@@ -84,4 +85,25 @@ func FuzzSpec(f *testing.F) {
 			_, _ = s.Find(o.String() + "x")
 		}
 	})
+}
+
+func TestFilterHidesSchemasOfHiddenOperations(t *testing.T) {
+	s := parse(t, `
+swagger: "2.0"
+paths:
+  /pets: {get: {responses: {200: {schema: {$ref: "#/definitions/Pet"}}}}}
+  /keys: {post: {responses: {200: {schema: {$ref: "#/definitions/Key"}}}}}
+definitions:
+  Pet: {allOf: [{$ref: "#/definitions/Base"}]}
+  Key: {properties: {base: {$ref: "#/definitions/Base"}, vault: {$ref: "#/definitions/Vault"}}}
+  Vault: {items: {$ref: "#/definitions/Key"}}
+  Base: {type: object}
+  Unused: {type: string}
+`)
+	var names []string
+	for _, d := range s.Filter((*spec.Operation).Safe).Definitions() {
+		names = append(names, d.Name)
+	}
+	equal(t, strings.Join(names, " "), "Pet Base Unused")
+	equal(t, fmt.Sprint(len(s.Definitions())), "5")
 }

@@ -27,6 +27,8 @@ type Spec struct {
 	// Schemes are the ways to authenticate that the spec declares.
 	Schemes []*Scheme
 
+	// offered returns the definitions of this view.
+	offered func() []Definition
 	*source
 }
 
@@ -76,6 +78,7 @@ func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 		Description: src.text(info.Get("description")),
 		Format:      format,
 		Schemes:     src.readSchemes(),
+		offered:     src.definitions,
 		source:      src,
 	}
 	for tag := range src.object(root.Get("tags")).Items() {
@@ -89,10 +92,12 @@ func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 	return s, nil
 }
 
-// Filter returns a view of the spec with only the operations that keep accepts.
+// Filter returns a view of the spec with only the operations that keep accepts, and without the
+// definitions that only the others refer to.
 func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
 	view := *s
 	view.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(o *Operation) bool { return !keep(o) })
+	view.offered = sync.OnceValue(view.offeredDefinitions)
 	return &view
 }
 
