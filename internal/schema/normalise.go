@@ -97,35 +97,22 @@ func (d *decoder) impliedTypes() Types {
 	return implied
 }
 
-// tagOptions gives each option the discriminator's values for it: those mapped to it, else its name.
+// tagOptions gives each option the discriminator's values for it.
 func (d *decoder) tagOptions() {
 	if d.Discriminator == "" || len(d.Unions) == 0 {
 		return
 	}
-	byTarget, byName := map[document.Node][]string{}, map[string][]string{}
-	for tag, ref := range d.mapping.Members() {
-		if target, err := d.set.bundle.Resolve(ref); err == nil {
-			byTarget[target] = append(byTarget[target], tag)
-		} else {
-			byName[ref.Text()] = append(byName[ref.Text()], tag)
-		}
-	}
+	tagsOf := d.set.tagger(d.mapping)
 	for _, union := range d.Unions {
 		for i, option := range union.Options {
-			target := d.set.referredTo(option.Schema)
-			name := d.set.NameOf(target)
-			tags := slices.Concat(byTarget[target], byName[name])
-			if len(tags) == 0 && name != "" {
-				tags = []string{name}
-			}
-			union.Options[i].Tags = tags
+			union.Options[i].Tags = tagsOf(d.set.referredTo(option.Schema.node))
 		}
 	}
 }
 
-// referredTo returns where s's own $ref leads, without decoding s, which may hold the caller.
-func (set *Set) referredTo(s *Schema) document.Node {
-	ref := s.node.Get("$ref")
+// referredTo returns where a schema's own $ref leads, without decoding the schema, which may hold the caller.
+func (set *Set) referredTo(written document.Node) document.Node {
+	ref := written.Get("$ref")
 	if ref.Kind() != '"' {
 		return document.Node{}
 	}

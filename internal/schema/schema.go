@@ -42,6 +42,8 @@ type Set struct {
 	byNode  map[document.Node]*Schema
 	byParts map[string]*Schema
 
+	heirs sync.Map // the node that holds definitions → the result of heirsAmong
+
 	validator validator
 }
 

@@ -1,0 +1,30 @@
+package schema_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+func TestSubtypes(t *testing.T) {
+	root := parse(t, `
+definitions:
+  Pet: {discriminator: {propertyName: kind, mapping: {cat: "#/definitions/Cat"}}, properties: {kind: {type: string}}}
+  Cat: {allOf: [{$ref: "#/definitions/Pet"}, {properties: {lives: {type: integer}}}]}
+  Dog: {allOf: [{$ref: "#/definitions/Pet"}], x-ms-discriminator-value: hound}
+  Pup: {allOf: [{$ref: "#/definitions/Dog"}]}
+  Rock: {type: object}
+`)
+	set := schema.NewSet(document.Alone(root.Document()), schema.Legacy)
+	for name, want := range map[string]string{"Pet": "Cat[cat] Dog[hound] Pup[Pup] ", "Cat": "", "Rock": ""} {
+		got := ""
+		for _, subtype := range set.At(root.At("/definitions/" + name)).Shape().Subtypes() {
+			got += fmt.Sprintf("%s%v ", subtype.Schema.Shape().Name, subtype.Tags)
+		}
+		if got != want {
+			t.Errorf("subtypes of %s: got %q, want %q", name, got, want)
+		}
+	}
+}
