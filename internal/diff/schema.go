@@ -148,10 +148,13 @@ func (s site) fields(old, current *schema.Shape) {
 	}
 	removed, added, kept := pair(s.travelling(old, fieldsOf(old)), s.travelling(current, fieldsOf(current)), nameOf)
 	for _, p := range removed {
-		if p.Schema == nil {
-			s.at(p.Name).requirement("field", true, false)
-		} else {
-			s.at(p.Name).note(Removed, "field-removed", breaks, "field removed")
+		switch here := s.at(p.Name); {
+		case p.Schema == nil:
+			here.requirement("field", true, false)
+		case p.Required:
+			here.note(Removed, "required-field-removed", breaks, "required field removed")
+		default:
+			here.note(Removed, "field-removed", breaks, "field removed")
 		}
 	}
 	for _, p := range added {

@@ -69,13 +69,20 @@ func (s site) unions(old, current *schema.Shape) {
 		s.options(optionsOf(old), optionsOf(current))
 	case has && len(current.Properties) > 0:
 		s.keywords(old, current)
-		s.note(Changed, "union-added", narrows, "must now also match one of %d options", len(optionsOf(current)))
+		s.note(Changed, "union-added", narrows.when(!meetsAnOption(old, current)), "must now also match one of %d options", len(optionsOf(current)))
 	case had && len(old.Properties) > 0:
 		s.keywords(old, current)
-		s.note(Changed, "union-removed", widens, "need no longer match one of %d options", len(optionsOf(old)))
+		s.note(Changed, "union-removed", widens.when(!meetsAnOption(current, old)), "need no longer match one of %d options", len(optionsOf(old)))
 	default:
 		s.options(optionsOf(old), optionsOf(current))
 	}
+}
+
+// meetsAnOption reports whether an option asks only for fields that the plain shape requires anyway.
+func meetsAnOption(plain, union *schema.Shape) bool {
+	return slices.ContainsFunc(optionsOf(union), func(o option) bool {
+		return isScalar(o.shape) && !slices.ContainsFunc(o.shape.Required, func(name string) bool { return !slices.Contains(plain.Required, name) })
+	})
 }
 
 func (s site) options(old, current []option) {

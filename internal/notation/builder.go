@@ -17,7 +17,7 @@ const (
 // A builder turns shapes into nodes, in one style.
 type builder struct {
 	style
-	// room is the bytes left. Once it is negative the result is dropped, so any work may be skipped.
+	// room is the characters left. Once it is negative the result is dropped, so any work may be skipped.
 	room int
 	// opened holds the part at which each schema is shown.
 	opened map[*schema.Schema]string
@@ -89,6 +89,7 @@ func (b *builder) node(shape *schema.Shape, at place) *node {
 		n.Values = b.node(shape.Additional.Shape(), at)
 	}
 	b.unions(n, shape, at)
+	b.subtypes(n, shape, at)
 	return n
 }
 
@@ -165,39 +166,4 @@ func (b *builder) enum(n *node, shape *schema.Shape, at place) {
 	for _, value := range n.Enum {
 		b.room -= len(value)
 	}
-}
-
-func (b *builder) unions(n *node, shape *schema.Shape, at place) {
-	for _, u := range shape.Unions {
-		built := union{Kind: "anyOf"}
-		if u.Exclusive {
-			built.Kind = "oneOf"
-		}
-		options, more := window(b, u.Options, at)
-		within := at
-		if built.More = more; len(u.Options) > b.members {
-			within.skip = 0 // It counted options.
-		}
-		for _, option := range options {
-			built.Options = append(built.Options, b.option(option, n, within))
-		}
-		n.Unions = append(n.Unions, built)
-	}
-}
-
-func (b *builder) option(option schema.Option, parent *node, at place) *node {
-	shape := option.Schema.Shape()
-	n := b.node(shape, at)
-	if n.When = option.Tags; len(shape.Unions) == 0 && len(n.Requires) == 0 {
-		n.Type = cmp.Or(n.Type, parent.Type)
-	}
-	// The text form has room to describe only the options that get a line of their own.
-	if n.Ref == "" && !n.Folded && len(shape.Properties)+len(shape.Enum) > 0 {
-		if len(shape.Enum) > 0 {
-			n.Description = shape.Title
-		}
-		at.level, at.subject = max(at.level, 1), false
-		n.Description = b.describe(cmp.Or(shape.Description, n.Description), at)
-	}
-	return n
 }

@@ -2,7 +2,9 @@ package notation
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/schema"
@@ -16,39 +18,44 @@ type view interface {
 
 // fit writes the fullest view that stays within both its style's allowance and the caller's budget.
 func fit[V view](opts Options, leastAllowance int, build func(*builder) V) string {
-	var answer string
-	var last style
-	for s := range styles(opts.Depth) {
-		s.allowance = max(s.allowance, leastAllowance)
-		room := s.allowance * longestToken
+	styles := styles(opts.Depth)
+	leanest := sync.OnceValue(func() int {
+		_, text := render(opts, styles[slices.IndexFunc(styles, style.isLeanest)], all, build)
+		return tokens(text)
+	})
+	for _, s := range styles {
+		allowance := max(s.allowance, leastAllowance)
+		if s.response.typesOnly && allowance < all {
+			allowance = max(allowance, leanest()+roomAboveLeanest)
+		}
+		room := allowance * longestToken
 		if opts.Budget > 0 {
-			room = min(room, int(opts.Budget)*utf8.UTFMax)
+			room = min(room, int(opts.Budget))
 		}
-		var text string
-		if answer, text = render(opts, s, room, build); answer != "" && tokens(text) <= s.allowance && opts.Budget.Fits(answer) {
-			return answer
+		if v, text := render(opts, s, room, build); text != "" && tokens(text) <= allowance {
+			if answer := Write(opts.Output, v, func() string { return text }); opts.Budget.Fits(answer) {
+				return answer
+			}
 		}
-		last = s
 	}
-	answer, _ = render(opts, last, all, build)
-	return answer
+	v, text := render(opts, styles[len(styles)-1], all, build)
+	return Write(opts.Output, v, func() string { return text })
 }
 
-// render returns a view in the form asked for and as text, or nothing if it outgrows room bytes.
-func render[V view](opts Options, s style, room int, build func(*builder) V) (answer, text string) {
+// render returns a view and its text, which is empty if it outgrows room characters.
+func render[V view](opts Options, s style, room int, build func(*builder) V) (V, string) {
 	b := &builder{style: s, room: room, opened: map[*schema.Schema]string{}}
 	v := build(b)
 	if b.room < 0 {
-		return "", ""
+		return v, ""
 	}
 	*v.footnote() = b.footer(opts)
 	var w writer
 	v.write(&w)
-	text = strings.TrimSuffix(w.String(), "\n")
-	return Write(opts.Output, v, func() string { return text }), text
+	return v, strings.TrimSuffix(w.String(), "\n")
 }
 
-// longestToken is more bytes than the tokens of any real text have on average.
+// longestToken is more characters than the tokens of any real text have on average.
 const longestToken = 6
 
 // tokens estimates what a model pays for text. Lists of names cost far more per byte than prose, so
@@ -133,7 +140,7 @@ func (b *builder) footer(opts Options) footer {
 		f.Hint += ", or a $ref with " + opts.SchemaTool
 	}
 	if f.Hint != "" && opts.Depth != nil && b.sentences {
-		f.Hint += fmt.Sprintf("; the whole of resolve_depth %d is over --max-result-chars (%d)", *opts.Depth, opts.Budget)
+		f.Hint += fmt.Sprintf("; that resolve_depth in full is over --max-result-chars (%d)", opts.Budget)
 	}
 	return f
 }

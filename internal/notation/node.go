@@ -57,7 +57,7 @@ type field struct {
 }
 
 type union struct {
-	// Kind is oneOf, anyOf, or subtypes for the schemas that extend a base.
+	// Kind is oneOf, anyOf, or "subtypes" for the schemas that extend a base.
 	Kind    string  `json:"kind"`
 	Options []*node `json:"options"`
 	More    int     `json:"more,omitzero"`

@@ -2,6 +2,7 @@ package notation
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -33,7 +34,7 @@ func (b *builder) describe(text string, at place) string {
 	default:
 		text = tool.Clip(tool.Plain(text), all)
 	}
-	b.room -= len(text)
+	b.room -= utf8.RuneCountInString(text)
 	return text
 }
 

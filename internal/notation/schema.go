@@ -28,21 +28,15 @@ type subject struct {
 }
 
 func writeSubject(label string, t target, skip int, opts Options) string {
+	if opts.Depth != nil {
+		opts.Depth = new(*opts.Depth + 1) // The subject's own level does not count.
+	}
 	return fit(opts, roomForSubject, func(b *builder) *subject {
-		at := place{side: b.subjectSide(opts), part: t.part, nested: foldedFields, sent: t.sent, subject: true, skip: skip}
+		at := place{side: &b.request, part: t.part, nested: foldedFields, sent: t.sent, subject: true, skip: skip}
 		n := b.tree(t.shape, at)
 		n.Description = b.describe(cmp.Or(t.description, descriptionOf(t.shape)), at)
 		return &subject{field: field{label, t.required, n}}
 	})
-}
-
-// subjectSide returns the side for what was asked for by name, whose own level does not count
-// against a depth that the caller gave.
-func (b *builder) subjectSide(opts Options) *side {
-	if opts.Depth != nil && !b.sentences {
-		b.request.depth++
-	}
-	return &b.request
 }
 
 func (s *subject) write(w *writer) {

@@ -65,7 +65,9 @@ func factsOf(shape *schema.Shape, at place) facts {
 	if at.typesOnly {
 		return f
 	}
-	f.Limits, f.Pattern = shape.Limits, shape.Pattern
+	if len(shape.Enum) == 0 {
+		f.Limits, f.Pattern = slices.DeleteFunc(slices.Clone(shape.Limits), func(l schema.Limit) bool { return isIdle(l, shape.Types) }), shape.Pattern
+	}
 	// A default that is a whole payload is bulk, like an example.
 	if kind := shape.Default.Kind(); kind != 0 && kind != 'n' && kind != '{' && len(shape.Default.Raw()) <= longestDefault {
 		f.Default = shape.Default.Compact()
@@ -80,6 +82,14 @@ func factsOf(shape *schema.Shape, at place) facts {
 		f.Requires = slices.DeleteFunc(slices.Clone(shape.Required), func(name string) bool { return shape.Property(name) != nil })
 	}
 	return f
+}
+
+// isIdle reports whether a limit rules out no value of the types, as uniqueItems on a string.
+func isIdle(l schema.Limit, types schema.Types) bool {
+	if l.Keyword == "minLength" || l.Keyword == "minItems" {
+		return l.Value == "0"
+	}
+	return l.Keyword == "uniqueItems" && types != 0 && !types.Has(schema.Array)
 }
 
 // ofUse returns the facts that may differ from one use of a schema to the next.

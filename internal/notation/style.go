@@ -1,13 +1,10 @@
 package notation
 
-import (
-	"iter"
-	"math"
-)
+import "math"
 
 const (
 	defaultDepth = 3
-	all          = math.MaxInt / 8
+	all          = math.MaxInt / 16
 )
 
 // A style says how much an answer shows.
@@ -41,31 +38,34 @@ const (
 	roomForDetail   = 600
 	roomForRequest  = 1400
 	roomForTopLevel = 3000
+	// roomAboveLeanest is what a request may always add to the leanest answer, which a wide response can make large.
+	roomAboveLeanest = 400
 	// roomForSubject is the least allowance of a schema or a part that was asked for by name.
 	roomForSubject = 2000
 )
 
-// styles yields the styles to try, fullest first.
-func styles(depth *int) iter.Seq[style] {
-	return func(yield func(style) bool) {
-		whole := side{depth: defaultDepth, described: all, enum: all}
-		s := style{allowance: roomForDetail, request: whole, response: whole, members: all}
-		steps := foldingSteps()
-		if depth != nil {
-			s.allowance, s.request.depth, s.response.depth = all, *depth, *depth
-			steps = shallowingSteps(*depth)
-		}
-		for _, step := range append(steps, lastSteps()...) {
-			if !yield(s) {
-				return
-			}
-			step(&s)
-		}
-		for s.members = 2048; s.members > 0 && yield(s); {
-			s.members = s.members * 2 / 3
-		}
+// styles returns the styles to try, fullest first.
+func styles(depth *int) []style {
+	whole := side{depth: defaultDepth, described: all, enum: all}
+	s := style{allowance: roomForDetail, request: whole, response: whole, members: all}
+	steps := foldingSteps()
+	if depth != nil {
+		s.allowance, s.request.depth, s.response.depth = all, *depth, *depth
+		steps = shallowingSteps(*depth)
 	}
+	styles := []style{s}
+	for _, step := range append(steps, lastSteps()...) {
+		step(&s)
+		styles = append(styles, s)
+	}
+	for s.members = 2048; s.members > 0; s.members = s.members * 2 / 3 {
+		styles = append(styles, s)
+	}
+	return styles
 }
+
+// isLeanest reports whether the style shows nothing but names and types.
+func (s style) isLeanest() bool { return s.request.typesOnly }
 
 // foldingSteps give up first what a caller needs least.
 func foldingSteps() []func(*style) {
@@ -88,10 +88,7 @@ func foldingSteps() []func(*style) {
 func shallowingSteps(depth int) []func(*style) {
 	steps := []func(*style){func(s *style) { s.sentences = true }}
 	for range depth - 1 {
-		steps = append(steps, func(s *style) { s.response.depth-- })
-	}
-	for range depth - 1 {
-		steps = append(steps, func(s *style) { s.request.depth-- })
+		steps = append(steps, func(s *style) { s.request.depth, s.response.depth = s.request.depth-1, s.response.depth-1 })
 	}
 	return steps
 }

@@ -87,7 +87,7 @@ func (n *node) hasLines() bool {
 
 // isInlineUnion reports whether the node is just "a | b". Lines below it then belong to the one option that has any.
 func (n *node) isInlineUnion() bool {
-	return len(n.Unions) == 1 && len(n.Fields)+len(n.Enum)+len(n.elements()) == 0 && n.Unions[0].fitsOneLine(1)
+	return len(n.Unions) == 1 && n.Unions[0].Kind != "subtypes" && len(n.Fields)+len(n.Enum)+len(n.elements()) == 0 && n.Unions[0].fitsOneLine(1)
 }
 
 // fitsOneLine reports whether at most so many options have lines of their own, and no value needs describing.

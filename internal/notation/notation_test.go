@@ -1,0 +1,215 @@
+package notation_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/shop.txt")
+
+func parse(t testing.TB, text string) *spec.Spec {
+	t.Helper()
+	bundle, err := source.FromBytes("api.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := spec.Parse(bundle)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// show writes the endpoint or schema with a name, or the error.
+func show(t testing.TB, s *spec.Spec, name string, opts notation.Options) string {
+	t.Helper()
+	var text string
+	match, err := s.Find(name)
+	if err == nil {
+		text, err = notation.Endpoint(match.Operation, notation.Context{}, opts)
+	} else if d, missing := s.Definition(name); missing == nil {
+		text, err = notation.Schema(d.Name, d.Schema, opts)
+	}
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	if opts.JSON && !jsontext.Value(text).IsValid() {
+		t.Fatalf("not JSON: %s", text)
+	}
+	return text
+}
+
+func TestGolden(t *testing.T) {
+	text, err := os.ReadFile("testdata/shop.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := parse(t, string(text))
+	var got strings.Builder
+	for _, c := range []struct {
+		name, part string
+		depth      *int
+		json       bool
+	}{
+		{name: "/pets/7"},
+		{name: "createOrder"},
+		{name: "createOrder", depth: new(0)},
+		{name: "createOrder", part: "body.lines[].pet.lives"},
+		{name: "createOrder", part: "query.filter.a.b"},
+		{name: "createOrder", part: "header"},
+		{name: "createOrder", part: "responses.400"},
+		{name: "createOrder", part: "response.note"},
+		{name: "createOrder", part: "body.lnies"},
+		{name: "createOrder", part: "responses.500"},
+		{name: "createOrder", part: "lines"},
+		{name: "/pets/7", part: "body"},
+		{name: "Order", depth: new(0)},
+		{name: "Order", part: "lines", depth: new(1)},
+		{name: "Vehicle"},
+		{name: "Value"},
+		{name: "Oddities"},
+		{name: "/pets/7", json: true},
+		{name: "Pet", json: true},
+	} {
+		opts := notation.Options{Output: notation.Output{JSON: c.json}, Depth: c.depth, Part: c.part, SchemaTool: "get_schema"}
+		title := strings.TrimSpace(c.name + " " + c.part)
+		if c.depth != nil {
+			title += fmt.Sprint(" at depth ", *c.depth)
+		}
+		fmt.Fprintf(&got, "== %s\n%s\n\n", title, show(t, s, c.name, opts))
+	}
+	if *update {
+		if err := os.WriteFile("testdata/shop.txt", []byte(got.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want, _ := os.ReadFile("testdata/shop.txt"); got.String() != string(want) {
+		t.Errorf("output differs from testdata/shop.txt; run with -update and read the diff:\n%s", got.String())
+	}
+}
+
+// object returns a schema with n fields that are numbered after a prefix.
+func object(prefix string, n int, field string) string {
+	fields := make([]string, n)
+	for i := range fields {
+		fields[i] = fmt.Sprintf(`"%s%d": %s`, prefix, i, field)
+	}
+	return `{"properties": {` + strings.Join(fields, ", ") + `}}`
+}
+
+func operation(body, success, failure string) string {
+	content := func(schema string) string { return `{"content": {"application/json": {"schema": ` + schema + `}}}` }
+	return `{"openapi": "3.0.3", "paths": {"/x": {"post": {"requestBody": ` + content(body) +
+		`, "responses": {"200": ` + content(success) + `, "400": ` + content(failure) + `}}}}}`
+}
+
+func TestFoldsWhatMattersLeastFirst(t *testing.T) {
+	const text = `{"type": "string"}`
+	wordy := `{"type": "string", "description": "Kept. ` + strings.Repeat("And much more. ", 300) + `"}`
+	nested := func(prefix string, n int) string { return object(prefix, 2, object(prefix+"inner", n, text)) }
+	for _, c := range []struct {
+		request, response, failure int
+		folded                     string
+	}{
+		{1, 1, 1, "descriptions;"},
+		{1, 1, 200, "descriptions, error responses;"},
+		{1, 200, 1, "descriptions, error responses, nested response fields;"},
+		{400, 1, 1, "descriptions, error responses, nested response fields, nested request fields;"},
+	} {
+		body := strings.Replace(nested("in", c.request), `"in0"`, `"note": `+wordy+`, "in0"`, 1)
+		got := show(t, parse(t, operation(body, nested("out", c.response), nested("bad", c.failure))), "/x", notation.Options{})
+		for _, want := range []string{"# folded: " + c.folded, "note: string — Kept.\n", "in1:", "out1:"} {
+			if !strings.Contains(got, want) {
+				t.Errorf("%v: no %q in\n%s", c, want, got)
+			}
+		}
+	}
+}
+
+func TestWideResponseLeavesSmallRequestWhole(t *testing.T) {
+	body := object("in", 1, object("inner", 1, `{"description": "Kept."}`))
+	got := show(t, parse(t, operation(body, object("out", 900, `{"type": "string"}`), "{}")), "/x", notation.Options{})
+	if !strings.Contains(got, "inner0: any — Kept.") || !strings.Contains(got, "out899: string") {
+		t.Errorf("something was dropped:\n%.600s", got)
+	}
+}
+
+func TestHintsLeadToEveryFieldWithinTheBudget(t *testing.T) {
+	const fields, budget = 700, 3000
+	s := parse(t, operation(object("field", fields, `{"type": "string"}`), "{}", "{}"))
+	name, hint := regexp.MustCompile(`field\d+`), regexp.MustCompile(`such as \\?"(body\[\d+:\])`)
+	for _, json := range []bool{false, true} {
+		seen := map[string]bool{}
+		for opts := (notation.Options{Output: notation.Output{JSON: json, Budget: budget}}); ; {
+			got := show(t, s, "/x", opts)
+			if !tool.Budget(budget).Fits(got) {
+				t.Fatalf("%d characters", len(got))
+			}
+			for _, found := range name.FindAllString(got, -1) {
+				seen[found] = true
+			}
+			next := hint.FindStringSubmatch(got)
+			if next == nil {
+				break
+			}
+			opts.Part = next[1]
+		}
+		if len(seen) != fields {
+			t.Errorf("json %v: reached %d of %d fields", json, len(seen), fields)
+		}
+	}
+}
+
+// web returns a spec of n schemas that all refer to one another, as fields and as options.
+func web(n int) string {
+	var refs, fields, schemas []string
+	for i := range n {
+		refs = append(refs, fmt.Sprintf(`{"$ref": "#/definitions/S%d"}`, i))
+		fields = append(fields, fmt.Sprintf(`"to%d": %s`, i, refs[i]))
+	}
+	for i := range n {
+		schemas = append(schemas, fmt.Sprintf(`"S%d": {"properties": {"own%[1]d_": {"anyOf": [%s]}, %s}}`, i, strings.Join(refs, ","), strings.Join(fields, ",")))
+	}
+	return `{"swagger": "2.0", "definitions": {` + strings.Join(schemas, ",") + `}}`
+}
+
+func TestEachSchemaIsOpenedOnce(t *testing.T) {
+	s := parse(t, web(30))
+	got := show(t, s, "S0", notation.Options{Depth: new(10)})
+	for i := range 30 {
+		if n := strings.Count(got, fmt.Sprintf("own%d_:", i)); n != 1 {
+			t.Errorf("S%d is opened %d times", i, n)
+		}
+	}
+	got = show(t, s, "S0", notation.Options{Depth: new(10), Output: notation.Output{Budget: 4000, JSON: true}})
+	if len(got) > 4000 || !strings.Contains(got, "to29") || !strings.Contains(got, "--max-result-chars") {
+		t.Errorf("a depth past the budget gave %d characters:\n%s", len(got), got)
+	}
+}
+
+func TestNamelessCycles(t *testing.T) {
+	const self = `{"$ref": "#/paths/~1x/post/requestBody/content/application~1json/schema"}`
+	for _, body := range []string{`{"items": ` + self + `}`, `{"anyOf": [` + self + `, {"items": ` + self + `}]}`, object("a", 2, self)} {
+		if got := show(t, parse(t, operation(body, "{}", "{}")), "/x", notation.Options{Depth: new(10)}); !strings.Contains(got, "same as body") {
+			t.Errorf("%s gave\n%s", body, got)
+		}
+	}
+}
+
+func BenchmarkDeepSchema(b *testing.B) {
+	s := parse(b, web(60))
+	for b.Loop() {
+		show(b, s, "S0", notation.Options{Depth: new(10), Output: notation.Output{Budget: tool.DefaultBudget}})
+	}
+}
