@@ -91,7 +91,7 @@ func redirected(req *http.Request, status int, target *url.URL, foreign bool) (*
 	next.URL = target
 	if foreign {
 		next.Host = ""
-		next.Header = contentHeaders(req.Header)
+		next.Header = ContentHeaders(req.Header)
 	}
 	switch {
 	case status == http.StatusSeeOther && req.Method != http.MethodHead:
@@ -109,8 +109,9 @@ func redirected(req *http.Request, status int, target *url.URL, foreign bool) (*
 	return next, nil
 }
 
-// contentHeaders keeps a fixed few, since any other header may be a secret.
-func contentHeaders(all http.Header) http.Header {
+// ContentHeaders returns the headers that another origin may get: a fixed few,
+// since any other header may be a secret.
+func ContentHeaders(all http.Header) http.Header {
 	kept := http.Header{}
 	for _, name := range []string{
 		"Accept", "Accept-Encoding", "Accept-Language", "Content-Encoding", "Content-Type",
