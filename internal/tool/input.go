@@ -55,6 +55,13 @@ func New[In any](def Definition, run func(context.Context, In) (Result, error)) 
 	}
 }
 
+// Decode reads an object of arguments into In by the rules of [New], for one that a tool takes as JSON.
+func Decode[In any](raw jsontext.Value) (In, error) {
+	var in In
+	err := argumentsOf(reflect.TypeFor[In](), Definition{}).decode(raw, reflect.ValueOf(&in).Elem())
+	return in, err
+}
+
 type arguments []argument
 
 type argument struct {
