@@ -1,0 +1,146 @@
+package auth
+
+import (
+	"bytes"
+	"encoding/hex"
+	"html"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// A secret is a text to find however an API has escaped it. Encoders disagree on which characters to
+// escape and how, so each character is matched in any of its spellings.
+type secret struct {
+	text []byte
+	// anchor is the longest run of letters and digits, which encoders leave alone.
+	anchor []byte
+	// origin is the value that text is, or is the base64 of.
+	origin string
+}
+
+func newSecret(text, origin string) secret {
+	s := secret{text: []byte(text), origin: origin}
+	for run := range bytes.FieldsFuncSeq(s.text, func(r rune) bool { return !isAlphanumeric(r) }) {
+		if len(run) > len(s.anchor) {
+			s.anchor = run
+		}
+	}
+	return s
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// replace returns a copy of data with a mark for each occurrence, or nil if there is none.
+func (s secret) replace(data []byte) []byte {
+	// JSON may escape even letters, and then no anchor shows.
+	if !bytes.Contains(data, s.anchor) && !bytes.Contains(data, []byte(`\u00`)) {
+		return nil
+	}
+	var out []byte
+	copied := 0
+	for i := 0; i < len(data); i++ {
+		if c := data[i]; c != s.text[0] && c != '\\' && c != '%' && c != '&' && c != '+' {
+			continue
+		}
+		if n := s.lengthAt(data[i:]); n > 0 {
+			out = append(append(out, data[copied:i]...), mark...)
+			copied = i + n
+			i = copied - 1
+		}
+	}
+	if out == nil {
+		return nil
+	}
+	return append(out, data[copied:]...)
+}
+
+// lengthAt returns the length of the occurrence that data starts with, or 0.
+func (s secret) lengthAt(data []byte) int {
+	if bytes.HasPrefix(data, s.text) {
+		return len(s.text)
+	}
+	length := 0
+	for rest := s.text; len(rest) > 0; {
+		_, size := utf8.DecodeRune(rest)
+		n := spelling(data[length:], rest[:size])
+		if n == 0 {
+			return 0
+		}
+		length, rest = length+n, rest[size:]
+	}
+	return length
+}
+
+// spelling returns the length of the spelling of one character that data starts with, or 0.
+func spelling(data, char []byte) (n int) {
+	if len(data) == 0 {
+		return 0
+	}
+	switch data[0] {
+	case '%':
+		n = percentEncoded(data, char)
+	case '\\':
+		n = backslashed(data, char)
+	case '&':
+		end := bytes.IndexByte(data[:min(len(data), len("&#x10FFFF;"))], ';') + 1
+		if html.UnescapeString(string(data[:end])) == string(char) {
+			n = end
+		}
+	case '+':
+		if char[0] == ' ' {
+			n = 1
+		}
+	}
+	if n == 0 && bytes.HasPrefix(data, char) {
+		return len(char)
+	}
+	return n
+}
+
+func percentEncoded(data, char []byte) int {
+	n := 0
+	for _, c := range char {
+		if !bytes.HasPrefix(data[n:], []byte("%")) {
+			return 0
+		}
+		// A URL within a URL is encoded twice.
+		if n++; c != '%' && bytes.HasPrefix(data[n:], []byte("25")) {
+			n += 2
+		}
+		if !startsWithHex(data[n:], c) {
+			return 0
+		}
+		n += 2
+	}
+	return n
+}
+
+func backslashed(data, char []byte) int {
+	// JSON within JSON has up to three backslashes where JSON has one.
+	head := data[:min(len(data), 3)]
+	n := len(head) - len(bytes.TrimLeft(head, `\`))
+	r, _ := utf8.DecodeRune(char)
+	switch {
+	case r == '\\' && n > 1:
+		return 2
+	case strings.ContainsRune(`/"'`, r) && bytes.HasPrefix(data[n:], char):
+		return n + 1
+	}
+	n--
+	for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+		if !bytes.HasPrefix(data[n:], []byte(`\u`)) || !startsWithHex(data[n+2:], byte(unit>>8)) || !startsWithHex(data[n+4:], byte(unit)) {
+			return 0
+		}
+		n += len(`\u0000`)
+	}
+	return n
+}
+
+func startsWithHex(data []byte, want byte) bool {
+	var got [1]byte
+	n, _ := hex.Decode(got[:], data[:min(len(data), 2)]) // A fault decodes nothing.
+	return n == 1 && got[0] == want
+}

@@ -1,0 +1,230 @@
+package auth
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+const (
+	usualPrefix = "MCP_OPENAPI"
+	// serverToken guards this server. It is no API's credential, even for a scheme named "http_auth".
+	serverToken = "MCP_OPENAPI_HTTP_AUTH_TOKEN"
+)
+
+// A kind is a set of the ways in which a scheme presents its credential.
+type kind uint8
+
+const (
+	apiKey kind = 1 << iota
+	bearer
+	basic
+	oauth
+	otherHTTP
+)
+
+func kindOf(s *spec.Scheme) kind {
+	switch {
+	case s.Type == spec.MutualTLS:
+		return 0
+	case s.Type == spec.APIKey:
+		return apiKey
+	case s.Type == spec.OAuth2 || s.Type == spec.OpenIDConnect:
+		return oauth
+	case s.HTTPScheme == "basic":
+		return basic
+	case s.HTTPScheme == "bearer" || s.HTTPScheme == "":
+		return bearer
+	default:
+		return otherHTTP
+	}
+}
+
+// A row names one variable, or a pair, that can hold a credential. "*" stands for the scheme's name.
+type row struct {
+	kinds         kind
+	first, second string
+	// bare marks names that have no prefix unless they are scoped.
+	bare bool
+}
+
+// table lists every variable that is read, the most specific first.
+func table() []row {
+	return []row{
+		{kinds: apiKey | bearer | basic | oauth | otherHTTP, first: "*_TOKEN"},
+		{kinds: apiKey, first: "API_KEY_*", bare: true},
+		{kinds: bearer, first: "BEARER_TOKEN_*", bare: true},
+		{kinds: basic, first: "BASIC_AUTH_*", bare: true},
+		{kinds: basic, first: "BASIC_AUTH_USERNAME_*", second: "BASIC_AUTH_PASSWORD_*", bare: true},
+		{kinds: oauth, first: "OAUTH2_ACCESS_TOKEN_*", bare: true},
+		{kinds: oauth, first: "*_CLIENT_ID", second: "*_CLIENT_SECRET"},
+		{kinds: apiKey, first: "API_KEY"},
+		{kinds: bearer, first: "BEARER_TOKEN"},
+		{kinds: basic, first: "BASIC_USERNAME", second: "BASIC_PASSWORD"},
+		{kinds: oauth, first: "OAUTH2_ACCESS_TOKEN"},
+		{kinds: oauth, first: "OAUTH2_CLIENT_ID", second: "OAUTH2_CLIENT_SECRET"},
+	}
+}
+
+// A source is a row with its names spelled out.
+type source struct {
+	names []string
+	// general marks names that do not mention the scheme.
+	general bool
+	// rank is lower for more specific names, and comparable between schemes.
+	rank int
+}
+
+func (s source) String() string { return strings.Join(s.names, " and ") }
+
+// sourcesUnder returns the sources of a scheme's credential that have one prefix.
+func sourcesUnder(prefix string, scheme *spec.Scheme) []source {
+	var sources []source
+	for _, r := range table() {
+		general := !strings.Contains(r.first, "*")
+		if r.kinds&kindOf(scheme) == 0 || !general && identifier(scheme.Name) == "" {
+			continue
+		}
+		s := source{general: general}
+		for _, name := range strings.Fields(r.first + " " + r.second) {
+			if name = strings.Replace(name, "*", identifier(scheme.Name), 1); !r.bare || prefix != usualPrefix {
+				name = prefix + "_" + name
+			}
+			s.names = append(s.names, name)
+		}
+		if s.names[0] != serverToken {
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}
+
+// sources returns where a scheme's credential may be, the most specific first. A tag's prefix may be empty.
+func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
+	var prefixes []string
+	for _, prefix := range strings.Fields(tagPrefix + " " + usualPrefix) {
+		if o.Name != "" {
+			prefixes = append(prefixes, prefix+"_"+identifier(o.Name))
+		}
+		if len(o.Names) < 2 {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	var sources []source
+	for i, prefix := range prefixes {
+		for _, s := range sourcesUnder(prefix, scheme) {
+			if s.rank = 2 * i; s.general {
+				s.rank++
+			}
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}
+
+// identifier returns a name as it is spelled in a variable.
+func identifier(name string) string {
+	return strings.Trim(strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToUpper(name)), "_")
+}
+
+// get returns a variable's value without the line end that a file or a command may have left on it.
+func (o Options) get(name string) string {
+	if o.Lookup == nil {
+		return ""
+	}
+	value, _ := o.Lookup(name)
+	return strings.TrimRight(value, "\r\n")
+}
+
+// tagPrefixes returns each prefix of [Options.Scopes] once, after the empty one of other operations.
+func (o Options) tagPrefixes() []string {
+	return slices.Compact(append([]string{""}, slices.Sorted(maps.Values(o.Scopes))...))
+}
+
+// A Variable is one that a spec's credentials are read from.
+type Variable struct {
+	Name string
+	// Scheme names the security scheme. It is empty for the bearer token of a spec that declares none.
+	Scheme string
+	// With names the other half of a pair, such as the password of a user name.
+	With string
+	Set  bool
+}
+
+// Variables lists what is read for each of a spec's schemes, in the order in which it is tried.
+func Variables(s *spec.Spec, opts Options) []Variable {
+	schemes := s.Schemes
+	if len(schemes) == 0 {
+		schemes = []*spec.Scheme{{}}
+	}
+	var all []Variable
+	for _, scheme := range schemes {
+		for _, prefix := range slices.Backward(opts.tagPrefixes()) {
+			for _, src := range opts.sources(scheme, prefix) {
+				for i, name := range src.names {
+					v := Variable{Name: name, Scheme: scheme.Name, Set: opts.get(name) != ""}
+					if len(src.names) == 2 {
+						v.With = src.names[1-i]
+					}
+					all = append(slices.DeleteFunc(all, func(other Variable) bool { return other == v }), v)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// checkScoped refuses a credential that does not say which of several specs it is for.
+func (o Options) checkScoped(schemes []*spec.Scheme) error {
+	if len(o.Names) < 2 {
+		return nil
+	}
+	for _, other := range o.Names {
+		if other != o.Name && identifier(other) == identifier(o.Name) {
+			return fmt.Errorf("the specs %q and %q would read the same credential variables; name one otherwise with --spec NAME=FILE", o.Name, other)
+		}
+	}
+	// A nameless scheme of each kind stands for the general variables, whichever spec might read them.
+	schemes = slices.Concat(schemes, []*spec.Scheme{{}, {Type: spec.APIKey}, {Type: spec.OAuth2}, {HTTPScheme: "basic"}})
+	unscoped := map[string]error{}
+	for _, prefix := range o.tagPrefixes() {
+		prefix = cmp.Or(prefix, usualPrefix)
+		for _, scheme := range schemes {
+			for _, src := range sourcesUnder(prefix, scheme) {
+				for _, name := range src.names {
+					unscoped[name] = o.refuseUnscoped(prefix, name)
+				}
+			}
+		}
+	}
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(unscoped)) {
+		problems = append(problems, unscoped[name])
+	}
+	return errors.Join(problems...)
+}
+
+func (o Options) refuseUnscoped(prefix, variable string) error {
+	if o.get(variable) == "" {
+		return nil
+	}
+	var scoped []string
+	for _, name := range o.Names {
+		scope := prefix + "_" + identifier(name) + "_"
+		if variable == scope+"BEARER_TOKEN" || variable == scope+"OAUTH2_ACCESS_TOKEN" {
+			return nil // It only looks like the token of a scheme that is named after a spec.
+		}
+		scoped = append(scoped, scope+strings.TrimPrefix(variable, prefix+"_"))
+	}
+	return fmt.Errorf("%s does not say which of the %d specs it is for; unset it and set %s", variable, len(o.Names), strings.Join(scoped, " or "))
+}

@@ -1,0 +1,161 @@
+package call
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/apishelf/apishelf/internal/httpclient"
+)
+
+var errTimeout = errors.New("timed out")
+
+// An attempt is one request with the redirects that follow it.
+type attempt struct {
+	*run
+	// target is the URL to ask for, and final the last one that was asked, without credentials.
+	target, final *url.URL
+	// trusted says that the latest request got the credentials.
+	trusted bool
+	// sent counts the requests that were handed to the HTTP client.
+	sent int
+	// dialling is set from asking for a connection until having one.
+	dialling atomic.Bool
+
+	// status is 0 without a response. With one, err is about its body.
+	status int
+	header http.Header
+	body   []byte
+	err    error
+	// stopped says that err is this side's own decision, which another attempt would only repeat.
+	stopped bool
+}
+
+// try makes one attempt within the time limit.
+func (r *run) try(ctx context.Context, target *url.URL) *attempt {
+	a := &attempt{run: r, target: target, final: target}
+	if a.err = r.Slots.take(ctx); a.err != nil {
+		a.stopped = true
+		return a
+	}
+	defer r.Slots.release()
+	ctx, cancel := context.WithTimeoutCause(ctx, r.limits.timeout, errTimeout)
+	defer cancel()
+	if !r.op.Safe() {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+			GetConn: func(string) { a.dialling.Store(true) },
+			GotConn: func(httptrace.GotConnInfo) { a.dialling.Store(false) },
+		})
+	}
+	resp, err := httpclient.Follow(a, r.newRequest(ctx, target), a.prepare)
+	if a.err = err; err == nil {
+		a.receive(ctx, resp)
+	}
+	if a.err != nil && !a.stopped && errors.Is(context.Cause(ctx), errTimeout) {
+		a.err = fmt.Errorf("%w after %d ms (--timeout-ms)", errTimeout, r.limits.timeout.Milliseconds())
+	}
+	return a
+}
+
+// newRequest returns the call's request for a URL, without credentials. It shares the header.
+func (r *run) newRequest(ctx context.Context, target *url.URL) *http.Request {
+	req := http.Request{Method: r.op.Method, URL: target, Header: r.request.Header, Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
+	if httpclient.OriginOf(target) != httpclient.OriginOf(r.base) {
+		req.Header = httpclient.ContentHeaders(req.Header)
+	}
+	if body := r.request.Body; len(body) > 0 {
+		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	}
+	if req.Header.Get("User-Agent") == "" {
+		req.Header.Set("User-Agent", r.UserAgent)
+	}
+	return req.WithContext(ctx)
+}
+
+// isOwn reports whether a URL may get the credentials.
+func (r *run) isOwn(u *url.URL) bool {
+	origin := httpclient.OriginOf(u)
+	return origin == httpclient.OriginOf(r.base) && slices.Contains(r.origins(), origin)
+}
+
+// prepare checks each request of the attempt, and gives it the credentials if it may have them.
+func (a *attempt) prepare(req *http.Request, foreign bool) (err error) {
+	defer func() { a.stopped = err != nil }()
+	req.URL.User = nil
+	if a.trusted = !foreign && a.isOwn(req.URL); !a.trusted {
+		// An API may copy the query, key and all, into a link to somewhere else.
+		httpclient.DropQuery(req.URL, func(name, value string) bool { return a.holdsSecret(name, value) })
+	}
+	a.final = new(*req.URL)
+	if err := a.permit(req); err != nil {
+		return err
+	}
+	if err := a.consult(req); err != nil || !a.trusted {
+		return err
+	}
+	if err := a.plan.Apply(req.Context(), req); err != nil || a.Edit == nil {
+		return err
+	}
+	return a.edit(req)
+}
+
+func (a *attempt) edit(req *http.Request) error {
+	before, queryBefore := req.Header.Clone(), req.URL.Query()
+	if err := a.Edit(req.Context(), req); err != nil {
+		return fmt.Errorf("the request editor failed: %w", err)
+	}
+	added := http.Header{}
+	for name, values := range req.Header {
+		if !slices.Equal(values, before[name]) {
+			added[name] = values
+		}
+	}
+	for name, values := range req.URL.Query() {
+		if !slices.Equal(values, queryBefore[name]) {
+			added[name] = values
+		}
+	}
+	a.secrets.AddHeader(added)
+	return nil
+}
+
+// Do sends one request of the attempt.
+func (a *attempt) Do(req *http.Request) (*http.Response, error) {
+	// Under these exact names, net/http would repeat a write by itself, uncounted and even with no retries.
+	for _, name := range [...]string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if values, ok := req.Header[name]; ok {
+			delete(req.Header, name)
+			req.Header[strings.ToLower(name)] = values
+		}
+	}
+	if a.sent++; a.sent == 1 {
+		a.out.Attempts++
+	}
+	client := a.abroad
+	if a.trusted {
+		client = a.home
+	}
+	resp, err := client.Do(req)
+	return resp, withoutURL(err)
+}
+
+// delivered reports whether the API may have received the request. Unless the HTTP client says
+// that it never got a connection, it may.
+func (a *attempt) delivered() bool { return a.sent > 0 && !a.dialling.Load() }
+
+// withoutURL drops the URL that an [http.Client] quotes in its errors, as it may hold a key.
+func withoutURL(err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return wrapper.Err
+	}
+	return err
+}

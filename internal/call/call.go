@@ -1,0 +1,160 @@
+package call
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/apishelf/apishelf/internal/auth"
+	"github.com/apishelf/apishelf/internal/call/paging"
+	"github.com/apishelf/apishelf/internal/call/wire"
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// shownProblems bounds a list of problems, which may have one for each item of a long array.
+const shownProblems = 50
+
+// ErrInvalid is wrapped by the error for arguments that were refused before anything was sent.
+var ErrInvalid = errors.New("invalid arguments")
+
+// An Input is one call.
+type Input struct {
+	// Match holds the operation, and any values that a filled-in endpoint gave it.
+	spec.Match
+	// Arguments is the tool's whole object of arguments. The call reads path, query, header, cookie,
+	// body and pagination, and takes each as JSON text too.
+	Arguments document.Node
+	// Others name the further arguments that the tool has, such as select. Any other is an error.
+	Others []string
+}
+
+// A run is one call under way.
+type run struct {
+	*Client
+	op      *spec.Operation
+	caller  tool.Request
+	plan    *auth.Plan
+	secrets *auth.Secrets
+	request *wire.Request
+	paging  *paging.Options
+	// first is the URL of the call's own request, and base the server's that it starts with.
+	base, first *url.URL
+	out         Outcome
+}
+
+// Call makes one call for the caller in ctx (see [tool.Request]). It fails only when there is no
+// response to show, and the outcome then still counts the attempts. The error holds no secret.
+func (c *Client) Call(ctx context.Context, in Input) (Outcome, error) {
+	started := time.Now()
+	r := c.newRun(ctx, in)
+	err := r.build(in)
+	if err == nil {
+		r.notifyStart(ctx)
+		err = r.fetchAll(ctx)
+	}
+	err = r.scrubError(err)
+	r.scrubOutcome()
+	r.notifyEnd(ctx, time.Since(started), err)
+	return r.out, err
+}
+
+func (c *Client) newRun(ctx context.Context, in Input) *run {
+	r := &run{Client: c, op: in.Operation, caller: tool.RequestFrom(ctx)}
+	r.plan = c.keyring.For(r.op, r.caller.Forward)
+	r.secrets = r.plan.Secrets
+	return r
+}
+
+// build does everything that needs no network.
+func (r *run) build(in Input) (err error) {
+	if rule := r.hiddenBy(r.op); rule != "" {
+		return fmt.Errorf("%w: %s is ruled out by %s", ErrRefused, r.op, rule)
+	}
+	if fault := r.op.Detail().Fault; fault != nil {
+		return fault
+	}
+	r.request = wire.Build(in.Match, in.Arguments, wire.Options{
+		Others: append([]string{"pagination"}, in.Others...), Supplied: r.plan.Supplies,
+		Accept: r.accept, ContentType: r.contentType, KeepSlashes: r.KeepSlashes, UploadDir: r.UploadDir,
+	})
+	r.readPaging(in.Arguments.Get("pagination"))
+	if len(r.request.Problems) > 0 && (r.request.Unsendable || !r.WarnRequests) {
+		return r.invalid()
+	}
+	r.out.Warnings = r.request.Problems
+	if len(r.request.Ignored) > 0 {
+		r.hint("ignored %s, which this server sets itself", strings.Join(r.request.Ignored, ", "))
+	}
+	if r.base, err = r.baseAmong(r.op.Servers); err != nil {
+		return err
+	}
+	r.first = below(r.base, r.request.Path, r.request.Query)
+	return nil
+}
+
+func (r *run) invalid() error {
+	var list strings.Builder
+	for _, problem := range shorten(r.request.Problems) {
+		list.WriteString("\n- " + problem.String())
+	}
+	if !r.request.Unsendable {
+		list.WriteString("\nIf the spec is wrong, a server started with --validate-requests=warn sends the request anyway.")
+	}
+	return fmt.Errorf("%w for %s; nothing was sent:%s", ErrInvalid, r.op, &list)
+}
+
+func shorten(problems []schema.Problem) []schema.Problem {
+	if len(problems) <= shownProblems {
+		return problems
+	}
+	return append(problems[:shownProblems], schema.Problem{Path: "…", Message: fmt.Sprintf("%d more (%d in all)", len(problems)-shownProblems, len(problems))})
+}
+
+func (r *run) hint(format string, args ...any) {
+	r.out.Hints = append(r.out.Hints, fmt.Sprintf(format, args...))
+}
+
+// A scrubbedError hides the text of its cause, which [errors.Is] still finds.
+type scrubbedError struct {
+	text  string
+	cause error
+}
+
+func (e scrubbedError) Error() string        { return e.text }
+func (e scrubbedError) Is(target error) bool { return errors.Is(e.cause, target) }
+
+func (r *run) scrubError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return scrubbedError{r.secrets.Text(err.Error()), err}
+}
+
+// scrubOutcome covers every text of the outcome but its body, which is scrubbed as it is decoded.
+func (r *run) scrubOutcome() {
+	out := &r.out
+	out.Issues, out.Warnings = shorten(out.Issues), shorten(out.Warnings)
+	for _, problems := range [][]schema.Problem{out.Issues, out.Warnings} {
+		for i, p := range problems {
+			problems[i] = schema.Problem{Path: r.secrets.Text(p.Path), Message: r.secrets.Text(p.Message)}
+		}
+	}
+	for i, hint := range out.Hints {
+		out.Hints[i] = r.secrets.Text(hint)
+	}
+	for name, value := range out.Headers {
+		if scrubbed := r.secrets.Text(value); scrubbed != value {
+			out.Headers[name], out.Redacted = scrubbed, true
+		}
+	}
+	if p := out.Paging; p != nil {
+		p.Error = r.secrets.Text(p.Error)
+		p.Next, _ = r.secrets.JSON(p.Next)
+	}
+}

@@ -1,0 +1,64 @@
+package call
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"time"
+)
+
+// notifyStart tells the caller alone, as the arguments are the caller's own.
+func (r *run) notifyStart(ctx context.Context) {
+	r.tell(ctx, r.caller.Log, slog.LevelInfo, "call started", slog.Any("input", loggedInput{r}))
+}
+
+func (r *run) notifyRetry(ctx context.Context, a *attempt, wait time.Duration) {
+	cause := slog.Int("status", a.status)
+	if a.err != nil {
+		cause = slog.String("error", r.secrets.Text(a.err.Error()))
+	}
+	for _, log := range []*slog.Logger{r.caller.Log, r.Log} {
+		r.tell(ctx, log, slog.LevelWarn, "retrying", cause, slog.Int("attempt", r.out.Attempts), slog.Int64("wait_ms", wait.Milliseconds()))
+	}
+}
+
+func (r *run) notifyEnd(ctx context.Context, took time.Duration, err error) {
+	level, result := slog.LevelInfo, slog.Int("status", r.out.Status)
+	if err != nil {
+		level, result = slog.LevelError, slog.String("error", err.Error())
+	}
+	attempts, duration := slog.Int("attempts", r.out.Attempts), slog.Int64("duration_ms", took.Milliseconds())
+	r.tell(ctx, r.caller.Log, level, "call completed", result, attempts, duration)
+	r.tell(ctx, r.Log, slog.LevelDebug, "call completed", result, attempts, duration)
+}
+
+// tell goes to the handler directly, since a logger would look up its caller for every record.
+func (r *run) tell(ctx context.Context, log *slog.Logger, level slog.Level, message string, attrs ...slog.Attr) {
+	if log == nil || !log.Enabled(ctx, level) {
+		return
+	}
+	record := slog.NewRecord(time.Now(), level, message, 0)
+	record.AddAttrs(slog.Any("tool", loggedName{r}), slog.String("method", r.op.Method))
+	record.AddAttrs(attrs...)
+	_ = log.Handler().Handle(ctx, record) // A call does not depend on its log.
+}
+
+// notifyProgress counts requests, as neither the pages nor the retries are known beforehand.
+func (r *run) notifyProgress(target *url.URL) {
+	if r.caller.Progress != nil {
+		r.caller.Progress(float64(r.out.Attempts), 0, r.secrets.Text(fmt.Sprintf("request %d: %s %s", r.out.Attempts+1, r.op.Method, target.EscapedPath())))
+	}
+}
+
+// loggedInput and loggedName put off their work until a record is written, which few ever are.
+type (
+	loggedInput struct{ *run }
+	loggedName  struct{ *run }
+)
+
+func (l loggedInput) LogValue() slog.Value {
+	return slog.AnyValue(l.secrets.ForLog(l.request.Arguments()))
+}
+
+func (l loggedName) LogValue() slog.Value { return slog.StringValue(l.toolName(l.op)) }

@@ -1,0 +1,66 @@
+package call
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/call/paging"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// An Outcome is what came of a call. Nothing in it holds a secret.
+type Outcome struct {
+	// Status is 0 when no response arrived.
+	Status int
+	// Failed says that the result is an error: the status is not 2xx, a read lost its body, or the
+	// body breaks its schema under [Options.StrictResponses].
+	Failed bool
+	// Headers are those worth showing, by their names in lower case. With paging they are the last page's.
+	Headers map[string]string
+	Body    Body
+	// Attempts counts the requests of all pages, and Retries those that repeated one. Redirects are not counted.
+	Attempts, Retries int
+
+	// Validated says that the body was checked against a schema, and Issues how it breaks that.
+	Validated bool
+	Issues    []schema.Problem
+	// Warnings are the problems of a request that [Options.WarnRequests] let through.
+	Warnings []schema.Problem
+	// Redacted says that a secret was cut out of the body or a header.
+	Redacted bool
+	// Paging is nil unless the call asked for it and its first page arrived.
+	Paging *Paging
+	// Hints are sentences for the caller, such as the variable to set or why there is no body.
+	Hints []string
+}
+
+// A Kind is the form of a body.
+type Kind int
+
+// The kinds of body.
+const (
+	Empty Kind = iota
+	// JSON is one valid value in valid UTF-8, already compact. It may have duplicate names.
+	JSON
+	// Text is valid UTF-8.
+	Text
+	Binary
+)
+
+// A Body is a response's content.
+type Body struct {
+	Kind Kind
+	// MediaType is in lower case and has no parameters.
+	MediaType string
+	Data      []byte
+}
+
+// Paging tells how far a call got through a list. Its tags are the names to show.
+type Paging struct {
+	PagesFetched int         `json:"pagesFetched"`
+	Mode         paging.Mode `json:"mode,omitempty"`
+	Stopped      paging.Stop `json:"stoppedReason"`
+	// Error says why the page after the last one failed.
+	Error string `json:"error,omitempty"`
+	// Next holds the arguments to add to the same call to go on, and is empty at the end of the list.
+	Next jsontext.Value `json:"next,omitzero"`
+}

@@ -1,0 +1,130 @@
+package paging
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// The usual names of fields and parameters, as [plain] spells them, the most telling first.
+const (
+	urlFields    = "odatanextlink nextlink nexturl nextpageurl nextpageuri nextpagelink nextrecordsurl nextpage next"
+	cursorFields = "nextcursor nextpagetoken nexttoken nextpagecursor nextcontinuationtoken continuationtoken nextmarker endcursor " +
+		"paginationtoken continue nextpage nextoffset after next cursor pagetoken offset"
+	cursorParameters = "cursor pagetoken nexttoken nextpagetoken continuationtoken startcursor pagecursor paginationtoken after marker continue"
+	afterParameters  = "startingafter afterid sinceid startafter after"
+	pageParameters   = "page pagenumber pagenum pageno pageindex currentpage"
+	offsetParameters = "offset skip startat startindex pageoffset start"
+	moreFields       = "hasmore hasnextpage hasnext moreresults more istruncated"
+)
+
+// detect picks the way to page from the options, the spec and the first page. It has no mode if
+// nothing shows one.
+func (w *Walker) detect(page Page) way {
+	finders := []func(Page) (way, bool){w.byLink, w.byURL, w.byCursor, w.byLastItem}
+	switch w.opts.Mode {
+	case Link:
+		return way{mode: Link}
+	case NextURL:
+		found, _ := w.byURL(page)
+		return found
+	case LastItem:
+		return way{LastItem, w.given("id"), cmp.Or(w.opts.CursorParam, w.declared(afterParameters), "starting_after")}
+	case Offset:
+		return w.byOffset()
+	case Cursor:
+		finders = []func(Page) (way, bool){w.byURL, w.byCursor, w.byLink, w.byLastItem}
+	}
+	for _, find := range finders {
+		if found, ok := find(page); ok {
+			return found
+		}
+	}
+	switch {
+	case w.opts.Mode == Cursor || !itemsIn(page.Body).Exists():
+	case w.declaresLink():
+		return way{mode: Link}
+	case w.declared(pageParameters) != "":
+		return w.byNumber()
+	case w.declared(offsetParameters) != "":
+		return w.byOffset()
+	}
+	if w.declared(cursorParameters+" "+afterParameters) != "" || fieldNamed(page.Body, urlFields, nil) != nil {
+		return way{mode: Cursor} // The only page leaves its cursor out.
+	}
+	return way{}
+}
+
+// given returns the path in nextCursorPath, or else the usual one.
+func (w *Walker) given(usual ...string) []string {
+	if w.opts.NextCursorPath == "" {
+		return usual
+	}
+	path := strings.NewReplacer("[", ".", "]", "").Replace(w.opts.NextCursorPath)
+	return strings.Split(strings.TrimPrefix(strings.TrimPrefix(path, "$."), "."), ".")
+}
+
+func (w *Walker) byLink(page Page) (way, bool) { return way{mode: Link}, nextLink(page.Header) != "" }
+
+func (w *Walker) declaresLink() bool {
+	success := w.detail.Success()
+	return success != nil && slices.ContainsFunc(success.Headers, func(name string) bool { return strings.EqualFold(name, "Link") })
+}
+
+func (w *Walker) byURL(page Page) (way, bool) {
+	body := page.Body
+	isURL := func(value document.Node) bool {
+		link := linkIn(value)
+		// A cursor in base64 may start with a slash too.
+		return strings.HasPrefix(link, "http://") || strings.HasPrefix(link, "https://") || strings.Contains(link, "?") ||
+			strings.HasPrefix(link, "/") && w.opts.CursorParam == "" && w.declared(cursorParameters) == ""
+	}
+	field := w.given(fieldNamed(body, urlFields, isURL)...)
+	return way{mode: NextURL, field: field}, isURL(at(body, field)) && w.opts.CursorParam == ""
+}
+
+func (w *Walker) byCursor(page Page) (way, bool) {
+	body := page.Body
+	field := w.given(fieldNamed(body, cursorFields, func(value document.Node) bool { return value.Kind() != '{' && value.Kind() != '[' })...)
+	if field == nil {
+		return way{}, false
+	}
+	name := plain(field[len(field)-1])
+	// A number under a name such as "offset" tells where this page is, not the next.
+	if w.opts.NextCursorPath == "" && at(body, field).Kind() == '0' && !strings.HasPrefix(name, "next") {
+		return way{}, false
+	}
+	parameter := cmp.Or(w.opts.CursorParam, w.declared(name+" "+strings.TrimPrefix(name, "next")+" "+cursorParameters))
+	return way{Cursor, field, cmp.Or(parameter, "cursor")}, parameter != "" || w.opts.Mode == Cursor
+}
+
+func (w *Walker) byLastItem(page Page) (way, bool) {
+	body := page.Body
+	parameter := cmp.Or(w.opts.CursorParam, w.declared(afterParameters))
+	// Without a field such as has_more, "after" is as likely to take a date.
+	likely := plain(parameter) != "after" && w.declared(afterParameters) == parameter || fieldNamed(body, moreFields, nil) != nil
+	return way{LastItem, []string{"id"}, parameter}, parameter != "" && likely && lastOf(itemsIn(body)).Get("id").Exists()
+}
+
+func (w *Walker) byNumber() way {
+	return way{mode: Number, parameter: cmp.Or(w.opts.PageParam, w.declared(pageParameters), "page")}
+}
+
+func (w *Walker) byOffset() way {
+	return way{mode: Offset, parameter: cmp.Or(w.opts.PageParam, w.declared(offsetParameters), "offset")}
+}
+
+// declared returns the operation's query parameter that has the earliest of the names, or "".
+func (w *Walker) declared(names string) string {
+	for name := range strings.FieldsSeq(names) {
+		for _, p := range w.detail.Parameters {
+			if p.In == spec.InQuery && plain(p.Name) == name {
+				return p.Name
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package paging
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
+)
+
+// Merged returns the pages as one body: arrays are joined wherever they stand, and any other field
+// has its latest value. Pages that have no array, or differ in kind, become the items of one.
+func (w *Walker) Merged() jsontext.Value {
+	pages := w.bodies
+	if len(pages) > 1 && pages[len(pages)-1].Len() == 0 {
+		pages = pages[:len(pages)-1] // The page that ends a count is often just [], {} or null.
+	}
+	alike := !slices.ContainsFunc(pages, func(page document.Node) bool { return page.Kind() != pages[0].Kind() })
+	if len(pages) == 1 || alike && slices.ContainsFunc(pages, func(page document.Node) bool { return itemsIn(page).Exists() }) {
+		return merge(nil, pages)
+	}
+	whole := make([]jsontext.Value, len(pages))
+	for i, page := range pages {
+		whole[i] = page.Compact()
+	}
+	return jsonq.Array(whole)
+}
+
+// merge appends the values that the pages have in one place. One that a page lacks is absent.
+func merge(out jsontext.Value, values []document.Node) jsontext.Value {
+	has := func(kind jsontext.Kind) bool {
+		return slices.ContainsFunc(values, func(v document.Node) bool { return v.Kind() == kind })
+	}
+	switch {
+	case has('['):
+		return append(out, joinArrays(values)...)
+	case has('{'):
+		return mergeObjects(out, values)
+	}
+	for _, value := range slices.Backward(values) {
+		if value.Exists() {
+			return append(out, value.Raw()...)
+		}
+	}
+	return append(out, "null"...)
+}
+
+func joinArrays(arrays []document.Node) jsontext.Value {
+	// An array that every page repeats, such as the names of columns, is no part of the list.
+	if !slices.ContainsFunc(arrays, func(array document.Node) bool { return !bytes.Equal(array.Raw(), arrays[0].Raw()) }) {
+		return arrays[0].Compact()
+	}
+	var items []jsontext.Value
+	for _, array := range arrays {
+		for item := range array.Items() {
+			items = append(items, item.Raw())
+		}
+	}
+	return jsonq.Compact(jsonq.Array(items))
+}
+
+func mergeObjects(out jsontext.Value, objects []document.Node) jsontext.Value {
+	var names []string
+	members := map[string][]document.Node{}
+	for i, object := range objects {
+		for name, member := range object.Members() {
+			if members[name] == nil {
+				names = append(names, name)
+			}
+			if members[name] = append(members[name], member); i < len(objects)-1 && leadsOn(name) && member.Kind() != '[' {
+				members[name] = []document.Node{} // Only the last page knows what comes next.
+			}
+		}
+	}
+	out = append(out, '{')
+	for _, name := range names {
+		if len(members[name]) > 0 {
+			if out[len(out)-1] != '{' {
+				out = append(out, ',')
+			}
+			out, _ = jsontext.AppendQuote(out, name) // Invalid UTF-8 is replaced.
+			out = merge(append(out, ':'), members[name])
+		}
+	}
+	return append(out, '}')
+}
+
+func leadsOn(name string) bool {
+	return slices.Contains(strings.Fields(urlFields+" "+cursorFields), plain(name))
+}

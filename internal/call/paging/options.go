@@ -1,0 +1,54 @@
+// Package paging finds the next page of a list and merges the pages. It sends nothing.
+package paging
+
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// A Mode is a way in which an API leads to its next page.
+type Mode string
+
+// The modes.
+const (
+	// Cursor copies a field of the body into a query parameter.
+	Cursor Mode = "autoCursor"
+	// Number counts up a page number until a page is empty.
+	Number Mode = "incrementPage"
+	// Offset adds the number of items to a query parameter until a page is empty.
+	Offset Mode = "offset"
+	// Link follows the Link header's rel="next".
+	Link Mode = "link"
+	// NextURL follows a URL in the body.
+	NextURL Mode = "nextUrl"
+	// LastItem copies the last item's id into a query parameter.
+	LastItem Mode = "lastItem"
+)
+
+const defaultPages = 5
+
+// Options are a call's pagination argument.
+type Options struct {
+	Enabled        *bool  `json:"enabled"`
+	Mode           Mode   `json:"mode" enum:"autoCursor,incrementPage,offset,link,nextUrl,lastItem"`
+	MaxPages       int    `json:"maxPages" min:"1" max:"10000"`
+	CursorParam    string `json:"cursorParam"`
+	NextCursorPath string `json:"nextCursorPath"`
+	PageParam      string `json:"pageParam"`
+	StartPage      *int   `json:"startPage" min:"0"`
+	// Resume is what an earlier result gave for going on.
+	Resume string `json:"resume"`
+}
+
+// Parse reads a pagination argument. It returns nil if that does not ask for paging.
+func Parse(argument jsontext.Value) (*Options, error) {
+	opts, err := tool.Decode[Options](argument)
+	if err != nil || opts == (Options{}) || opts.Enabled != nil && !*opts.Enabled {
+		return nil, err
+	}
+	opts.MaxPages = cmp.Or(opts.MaxPages, defaultPages)
+	return &opts, nil
+}

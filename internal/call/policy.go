@@ -1,0 +1,199 @@
+package call
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// ErrRefused is wrapped by the error for a request that the policy does not allow.
+var ErrRefused = errors.New("refused by policy")
+
+// A Policy limits what may be called. An empty list allows everything.
+type Policy struct {
+	// Hosts are patterns as [httpclient.ParseHosts] reads them.
+	Hosts   []string
+	Methods []string
+	// PathPrefixes match whole segments of the paths as the spec writes them. A prefix that none of
+	// them has may start with the base URL's own path.
+	PathPrefixes []string
+	// AllowTools and DenyTools are tool names in which * stands for any text. Deny wins.
+	AllowTools, DenyTools []string
+	// ReadOnly allows only the safe methods.
+	ReadOnly bool
+	// Tags keeps the operations that have one of them.
+	Tags []string
+	// Webhook is a URL that must answer {"allow": true} for each request.
+	Webhook string
+}
+
+func (set *settings) parsePolicy() (err error) {
+	if set.hosts, err = httpclient.ParseHosts(set.Policy.Hosts); err != nil {
+		return fmt.Errorf("--allow-hosts: %w", err)
+	}
+	set.webhook, err = newWebhook(set.Policy.Webhook, set.abroad, set.limits.timeout)
+	return err
+}
+
+// prefixesFor returns the policy's prefixes as the spec would write them, each ending in a slash.
+func (set *settings) prefixesFor(s *spec.Spec) []string {
+	var prefixes []string
+	for _, prefix := range set.Policy.PathPrefixes {
+		prefix = strings.TrimSuffix(path.Clean("/"+prefix), "/") + "/"
+		base, err := set.baseAmong(s.Servers)
+		if err == nil && !slices.ContainsFunc(s.Operations, func(op *spec.Operation) bool { return strings.HasPrefix(op.Path+"/", prefix) }) {
+			if own := basePath(base) + "/"; strings.HasPrefix(prefix, own) {
+				prefix = prefix[len(own)-1:]
+			} else if strings.HasPrefix(own, prefix) {
+				prefix = "/"
+			}
+		}
+		prefixes = append(prefixes, prefix)
+	}
+	return prefixes
+}
+
+// Shows reports whether an operation is offered at all. No call can reach one that is not.
+func (c *Client) Shows(op *spec.Operation) bool { return c.hiddenBy(op) == "" }
+
+// hiddenBy names the rule that hides an operation, if one does.
+func (c *Client) hiddenBy(op *spec.Operation) string {
+	p := &c.Policy
+	named := func(pattern string) bool { return matchesName(pattern, c.toolName(op)) }
+	switch {
+	case op.Hidden:
+		return "the spec"
+	case len(p.Tags) > 0 && !slices.ContainsFunc(op.Tags, func(tag string) bool { return containsFold(p.Tags, tag) }):
+		return "--tags"
+	case len(c.prefixes) > 0 && !slices.ContainsFunc(c.prefixes, func(prefix string) bool { return mayStartWith(op, prefix) }):
+		return "--allow-path-prefixes"
+	case slices.ContainsFunc(p.DenyTools, named):
+		return "--deny-tools"
+	case len(p.AllowTools) > 0 && !slices.ContainsFunc(p.AllowTools, named):
+		return "--allow-tools"
+	default:
+		return p.bars(op.Method)
+	}
+}
+
+// bars names the rule that forbids a method, if one does.
+func (p *Policy) bars(method string) string {
+	switch {
+	case p.ReadOnly && !httpclient.IsSafeMethod(method):
+		return "--read-only"
+	case len(p.Methods) > 0 && !containsFold(p.Methods, method):
+		return "--allow-methods"
+	default:
+		return ""
+	}
+}
+
+func containsFold(list []string, name string) bool {
+	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func matchesName(pattern, name string) bool {
+	// Tool names have no slash, and only the star is special here.
+	matched, _ := path.Match(strings.NewReplacer(`\`, `\\`, "?", `\?`, "[", `\[`).Replace(pattern), name)
+	return matched
+}
+
+// mayStartWith reports whether some values could put an operation below a prefix, as /repos/{owner}
+// can be below /repos/acme/. The final URL decides for each call.
+func mayStartWith(op *spec.Operation, prefix string) bool {
+	key, _, _ := strings.Cut(strings.ReplaceAll(op.Path, "#", "?"), "?")
+	segments := strings.Split(strings.TrimPrefix(key, "/"), "/")
+	for i, wanted := range strings.FieldsFunc(prefix, func(r rune) bool { return r == '/' }) {
+		if i >= len(segments) {
+			return slices.ContainsFunc(op.Detail().Parameters, func(p *spec.Parameter) bool { return p.SpansSegments })
+		}
+		if literal, _, variable := strings.Cut(segments[i], "{"); segments[i] != wanted && (!variable || !strings.HasPrefix(wanted, literal)) {
+			return false
+		}
+	}
+	return true
+}
+
+// permit is the one check of a request's final URL, be it a call's own, a next page or a redirect.
+func (r *run) permit(req *http.Request) error {
+	u := req.URL
+	refuse := func(format string, args ...any) error {
+		return fmt.Errorf("%w: %s %s%s %s", ErrRefused, req.Method, httpclient.OriginOf(u), u.EscapedPath(), fmt.Sprintf(format, args...))
+	}
+	if rule := r.Policy.bars(req.Method); rule != "" {
+		return refuse("has a method that %s does not allow", rule)
+	}
+	if !httpclient.IsWeb(u) || len(r.hosts) > 0 && !r.hosts.Allows(u) {
+		return refuse("is not on a host in --allow-hosts (%s)", r.hosts)
+	}
+	if len(r.prefixes) == 0 && !r.hides() {
+		return nil
+	}
+	for _, reading := range readings(u) {
+		if !r.allowsPath(u, reading) {
+			return refuse("is outside --allow-path-prefixes (%s)", strings.Join(r.Policy.PathPrefixes, ", "))
+		}
+		for _, spelling := range slices.Compact([]string{reading, strings.ToLower(reading)}) {
+			if reached := r.reaches(req, spelling); len(reached) > 0 && !slices.ContainsFunc(reached, r.offers) {
+				return refuse("is an operation that this server does not offer")
+			}
+		}
+	}
+	return nil
+}
+
+// readings returns the paths that a server may take a URL for. Some decode %2F before routing, some
+// drop ;parameters, and most resolve dot segments and ignore a final slash.
+func readings(u *url.URL) []string {
+	segments := strings.Split(strings.ReplaceAll(u.Path, `\`, "/"), "/")
+	for i, segment := range segments {
+		segments[i], _, _ = strings.Cut(segment, ";")
+	}
+	loose := (&url.URL{Path: path.Clean("/" + strings.Join(segments, "/"))}).EscapedPath()
+	all := []string{u.EscapedPath(), loose}
+	if strings.HasSuffix(u.Path, "/") || loose != u.EscapedPath() {
+		all = append(all, loose+"/")
+	}
+	return slices.Compact(all)
+}
+
+// within returns the part of a path below the call's base URL, if the URL is the API's own.
+func (r *run) within(u *url.URL, escapedPath string) (string, bool) {
+	rest, ok := strings.CutPrefix(escapedPath, basePath(r.base))
+	own := httpclient.OriginOf(u) == httpclient.OriginOf(r.base) || slices.Contains(r.origins(), httpclient.OriginOf(u))
+	return rest, ok && own && (rest == "" || rest[0] == '/')
+}
+
+func (r *run) allowsPath(u *url.URL, escapedPath string) bool {
+	prefixes := r.Policy.PathPrefixes
+	if rest, ok := r.within(u, escapedPath); ok {
+		escapedPath, prefixes = rest, r.prefixes
+	}
+	decoded, _ := url.PathUnescape(escapedPath) // It comes from a URL.
+	return len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool {
+		return strings.HasPrefix(decoded+"/", strings.TrimSuffix(prefix, "/")+"/")
+	})
+}
+
+// reaches returns the operations that best describe a request, if its path is read in a given way.
+func (r *run) reaches(req *http.Request, escapedPath string) []*spec.Operation {
+	rest, ok := r.within(req.URL, escapedPath)
+	if !ok {
+		return nil
+	}
+	return r.spec.Reaches(req.Method, rest, req.URL.Query())
+}
+
+// offers is Shows, except that keys which differ only in their fragment are one request.
+func (r *run) offers(op *spec.Operation) bool {
+	key, _, _ := strings.Cut(op.Path, "#")
+	own, _, _ := strings.Cut(r.op.Path, "#")
+	return r.Shows(op) || key == own && op.Method == r.op.Method && key == op.Path
+}

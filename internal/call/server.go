@@ -1,0 +1,82 @@
+package call
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+func (set *settings) parseBase() error {
+	if set.BaseURL == "" {
+		return nil
+	}
+	base, err := url.Parse(strings.TrimSpace(set.BaseURL))
+	if err != nil || !httpclient.IsWeb(base) {
+		return errors.New("--server-url must be an http or https URL, such as https://api.example.com/v1")
+	}
+	// A login in the URL is a credential like any other.
+	if base.User != nil && set.Auth.Header.Get("Authorization") == "" {
+		password, _ := base.User.Password()
+		(&http.Request{Header: set.Auth.Header}).SetBasicAuth(base.User.Username(), password)
+	}
+	base.User, set.base = nil, base
+	return nil
+}
+
+// baseAmong returns the configured base URL, or else the first of the servers that can be called.
+func (set *settings) baseAmong(servers func() []string) (*url.URL, error) {
+	if set.base != nil {
+		return set.base, nil
+	}
+	listed := servers()
+	for _, server := range listed {
+		if base, err := url.Parse(server); err == nil && httpclient.IsWeb(base) && !strings.Contains(server, "{") {
+			base.User = nil
+			return base, nil
+		}
+	}
+	if listed[0] == "" {
+		return nil, errors.New("the spec names no server; start with --server-url URL")
+	}
+	return nil, fmt.Errorf("the spec's server %q is not a whole http or https URL; start with --server-url URL", listed[0])
+}
+
+func (set *settings) originsOf(s *spec.Spec) []httpclient.Origin {
+	if set.base != nil {
+		return []httpclient.Origin{httpclient.OriginOf(set.base)}
+	}
+	servers := map[string]bool{}
+	for _, op := range s.Operations {
+		for _, server := range op.Servers() {
+			servers[server] = true
+		}
+	}
+	var origins []httpclient.Origin
+	for _, server := range s.Servers() {
+		servers[server] = true
+	}
+	for server := range servers {
+		if u, err := url.Parse(server); err == nil && !slices.Contains(origins, httpclient.OriginOf(u)) {
+			origins = append(origins, httpclient.OriginOf(u))
+		}
+	}
+	return origins
+}
+
+func basePath(base *url.URL) string { return strings.TrimRight(base.EscapedPath(), "/") }
+
+// below returns the URL of an escaped path and query under a base URL, which may have a query too.
+func below(base *url.URL, path, query string) *url.URL {
+	u := &url.URL{Scheme: base.Scheme, Host: base.Host, RawPath: basePath(base) + path, RawQuery: query}
+	u.Path, _ = url.PathUnescape(u.RawPath) // Both parts are escaped.
+	if base.RawQuery != "" {
+		u.RawQuery = strings.TrimSuffix(base.RawQuery+"&"+query, "&")
+	}
+	return u
+}

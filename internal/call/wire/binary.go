@@ -1,0 +1,154 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// maxUpload bounds a file, which is held in memory so that a retry sends the same bytes.
+const maxUpload = 200 << 20
+
+// A file is the content of a binary value.
+type file struct {
+	data                []byte
+	filename, mediaType string
+}
+
+// isBinaryObject reports whether a value has the form {base64|text|file, filename, contentType}.
+func isBinaryObject(value document.Node) bool {
+	contents := 0
+	for name, member := range value.Members() {
+		switch {
+		case isAbsent(member) || name == "filename" || name == "contentType":
+		case (name == "base64" || name == "text" || name == "file") && member.Kind() == '"':
+			contents++
+		default:
+			return false
+		}
+	}
+	return contents == 1
+}
+
+func isBinary(shape *schema.Shape) bool {
+	return slices.ContainsFunc(shape.Variants(), func(variant *schema.Shape) bool { return variant.Format == "binary" })
+}
+
+// mentionsBinary spares nearly every body from being searched for binary values.
+func mentionsBinary(value document.Node) bool {
+	raw := value.Raw()
+	return bytes.Contains(raw, []byte(`"base64"`)) || bytes.Contains(raw, []byte(`"text"`)) || bytes.Contains(raw, []byte(`"file"`))
+}
+
+// A standIn returns the string that takes the place of the binary value at a path.
+type standIn func(path string, binary document.Node) string
+
+// replaceBinaries returns the value with a string wherever the schema wants bytes and has an object for them.
+func replaceBinaries(shape *schema.Shape, value document.Node, path string, stand standIn) jsontext.Value {
+	switch {
+	case isBinaryObject(value) && isBinary(shape):
+		return quoted(stand(path, value))
+	case value.Kind() == '{' && (len(shape.Fields()) > 0 || shape.Additional != nil):
+		var members object
+		for name, member := range value.Members() {
+			members.add(name, replaceBinaries(fieldShape(shape, name), member, path+"."+name, stand))
+		}
+		return members.value()
+	case value.Kind() == '[' && shape.Items != nil:
+		var items []jsontext.Value
+		for item := range value.Items() {
+			items = append(items, replaceBinaries(shape.Items.Shape(), item, path+"["+strconv.Itoa(len(items))+"]", stand))
+		}
+		return jsonq.Array(items)
+	default:
+		return value.Raw()
+	}
+}
+
+func fieldShape(object *schema.Shape, name string) *schema.Shape {
+	for _, variant := range object.Variants() {
+		if s := variant.Property(name); s != nil {
+			return s.Shape()
+		}
+	}
+	return object.Additional.Shape()
+}
+
+// inlineBinaries is the standIn for JSON and URL-encoded forms, which can only carry text.
+func (b *builder) inlineBinaries(path string, binary document.Node) string {
+	data := b.readBinary(path, binary).data
+	if !utf8.Valid(data) {
+		b.refuse(path, "this body can only hold text; pass a string, encoded as the API describes")
+	}
+	return string(data)
+}
+
+// readBinary returns the content of a scalar or of a binary object.
+func (b *builder) readBinary(path string, value document.Node) file {
+	if value.Kind() != '{' {
+		return file{data: []byte(text(value))}
+	}
+	f := file{[]byte(value.Get("text").Text()), value.Get("filename").Text(), value.Get("contentType").Text()}
+	var err error
+	if encoded := value.Get("base64"); !isAbsent(encoded) {
+		f.data, err = decodeBase64(encoded.Text())
+	} else if name := value.Get("file"); !isAbsent(name) {
+		f.data, err = readUpload(b.UploadDir, name.Text())
+		f.filename = cmp.Or(f.filename, filepath.Base(name.Text()))
+	}
+	if err != nil {
+		b.refuse(path, "%v", err)
+	}
+	if _, _, err := mime.ParseMediaType(f.mediaType); f.mediaType != "" && (err != nil || strings.ContainsAny(f.mediaType, "\r\n")) {
+		b.refuse(path+".contentType", "%q is not a media type such as image/png", f.mediaType)
+	}
+	return f
+}
+
+// decodeBase64 takes both alphabets, with or without padding and line breaks.
+func decodeBase64(text string) ([]byte, error) {
+	text = strings.NewReplacer("-", "+", "_", "/", " ", "").Replace(text)
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
+	if err != nil {
+		return nil, fmt.Errorf("%w; pass plain text as {text}", err)
+	}
+	return data, nil
+}
+
+func readUpload(dir, name string) ([]byte, error) {
+	if dir == "" {
+		return nil, errors.New("{file} needs a server that was started with --upload-dir; pass the content as {base64} or {text}")
+	}
+	if below, err := filepath.Rel(dir, name); err == nil && filepath.IsAbs(name) {
+		name = below
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fmt.Errorf("--upload-dir: %w", err)
+	}
+	defer root.Close()
+	switch info, err := root.Stat(name); {
+	case err != nil:
+		return nil, fmt.Errorf("no such file below --upload-dir: %w", err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	case info.Size() > maxUpload:
+		return nil, fmt.Errorf("%s is larger than the limit of %d MB for an upload", name, maxUpload>>20)
+	}
+	return root.ReadFile(name)
+}

@@ -1,0 +1,180 @@
+package wire
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+const (
+	jsonType   = "application/json"
+	binaryType = "application/octet-stream"
+)
+
+func (b *builder) writeBody(value document.Node) {
+	body := b.detail.Body
+	if body == nil {
+		if value = Unwrapped(value); isAbsent(value) || value.Kind() == '{' && value.Len() == 0 {
+			return
+		}
+		b.doubt("body", "this operation takes no body")
+		body = &spec.Body{Content: spec.Content{{Type: "*/*"}}}
+	}
+	media, mediaType := b.chooseMedia(body.Content, value)
+	shape := media.Schema.Shape()
+	switch {
+	case value.Kind() == 'n' && body.Required && spec.IsJSON(mediaType):
+	case isAbsent(value), string(value.Raw()) == `""` && !body.Required && !shape.Allowed().Has(schema.String):
+		if body.Required {
+			b.doubt("body", "is required%s", shape.Expects())
+		}
+		return
+	}
+	b.body = repaired(media.Schema, value)
+	switch essence, fields := spec.Essence(mediaType), b.body.Kind() == '{'; {
+	case shape.Format == "binary":
+		mediaType = b.writeRaw(media, mediaType, value)
+	case spec.IsJSON(essence):
+		b.Body = b.validated(media.Schema, b.inlineBinaries).Compact()
+	case essence == spec.FormType && fields:
+		b.Body = []byte(urlEncoded(media.Encodings, b.validated(media.Schema, b.inlineBinaries)))
+	case strings.HasPrefix(essence, "multipart/") && fields:
+		mediaType = b.writeMultipart(media, mediaType)
+	case isLines(essence) && b.body.Kind() == '[':
+		b.writeLines(media.Schema)
+	default:
+		mediaType = b.writeRaw(media, mediaType, value)
+	}
+	b.Header.Set("Content-Type", mediaType)
+}
+
+// chooseMedia returns the entry that describes the body, and the media type to send it as.
+func (b *builder) chooseMedia(content spec.Content, value document.Node) (*spec.Media, string) {
+	if asked := b.Header.Get("Content-Type"); asked != "" {
+		if media := content.For(asked); media != nil {
+			return media, asked
+		}
+		var types []string
+		for _, media := range content {
+			types = append(types, media.Type)
+		}
+		b.doubt("header.Content-Type", "%q is not one of %s", asked, suggest.List(types, 20))
+		return content.Preferred(), asked
+	}
+	media := content.Preferred()
+	if isBinaryObject(value) && !media.Schema.Shape().Types.Has(schema.Object) {
+		if named := value.Get("contentType").Text(); named != "" && content.For(named) != nil {
+			return content.For(named), named
+		}
+	}
+	if b.ContentType != "" && content.For(b.ContentType) != nil {
+		return content.For(b.ContentType), b.ContentType
+	}
+	shape := media.Schema.Shape()
+	structured := shape.Types.Has(schema.Object|schema.Array) || value.Kind() != '"' && !isBinaryObject(value)
+	if essence := spec.Essence(media.Type); strings.Contains(essence, "*") &&
+		(spec.IsJSON(essence) || structured && shape.Format != "binary" && (essence == "*/*" || essence == "application/*")) {
+		return media, jsonType
+	}
+	return media, media.Type
+}
+
+// validated checks the body, with a string in place of each binary value, and returns it in that form.
+func (b *builder) validated(s *schema.Schema, stand standIn) document.Node {
+	value := b.body
+	var binaries []string
+	if mentionsBinary(value) {
+		value = parsed(replaceBinaries(s.Shape(), value, "body", func(path string, binary document.Node) string {
+			binaries = append(binaries, path)
+			return stand(path, binary)
+		}))
+	}
+	for _, problem := range s.Validate(value, schema.Request, "body") {
+		if !slices.Contains(binaries, problem.Path) {
+			b.Problems = append(b.Problems, problem)
+		}
+	}
+	return value
+}
+
+func isLines(essence string) bool {
+	return strings.HasSuffix(essence, "ndjson") || strings.HasSuffix(essence, "jsonl") || strings.HasSuffix(essence, "jsonlines")
+}
+
+// writeLines writes one item on each line. Specs describe either the list or a single line.
+func (b *builder) writeLines(s *schema.Schema) {
+	if s.Shape().Types.Has(schema.Array) {
+		b.Problems = append(b.Problems, s.Validate(b.body, schema.Request, "body")...)
+	}
+	b.Body = []byte{}
+	for item := range b.body.Items() {
+		b.Body = append(append(b.Body, item.Compact()...), '\n')
+	}
+}
+
+// writeRaw sends a value as its own content, and returns its media type.
+func (b *builder) writeRaw(media *spec.Media, mediaType string, value document.Node) string {
+	essence, shape := spec.Essence(mediaType), media.Schema.Shape()
+	isForm := essence == spec.FormType || strings.HasPrefix(essence, "multipart/")
+	switch {
+	case isForm && shape.Types.Has(schema.Object):
+		b.refuse("body", "want an object of the form's fields")
+	case isComposite(value) && !isBinaryObject(value) && strings.HasSuffix(essence, "yaml"):
+		b.Body = b.validated(media.Schema, b.inlineBinaries).Compact() // JSON is YAML too.
+		return mediaType
+	case isComposite(value) && !isBinaryObject(value):
+		b.refuse("body", "%s is sent as it is given: pass the content as a string, or as {base64|text, filename, contentType}", essence)
+		return mediaType
+	case !isComposite(b.body) && shape.Format != "binary" && !shape.Types.Has(schema.Object|schema.Array):
+		b.Problems = append(b.Problems, media.Schema.Validate(b.body, schema.Request, "body")...)
+	}
+	f := b.readBinary("body", value)
+	b.Body = f.data
+	if strings.Contains(essence, "*") {
+		return f.typeAmong(mediaType)
+	}
+	if _, parameters, _ := mime.ParseMediaType(mediaType); parameters["charset"] != "" && value.Kind() == '"' {
+		b.encodeText(parameters["charset"])
+	}
+	return mediaType
+}
+
+func (b *builder) encodeText(charset string) {
+	encoding, err := htmlindex.Get(charset)
+	if err == nil {
+		b.Body, err = encoding.NewEncoder().Bytes(b.Body)
+	}
+	if err != nil {
+		b.refuse("body", "cannot be written in the charset %s; pass the bytes as {base64}", charset)
+	}
+}
+
+// typeAmong returns the file's own media type, else the first of a list that is no range, else
+// what its content looks like.
+func (f file) typeAmong(list string) string {
+	if f.mediaType != "" || list == "" {
+		return cmp.Or(f.mediaType, binaryType)
+	}
+	seen := http.DetectContentType(f.data)
+	var offered []string
+	for mediaType := range strings.SplitSeq(list, ",") {
+		if spec.Essence(mediaType) == spec.Essence(seen) {
+			return strings.TrimSpace(mediaType)
+		} else if !strings.Contains(mediaType, "*") {
+			offered = append(offered, strings.TrimSpace(mediaType))
+		}
+	}
+	if kind, _, _ := strings.Cut(seen, "/"); strings.Contains(list, kind+"/*") {
+		offered = append(offered, seen)
+	}
+	return append(offered, binaryType)[0]
+}

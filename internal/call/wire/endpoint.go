@@ -1,0 +1,130 @@
+package wire
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// maxBrackets bounds the nesting of a name such as a[b][c].
+const maxBrackets = 32
+
+// A tree gathers the texts of a filled-in endpoint under their names, such as created[gt].
+type tree struct {
+	texts    []string
+	children map[string]*tree
+}
+
+// fromEndpoint returns the values that a filled-in endpoint holds for a group, as arguments.
+func (b *builder) fromEndpoint(in spec.Location) document.Node {
+	var root tree
+	switch in {
+	case spec.InPath:
+		for name, value := range b.match.Path {
+			root.add([]string{name}, b.split(in, name, []string{value}))
+		}
+	case spec.InQuery:
+		for name, values := range b.match.Query {
+			// A name in the key's own query may be declared as a path parameter.
+			if b.declared(in, name) == nil && b.inRouteQuery(name) != "" {
+				continue
+			}
+			root.add(b.steps(name), b.split(in, name, values))
+		}
+	}
+	if in == spec.InPath {
+		for name, values := range b.match.Query {
+			if parameter := b.inRouteQuery(name); parameter != "" && b.declared(spec.InQuery, name) == nil {
+				root.add([]string{parameter}, values)
+			}
+		}
+	}
+	if root.children == nil {
+		return document.Node{}
+	}
+	return parsed(root.object())
+}
+
+// inRouteQuery returns the parameter that the path key's own query has for a name, as in ?name={parameter}.
+func (b *builder) inRouteQuery(name string) string {
+	for i, part := range b.route.Query {
+		if i > 0 && strings.HasSuffix("&"+b.route.Query[i-1].Literal, "&"+name+"=") {
+			return part.Parameter
+		}
+	}
+	return ""
+}
+
+// split takes apart a list that was written in its parameter's style.
+func (b *builder) split(in spec.Location, name string, texts []string) []string {
+	p := b.declared(in, name)
+	if p == nil || len(texts) != 1 || p.MediaType != "" || p.Explode && in == spec.InQuery || p.Schema.Shape().Allowed()&^schema.Null != schema.Array {
+		return texts
+	}
+	return strings.Split(texts[0], delimiter(p.Style))
+}
+
+// steps returns where in the query group a name of the URL belongs.
+func (b *builder) steps(name string) []string {
+	if b.declared(spec.InQuery, name) != nil {
+		return []string{name}
+	}
+	steps := strings.SplitN(strings.ReplaceAll(strings.TrimSuffix(name, "[]"), "]", ""), "[", maxBrackets)
+	if b.declared(spec.InQuery, steps[0]) != nil {
+		return steps
+	}
+	for _, p := range b.detail.Parameters {
+		spread := p.In == spec.InQueryString || p.In == spec.InQuery && p.Style == spec.Form && p.Explode
+		if spread && p.Schema.Shape().Property(name) != nil {
+			return []string{p.Name, name}
+		}
+	}
+	return []string{name}
+}
+
+func (t *tree) add(steps, texts []string) {
+	for _, step := range steps {
+		if t.children == nil {
+			t.children = map[string]*tree{}
+		}
+		if t.children[step] == nil {
+			t.children[step] = &tree{}
+		}
+		t = t.children[step]
+	}
+	t.texts = append(t.texts, texts...)
+}
+
+func (t *tree) object() jsontext.Value {
+	var members object
+	for _, name := range slices.Sorted(maps.Keys(t.children)) {
+		members.add(name, t.children[name].value())
+	}
+	return members.value()
+}
+
+func (t *tree) value() jsontext.Value {
+	if len(t.texts) == 1 && t.children == nil {
+		return quoted(t.texts[0])
+	}
+	var items []jsontext.Value
+	for _, text := range t.texts {
+		items = append(items, quoted(text))
+	}
+	for i := range len(t.children) {
+		child := t.children[strconv.Itoa(i)]
+		if child == nil {
+			return t.object()
+		}
+		items = append(items, child.value())
+	}
+	return jsonq.Array(items)
+}

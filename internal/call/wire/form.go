@@ -1,0 +1,131 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"mime"
+	"mime/multipart"
+	"net/textproto"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// urlEncoded writes an object as a form. A field without a style is written by its content type:
+// once for each item of an array, and an object as JSON.
+func urlEncoded(encodings map[string]spec.Encoding, fields document.Node) string {
+	var pairs []pair
+	for name, value := range fields.Members() {
+		encoding := encodings[name]
+		if encoding.Style == "" {
+			for _, item := range itemsOf(value) {
+				pairs = append(pairs, pair{url.QueryEscape(name), url.QueryEscape(content(encoding.ContentType, nil, item))})
+			}
+			continue
+		}
+		s := styler{encoding.Serialization, strictly, strictly}
+		if encoding.AllowReserved {
+			s.value = reservedInQuery
+		}
+		if !isAbsent(value) {
+			pairs = append(pairs, s.pairs(name, value)...)
+		}
+	}
+	return join(pairs, "&")
+}
+
+// A part is one part of a multipart body. Only a file has a filename.
+type part struct {
+	name string
+	file
+}
+
+// writeMultipart returns the media type with its boundary.
+func (b *builder) writeMultipart(media *spec.Media, mediaType string) string {
+	files := map[document.Node]file{}
+	b.validated(media.Schema, func(path string, binary document.Node) string {
+		files[binary] = b.readBinary(path, binary)
+		return "binary"
+	})
+	var buffer bytes.Buffer
+	w := multipart.NewWriter(&buffer)
+	for name, value := range b.body.Members() {
+		for _, p := range partsOf(name, value, fieldShape(media.Schema.Shape(), name), media.Encodings[name], files) {
+			if !httpguts.ValidHeaderFieldValue(p.name + p.filename + p.mediaType) {
+				b.refuse("body."+name, "a part's name and filename cannot hold a line break or another control character")
+				continue
+			}
+			content, _ := w.CreatePart(p.header()) // A buffer takes every write.
+			_, _ = content.Write(p.data)
+		}
+	}
+	_ = w.Close()
+	b.Body = buffer.Bytes()
+	_, parameters, err := mime.ParseMediaType(mediaType)
+	if err != nil {
+		parameters = map[string]string{}
+	}
+	parameters["boundary"] = w.Boundary()
+	return mime.FormatMediaType(strings.Replace(spec.Essence(mediaType), "*", "form-data", 1), parameters)
+}
+
+func partsOf(name string, value document.Node, shape *schema.Shape, encoding spec.Encoding, files map[document.Node]file) []part {
+	var parts []part
+	items := itemsOf(value)
+	if len(items) == 0 {
+		return nil
+	}
+	binary := isBinary(shape) || isBinary(shape.Items.Shape())
+	if _, given := files[items[0]]; encoding.Style != "" && !binary && !given {
+		for _, p := range (styler{encoding.Serialization, verbatim, verbatim}).pairs(name, value) {
+			parts = append(parts, part{p.name, file{data: []byte(p.value)}})
+		}
+		return parts
+	}
+	for _, item := range items {
+		f, given := files[item]
+		switch {
+		case given || binary && !isComposite(item):
+			if !given {
+				f.data = []byte(text(item))
+			}
+			// Many servers take a part for a file only if it has a filename.
+			f.filename, f.mediaType = cmp.Or(f.filename, name), f.typeAmong(encoding.ContentType)
+		case encoding.ContentType != "":
+			f.mediaType = f.typeAmong(encoding.ContentType)
+			f.data = []byte(partContent(f.mediaType, item))
+		case isComposite(item):
+			f = file{data: item.Compact(), mediaType: jsonType}
+		default:
+			f.data = []byte(text(item))
+		}
+		parts = append(parts, part{name, f})
+	}
+	return parts
+}
+
+// partContent leaves a string alone that is a JSON document already, as specs often type such parts.
+func partContent(mediaType string, value document.Node) string {
+	if value.Kind() == '"' && isComposite(parsed([]byte(value.Text()))) {
+		return value.Text()
+	}
+	return content(mediaType, nil, value)
+}
+
+func (p part) header() textproto.MIMEHeader {
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
+	disposition := `form-data; name="` + quote(p.name) + `"`
+	if p.filename != "" {
+		disposition += `; filename="` + quote(p.filename) + `"`
+	}
+	header := textproto.MIMEHeader{"Content-Disposition": {disposition}}
+	if p.mediaType != "" {
+		header.Set("Content-Type", p.mediaType)
+	}
+	return header
+}

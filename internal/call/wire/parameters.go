@@ -1,0 +1,144 @@
+package wire
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// An argument is a parameter with the value that it was given.
+type argument struct {
+	*spec.Parameter
+	value document.Node
+}
+
+func locate(in spec.Location, name string) string { return string(in.Group()) + "." + name }
+
+// bind takes the values of one group of parameters, and checks them.
+func (b *builder) bind(in spec.Location, group document.Node) {
+	if group = Unwrapped(group); !isAbsent(group) && group.Kind() != '{' {
+		b.refuse(string(in), "must be an object of parameters by name")
+		return
+	}
+	for _, source := range []document.Node{b.fromEndpoint(in), group} {
+		for name, value := range source.Members() {
+			b.take(in, name, value)
+		}
+	}
+	for _, p := range b.detail.Parameters {
+		if p.In.Group() != in || !p.Required || b.find(p) >= 0 || b.Supplied(in, p.Name) || IsAutomatic(p) || b.fixes(p) {
+			continue
+		}
+		if in == spec.InPath {
+			b.Unsendable = true
+		}
+		b.doubt(locate(in, p.Name), "is required%s", p.Schema.Shape().Expects())
+	}
+}
+
+func (b *builder) find(p *spec.Parameter) int {
+	return slices.IndexFunc(b.arguments, func(a argument) bool { return a.Parameter == p })
+}
+
+func (b *builder) declared(in spec.Location, name string) *spec.Parameter {
+	for _, p := range b.detail.Parameters {
+		if p.In.Group() == in && (p.Name == name || in == spec.InHeader && strings.EqualFold(p.Name, name)) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (b *builder) take(in spec.Location, name string, value document.Node) {
+	p := b.declared(in, name)
+	switch {
+	case value.Kind() == 'n' && (p == nil || !p.Required || !p.Schema.Shape().Allowed().Has(schema.Null)):
+		return
+	case b.Supplied(in, name) || p != nil && IsAutomatic(p):
+		b.Ignored = append(b.Ignored, locate(in, name))
+		return
+	case p == nil:
+		if p = b.undeclared(in, name); p == nil {
+			return
+		}
+	}
+	value = repaired(p.Schema, value)
+	if p.MediaType == "" {
+		if mended := fitted(p.Schema.Shape(), value); !bytes.Equal(mended, value.Raw()) {
+			value = parsed(mended)
+		}
+	}
+	if at := b.find(p); at >= 0 {
+		if text(b.arguments[at].value) != text(value) {
+			b.refuse(locate(in, name), "is given twice, with different values")
+		}
+		return
+	}
+	b.Problems = append(b.Problems, p.Schema.Validate(value, schema.Request, locate(in, p.Name))...)
+	b.arguments = append(b.arguments, argument{p, value})
+}
+
+// undeclared returns a parameter for a name that the operation lacks, or nil if it cannot be sent.
+func (b *builder) undeclared(in spec.Location, name string) *spec.Parameter {
+	p := &spec.Parameter{Name: name, In: in, Serialization: spec.Serialization{Style: spec.Form, Explode: true}}
+	if in == spec.InHeader {
+		if p.Serialization = (spec.Serialization{Style: spec.Simple}); isAlwaysTaken(name) {
+			return p
+		}
+	}
+	hint := b.belongs(name)
+	if hint == "" {
+		var names []string
+		for _, other := range b.detail.Parameters {
+			if other.In.Group() == in {
+				names = append(names, other.Name)
+			}
+		}
+		if hint = suggest.Hint(name, names); hint == "" {
+			hint = "; this operation has no " + string(in) + " parameters"
+		}
+	}
+	b.doubt(locate(in, name), "unknown parameter%s", hint)
+	if in == spec.InPath || IsAutomatic(p) || overridesRequest(name) {
+		b.Unsendable = true
+		return nil
+	}
+	return p
+}
+
+// fitted gives a value its schema's type where the text on the wire is the same: 7 for "7", one
+// item for a list of one, 2.0 for 2.
+func fitted(shape *schema.Shape, value document.Node) jsontext.Value {
+	allowed := shape.Allowed()
+	switch kind := value.Kind(); {
+	case kind == '[' && shape.Items != nil:
+		var items []jsontext.Value
+		for item := range value.Items() {
+			items = append(items, fitted(shape.Items.Shape(), item))
+		}
+		return jsonq.Array(items)
+	case isComposite(value) || kind == 'n':
+	case allowed&^schema.Null == schema.Array:
+		item := repaired(shape.Items, value)
+		if shape.Items.Shape().Allowed()&^schema.Null == schema.Array {
+			break // Lists of lists may nest without end.
+		}
+		return jsonq.Array([]jsontext.Value{fitted(shape.Items.Shape(), item)})
+	case kind == '0' && allowed.Has(schema.Integer) && !allowed.Has(schema.Number):
+		if whole, fraction, _ := strings.Cut(text(value), "."); strings.Trim(fraction, "0") == "" {
+			return jsontext.Value(whole)
+		}
+	case kind == '0' && allowed.Has(schema.Number), kind != '0' && allowed.Has(schema.Boolean):
+	case kind != '"' && allowed.Has(schema.String):
+		return quoted(text(value))
+	}
+	return value.Raw()
+}

@@ -1,0 +1,142 @@
+// Package wire checks a call's arguments against an operation and writes them as the parts of an
+// HTTP request, exactly as the spec describes. It sends nothing.
+package wire
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// Options adjust how arguments are taken.
+type Options struct {
+	// Others name the top-level arguments that someone else reads.
+	Others []string
+	// Supplied reports the parameters that are added later, and that no argument may set.
+	Supplied func(in spec.Location, name string) bool
+	// Accept and ContentType are the media types to prefer when the arguments name none.
+	Accept, ContentType string
+	// KeepSlashes names further path parameters that span segments.
+	KeepSlashes []string
+	// UploadDir is the folder below which a binary value may name a file. Empty allows none.
+	UploadDir string
+}
+
+// A Request is an operation's request, less its base URL and credentials.
+type Request struct {
+	// Path and Query are escaped.
+	Path, Query string
+	Header      http.Header
+	// Body is nil when there is none.
+	Body []byte
+	// Problems are all the ways in which the arguments depart from the spec.
+	Problems []schema.Problem
+	// Unsendable says that some problem leaves no request to send, even for one who doubts the spec.
+	Unsendable bool
+	// Ignored locates the arguments that were left out because they are supplied.
+	Ignored []string
+
+	arguments []argument
+	body      document.Node
+}
+
+// A builder writes one request.
+type builder struct {
+	*Request
+	Options
+	match  spec.Match
+	detail *spec.Detail
+	route  spec.Route
+}
+
+// Build writes the request for the arguments {path, query, header, cookie, body}, together with the
+// values that a filled-in endpoint gave the match.
+func Build(match spec.Match, arguments document.Node, opts Options) *Request {
+	op := match.Operation
+	b := &builder{&Request{Header: http.Header{}}, opts, match, op.Detail(), op.Route()}
+	b.checkGroups(arguments)
+	for _, in := range groups() {
+		b.bind(in, arguments.Get(string(in)))
+	}
+	b.writePath()
+	b.writeQuery()
+	b.writeHeaders()
+	b.writeBody(arguments.Get("body"))
+	return b.Request
+}
+
+func groups() [4]spec.Location {
+	return [...]spec.Location{spec.InPath, spec.InQuery, spec.InHeader, spec.InCookie}
+}
+
+// doubt records a departure from the spec that can still be sent.
+func (b *builder) doubt(path, format string, args ...any) {
+	b.Problems = append(b.Problems, schema.Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// refuse records a problem that cannot be sent.
+func (b *builder) refuse(path, format string, args ...any) {
+	b.doubt(path, format, args...)
+	b.Unsendable = true
+}
+
+func (b *builder) checkGroups(arguments document.Node) {
+	if !isAbsent(arguments) && arguments.Kind() != '{' {
+		b.refuse("arguments", "must be an object")
+	}
+	own := []string{"path", "query", "header", "cookie", "body"}
+	for name, value := range arguments.Members() {
+		if slices.Contains(own, name) || slices.Contains(b.Others, name) || isAbsent(value) {
+			continue
+		}
+		hint := b.belongs(name)
+		if hint == "" {
+			hint = suggest.Hint(name, slices.Concat(own, b.Others))
+		}
+		b.refuse(name, "unknown argument%s", hint)
+	}
+}
+
+// belongs returns the tail of a message that says which group has a misplaced name, if one does.
+func (b *builder) belongs(name string) string {
+	for _, p := range b.detail.Parameters {
+		if p.Name == name {
+			return "; it belongs in " + string(p.In.Group())
+		}
+	}
+	if body := b.detail.Body; body != nil {
+		fields := body.Content.Preferred().Schema.Shape().Fields()
+		if slices.ContainsFunc(fields, func(f schema.Property) bool { return f.Name == name }) {
+			return "; it belongs in body"
+		}
+	}
+	return ""
+}
+
+// Arguments returns the arguments as they were understood: repaired, merged with those of a
+// filled-in endpoint, and without the ones that are not sent.
+func (r *Request) Arguments() jsontext.Value {
+	var all object
+	for _, in := range groups() {
+		var group object
+		for _, a := range r.arguments {
+			if a.In.Group() == in {
+				group.add(a.Name, a.value.Compact())
+			}
+		}
+		if len(group) > 0 {
+			all.add(string(in), group.value())
+		}
+	}
+	if r.body.Exists() {
+		all.add("body", r.body.Compact())
+	}
+	return all.value()
+}

@@ -1,0 +1,211 @@
+package wire
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// An escape makes text safe for one part of a request.
+type escape func(string) string
+
+func verbatim(text string) string { return text }
+
+// strictly leaves only the characters that mean nothing anywhere in a URL.
+func strictly(text string) string { return percentEncode(text, "") }
+
+func keepingSlashes(text string) string { return percentEncode(text, "/") }
+
+// reservedInPath and reservedInQuery are for allowReserved. They still escape what would end the
+// value, or is not allowed in that part of a URL.
+func reservedInPath(text string) string  { return percentEncode(text, "%/:@!$&'()*+,;=") }
+func reservedInQuery(text string) string { return percentEncode(text, "%/:@!$'()*,;=?") }
+
+// wholeQuery is for text that is already a query, with its own pairs.
+func wholeQuery(text string) string { return percentEncode(text, "%/:@!$&'()*+,;=?") }
+
+// percentEncode escapes all but the unreserved characters and those to keep. A percent sign is kept
+// only where it starts an escape.
+func percentEncode(text, keep string) string {
+	const digits = "0123456789ABCDEF"
+	out := make([]byte, 0, len(text))
+	for i := range len(text) {
+		c := text[i]
+		unreserved := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
+		if unreserved || strings.IndexByte(keep, c) >= 0 && (c != '%' || startsWithByte(text[i+1:])) {
+			out = append(out, c)
+		} else {
+			out = append(out, '%', digits[c>>4], digits[c&15])
+		}
+	}
+	return string(out)
+}
+
+func startsWithByte(text string) bool {
+	_, err := strconv.ParseUint(text[:min(2, len(text))], 16, 8)
+	return err == nil && len(text) >= 2
+}
+
+func delimiter(style spec.Style) string {
+	switch style {
+	case spec.SpaceDelimited:
+		return " "
+	case spec.PipeDelimited:
+		return "|"
+	case spec.TabDelimited:
+		return "\t"
+	default:
+		return ","
+	}
+}
+
+// A styler writes values in one style, for one part of a request.
+type styler struct {
+	spec.Serialization
+	name, value escape
+}
+
+// list returns the items of an array, the names and values of an object, or a scalar alone.
+func (s styler) list(value document.Node) []string {
+	if !isComposite(value) {
+		return []string{s.value(text(value))}
+	}
+	var texts []string
+	for item := range value.Items() {
+		if !isAbsent(item) {
+			texts = append(texts, s.value(text(item)))
+		}
+	}
+	for name, member := range value.Members() {
+		if !isAbsent(member) {
+			texts = append(texts, s.value(name), s.value(text(member)))
+		}
+	}
+	return texts
+}
+
+func (s styler) joined(value document.Node) string {
+	separator := delimiter(s.Style)
+	if separator != "," {
+		separator = s.name(separator)
+	}
+	return strings.Join(s.list(value), separator)
+}
+
+// pairs writes a value for a query, a cookie or a form.
+func (s styler) pairs(name string, value document.Node) []pair {
+	switch {
+	case s.Style == spec.DeepObject:
+		return s.deep(nil, name, value)
+	case !s.Explode || !isComposite(value):
+		return []pair{{s.name(name), s.joined(value)}}
+	case value.Kind() == '[':
+		return s.repeated(nil, name, value)
+	}
+	var pairs []pair
+	for key, member := range value.Members() {
+		pairs = s.repeated(pairs, key, member)
+	}
+	return pairs
+}
+
+// repeated adds a pair for each item of an array, or one for any other value.
+func (s styler) repeated(pairs []pair, name string, value document.Node) []pair {
+	for _, item := range itemsOf(value) {
+		pairs = append(pairs, pair{s.name(name), s.value(text(item))})
+	}
+	return pairs
+}
+
+// itemsOf returns the items of an array, or else the value alone, without any null.
+func itemsOf(value document.Node) []document.Node {
+	if value.Kind() != '[' && !isAbsent(value) {
+		return []document.Node{value}
+	}
+	var items []document.Node
+	for item := range value.Items() {
+		if !isAbsent(item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// deep goes on where OpenAPI stops, as the APIs that use the style do: items[0][price].
+func (s styler) deep(pairs []pair, name string, value document.Node) []pair {
+	if !isComposite(value) {
+		return append(pairs, pair{s.name(name), s.value(text(value))})
+	}
+	for key, member := range value.Members() {
+		pairs = s.deep(pairs, name+"["+key+"]", member)
+	}
+	index := 0
+	for item := range value.Items() {
+		pairs = s.deep(pairs, name+"["+strconv.Itoa(index)+"]", item)
+		index++
+	}
+	return pairs
+}
+
+// inline writes a value for a path or a header.
+func (s styler) inline(name string, value document.Node) string {
+	if s.Style == spec.Matrix {
+		var text strings.Builder
+		for _, p := range s.pairs(name, value) {
+			if text.WriteString(";" + p.name); p.value != "" {
+				text.WriteString("=" + p.value)
+			}
+		}
+		return text.String()
+	}
+	prefix, separator := "", ","
+	if s.Style == spec.Label {
+		prefix, separator = ".", "."
+	}
+	switch {
+	case !s.Explode:
+		return prefix + s.joined(value)
+	case value.Kind() == '{':
+		return prefix + join(s.pairs(name, value), separator)
+	default:
+		return prefix + strings.Join(s.list(value), separator)
+	}
+}
+
+// styled returns the styler and value of an argument. One that has a media type is a single string.
+func (a argument) styled(name, value escape) (styler, document.Node) {
+	if a.MediaType == "" {
+		return styler{a.Serialization, name, value}, a.value
+	}
+	return styler{name: name, value: value}, parsed(quoted(content(a.MediaType, a.Encodings, a.value)))
+}
+
+// content writes a value in a media type.
+func content(mediaType string, encodings map[string]spec.Encoding, value document.Node) string {
+	switch {
+	case spec.IsJSON(mediaType):
+		return string(value.Compact())
+	case spec.Essence(mediaType) == spec.FormType && value.Kind() == '{':
+		return urlEncoded(encodings, value)
+	default:
+		return text(value)
+	}
+}
+
+// A pair is a name and a value in a query, a cookie or a form.
+type pair struct{ name, value string }
+
+func join(pairs []pair, separator string) string {
+	var text strings.Builder
+	for i, p := range pairs {
+		if i > 0 {
+			text.WriteString(separator)
+		}
+		text.WriteString(p.name)
+		text.WriteByte('=')
+		text.WriteString(p.value)
+	}
+	return text.String()
+}

@@ -1,0 +1,101 @@
+package wire
+
+import (
+	"bytes"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// maxExponent bounds the zeros that writing out a number may add.
+const maxExponent = 400
+
+func isAbsent(value document.Node) bool { return !value.Exists() || value.Kind() == 'n' }
+
+func isComposite(value document.Node) bool { return value.Kind() == '{' || value.Kind() == '[' }
+
+// parsed returns the value of a JSON text, which is absent if the text is no JSON.
+func parsed(text []byte) document.Node {
+	doc, err := document.ParseJSON("", text)
+	if err != nil {
+		return document.Node{}
+	}
+	return doc.Root()
+}
+
+// Unwrapped returns the object that a client has sent as JSON text, and any other value as it is.
+// An empty string, with which some clients fill every optional argument, is absent.
+func Unwrapped(value document.Node) document.Node {
+	if value.Kind() == '"' {
+		if inner := parsed([]byte(value.Text())); inner.Kind() == '{' || value.Text() == "" {
+			return inner
+		}
+	}
+	return value
+}
+
+// repaired decodes what a client has sent as a string where the schema allows none.
+func repaired(s *schema.Schema, value document.Node) document.Node {
+	if s == nil || value.Kind() != '"' && !isComposite(value) {
+		return value
+	}
+	if mended := s.Repair(value); !bytes.Equal(mended, value.Raw()) {
+		if node := parsed(mended); node.Exists() {
+			return node
+		}
+	}
+	return value
+}
+
+// text returns a scalar as it is written outside JSON. An object or an array is JSON text.
+func text(value document.Node) string {
+	switch value.Kind() {
+	case '{', '[':
+		return string(value.Compact())
+	case '0':
+		return withoutExponent(value.Text())
+	default:
+		return value.Text()
+	}
+}
+
+// withoutExponent writes out a number such as 1e+21, which few servers would read in a URL.
+func withoutExponent(number string) string {
+	at := strings.IndexAny(number, "eE")
+	if at < 0 {
+		return number
+	}
+	if exponent, err := strconv.Atoi(number[at+1:]); err != nil || max(exponent, -exponent) > maxExponent {
+		return number
+	}
+	exact, ok := new(big.Rat).SetString(number)
+	if !ok {
+		return number
+	}
+	digits, _ := exact.FloatPrec()
+	return exact.FloatString(digits)
+}
+
+func quoted(text string) jsontext.Value {
+	value, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced.
+	return value
+}
+
+// An object holds the members of a JSON object that is being written, each after a comma.
+type object []byte
+
+func (o *object) add(name string, value jsontext.Value) {
+	*o = append(append(append(append(*o, ','), quoted(name)...), ':'), value...)
+}
+
+func (o object) value() jsontext.Value {
+	if len(o) == 0 {
+		return jsontext.Value("{}")
+	}
+	return append(append(jsontext.Value("{"), o[1:]...), '}')
+}
