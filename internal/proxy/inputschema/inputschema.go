@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -91,7 +92,7 @@ func withFewerNames(root *node, maxBytes int) jsontext.Value {
 	return root.appendTo(nil)
 }
 
-func object() *node { return literal(`"type":"object"`) }
+func object() *node { return &node{types: schema.Object} }
 
 func (b *builder) arguments() *node {
 	root := object()
@@ -104,7 +105,7 @@ func (b *builder) arguments() *node {
 		root.add("body", b.body(), b.Body.Required)
 	}
 	for _, extra := range b.opts.Extra {
-		root.add(extra.Name, literal(extra.Keywords), false)
+		root.add(extra.Name, &node{keywords: []byte(extra.Keywords + ",")}, false)
 	}
 	return root
 }
@@ -139,7 +140,7 @@ func offerMediaTypes(group *node, header string, content spec.Content) {
 	if len(content) < 2 {
 		return
 	}
-	n, preferred := literal(`"type":"string"`), content.Preferred()
+	n, preferred := &node{types: schema.String}, content.Preferred()
 	n.description = preferred.Type + " (default)"
 	for _, media := range content[:min(len(content), most)] {
 		if media != preferred {

@@ -66,7 +66,7 @@ func TestBodies(t *testing.T) {
 		{body(`{type: string, nullable: true, enum: [a]}`), `{"type":["string","null"],"enum":["a",null]}`},
 		{body(`{required: [id, a], properties: {id: {readOnly: true}, a: {}}}`), `{"type":"object","properties":{"a":{}},"required":["a"]}`},
 		{body(`{allOf: [properties: {a: {}}, properties: {b: {}}]}`), `{"type":"object","properties":{"a":{},"b":{}}}`},
-		{body(`{oneOf: [type: string, properties: {b: {}}]}`), `{"type":["string","object"],"anyOf":[{"type":"string"},{"type":"object","properties":{"b":{}}}]}`},
+		{body(`{oneOf: [type: string, properties: {b: {}}]}`), `{"anyOf":[{"type":"string"},{"type":"object","properties":{"b":{}}}]}`},
 		{body(`{type: string, pattern: '^\p{L}+$', maxLength: 5000}`), `{"type":"string"}`},
 		{body(ref("Node")), `{"type":"object","properties":{"next":{"type":"object","description":"recursive: same shape as the enclosing Node"}}}`},
 		{

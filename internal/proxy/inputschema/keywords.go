@@ -42,7 +42,7 @@ func (b *builder) fold(s *schema.Schema, parent *node, depth int, description st
 		n.makeBinary(b.opts.Files)
 		return n
 	}
-	n.addTypes()
+	n.types = typesOf(shape)
 	n.addEnum(d)
 	if d.constraints {
 		n.addConstraints()
@@ -79,27 +79,21 @@ func (n *node) makeBinary(files bool) {
 	if files {
 		forms = "{base64|text|file, filename, contentType}"
 	}
-	n.shape = nil
+	n.shape, n.types = nil, schema.String|schema.Object
 	n.note("binary: the content as a string, or " + forms)
-	n.set("type", []byte(`["string","object"]`))
 }
 
-func (n *node) addTypes() {
-	types := n.shape.Allowed()
-	if types.Has(schema.Number) {
-		types &^= schema.Integer
-	}
+// typesOf returns the types worth naming, which are none if any will do.
+func typesOf(shape *schema.Shape) schema.Types {
 	const all = schema.String | schema.Number | schema.Boolean | schema.Array | schema.Object
-	names := types.Names()
-	switch {
-	case types&all == all || len(names) == 0:
-		return
-	case len(names) == 1:
-		n.set("type", quote(nil, names[0]))
+	switch types := shape.Allowed(); {
+	case types&all == all:
+		return 0
+	case types.Has(schema.Number):
+		return types &^ schema.Integer
 	default:
-		n.keywords = appendStrings(append(n.keywords, `"type":`...), names)
+		return types
 	}
-	n.isArray = types.Has(schema.Array)
 }
 
 func (n *node) addEnum(d detail) {

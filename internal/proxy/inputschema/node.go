@@ -14,11 +14,11 @@ type node struct {
 	// depth counts the objects between the node and a parameter or top-level body field.
 	depth int
 
+	// types is empty for a value of any type.
+	types       schema.Types
 	description string
 	// keywords are members that are ready to write, each followed by a comma.
 	keywords []byte
-	// isArray makes sure of "items", without which some clients reject the tool.
-	isArray bool
 	structure
 }
 
@@ -34,9 +34,6 @@ type member struct {
 	name string
 	*node
 }
-
-// literal returns a node with fixed keywords, given as the members of a JSON object.
-func literal(keywords string) *node { return &node{keywords: []byte(keywords + ",")} }
 
 func (s *structure) add(name string, n *node, required bool) {
 	s.properties = append(s.properties, member{name, n})
@@ -75,7 +72,7 @@ func (n *node) repeats() bool {
 func (n *node) size() int { return len(n.appendTo(nil)) }
 
 func (n *node) appendTo(dst []byte) []byte {
-	dst = append(append(dst, '{'), n.keywords...)
+	dst = append(n.appendTypes(append(dst, '{')), n.keywords...)
 	if n.description != "" {
 		dst = append(quote(append(dst, `"description":`...), n.description), ',')
 	}
@@ -91,13 +88,31 @@ func (n *node) appendTo(dst []byte) []byte {
 	}
 	if n.items != nil {
 		dst = append(n.items.appendTo(append(dst, `"items":`...)), ',')
-	} else if n.isArray {
-		dst = append(dst, `"items":{},`...)
+	} else if n.showsTypes() && n.types.Has(schema.Array) {
+		dst = append(dst, `"items":{},`...) // Some clients reject an array without.
 	}
 	if n.additional != nil {
 		dst = append(n.additional.appendTo(append(dst, `"additionalProperties":`...)), ',')
 	}
 	return closeWith(appendUnions(dst, n.unions), '}')
+}
+
+// showsTypes is false where a list of types would only repeat those of a union's options.
+func (n *node) showsTypes() bool {
+	several := n.types&(n.types-1) != 0
+	return n.types != 0 && (!several || len(n.unions) == 0 || n.shape.Types != 0)
+}
+
+func (n *node) appendTypes(dst []byte) []byte {
+	if !n.showsTypes() {
+		return dst
+	}
+	dst = append(dst, `"type":`...)
+	names := n.types.Names()
+	if len(names) > 1 {
+		return appendStrings(dst, names)
+	}
+	return append(quote(dst, names[0]), ',')
 }
 
 // appendUnions writes a oneOf as anyOf too, since folded options may no longer exclude each other.

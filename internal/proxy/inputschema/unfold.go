@@ -79,7 +79,7 @@ func (b *builder) open(n *node, depth, room int) bool {
 			options = append(options, b.fold(option.Schema, n, n.depth, ""))
 		}
 		if shape.Nullable {
-			options = append(options, literal(`"type":"null"`))
+			options = append(options, &node{types: schema.Null})
 		}
 		n.unions = append(n.unions, options)
 	}
