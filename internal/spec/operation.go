@@ -23,6 +23,8 @@ type Operation struct {
 	Deprecated bool
 	// Hidden is set by "x-mcp-hidden: true" or "x-mcp: false", on the operation or its path.
 	Hidden bool
+	// ForModel is a description that was written for a model: by "x-mcp-description" or [Spec.Redescribe].
+	ForModel string
 
 	src    *source
 	node   document.Node
@@ -42,9 +44,9 @@ func (o *Operation) String() string { return o.Method + " " + o.Path }
 // Safe reports whether the method only reads.
 func (o *Operation) Safe() bool { return httpclient.IsSafeMethod(o.Method) }
 
-// Description returns the operation's description, or else its path's.
+// Description returns the one for a model, or else the operation's own, or else its path's.
 func (o *Operation) Description() string {
-	return cmp.Or(o.src.text(o.node.Get("description")), o.item.description.Text())
+	return cmp.Or(o.ForModel, o.src.text(o.node.Get("description")), o.item.description.Text())
 }
 
 // Node returns the operation as written, for its place and its extensions.
@@ -135,6 +137,8 @@ func (o *Operation) read(node document.Node) {
 			o.ID = value.Text()
 		case "summary":
 			o.Summary = value.Text()
+		case "x-mcp-description":
+			o.ForModel = strings.TrimSpace(value.Text())
 		case "tags":
 			o.Tags = value.Texts()
 		case "deprecated":

@@ -7,6 +7,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -99,6 +100,16 @@ func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
 	view.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(o *Operation) bool { return !keep(o) })
 	view.offered = sync.OnceValue(view.offeredDefinitions)
 	return &view
+}
+
+// Redescribe returns the whole spec anew, with what describe says of each operation that has no
+// description for a model yet. Describe is given the operations of s.
+func (s *Spec) Redescribe(describe func(*Operation) string) *Spec {
+	fresh, _ := Parse(s.Bundle) // It has been parsed before.
+	for i, o := range fresh.all {
+		o.ForModel = cmp.Or(o.ForModel, strings.TrimSpace(describe(s.all[i])))
+	}
+	return fresh
 }
 
 // maxChain bounds a chain of references, which may be a cycle.
