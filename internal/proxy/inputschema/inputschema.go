@@ -30,7 +30,7 @@ const (
 type Options struct {
 	// MaxBytes bounds the schema.
 	MaxBytes int
-	// Supplied, if set, tells the parameters that the server fills in, which a caller need not give.
+	// Supplied tells the parameters that the server fills in itself, which are left out.
 	Supplied func(*spec.Parameter) bool
 	// Files says that a binary value may name a file.
 	Files bool
@@ -113,14 +113,14 @@ func (b *builder) arguments() *node {
 func (b *builder) group(location spec.Location) *node {
 	group := object()
 	for _, p := range b.Parameters {
-		if p.In.Group() != location || slices.ContainsFunc(group.properties, func(m member) bool { return m.name == p.Name }) {
+		if p.In.Group() != location || b.opts.Supplied(p) || slices.ContainsFunc(group.properties, func(m member) bool { return m.name == p.Name }) {
 			continue
 		}
 		n := b.fold(p.Schema, nil, 0, p.Description)
 		if p.Deprecated && !n.shape.Deprecated && b.detail.constraints {
 			n.set("deprecated", []byte("true"))
 		}
-		group.add(p.Name, n, p.Required && (b.opts.Supplied == nil || !b.opts.Supplied(p)))
+		group.add(p.Name, n, p.Required)
 		b.top = append(b.top, n)
 	}
 	if location == spec.InHeader {

@@ -49,11 +49,11 @@ func repeat(n int, item func(i int) string) string {
 func TestParametersAreGrouped(t *testing.T) {
 	got := advertised(t, `parameters: [
 		{name: n, in: query, required: true, description: How many, schema: {type: integer, format: int32, minimum: 1, default: 5}},
-		{name: key, in: header, required: true, schema: {type: array}}],
+		{name: key, in: header, required: true}, {name: list, in: header, schema: {type: array}}],
 		responses: {200: {content: {text/csv: {}, application/json: {}}}}`, "")
 	want := `{"type":"object","properties":{` +
 		`"query":{"type":"object","properties":{"n":{"type":"integer","minimum":1,"default":5,"description":"How many"}},"required":["n"]},` +
-		`"header":{"type":"object","properties":{"key":{"type":"array","items":{}},` +
+		`"header":{"type":"object","properties":{"list":{"type":"array","items":{}},` +
 		`"Accept":{"type":"string","description":"application/json (default), text/csv"}}}},"required":["query"]}`
 	if string(got.Raw()) != want {
 		t.Errorf("got  %s\nwant %s", got.Raw(), want)

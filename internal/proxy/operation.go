@@ -1,0 +1,105 @@
+package proxy
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/proxy/inputschema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+const (
+	// maxToolBytes bounds a description and a schema together. With the rest of a tool they stay under
+	// the 32,000 bytes that every client takes.
+	maxToolBytes = 31_000
+	// A description that was written for the tool may be as long as clients allow. The spec's own prose
+	// is for a web page, and its start is what matters.
+	maxWrittenBytes = 2000
+	maxProseBytes   = 1000
+	maxRouteBytes   = 500
+)
+
+const paginationKeywords = `"type":"object","description":"{enabled:true} fetches and merges pages","properties":{` +
+	`"enabled":{"type":"boolean"},"maxPages":{"type":"integer"},` +
+	`"mode":{"type":"string","enum":["autoCursor","incrementPage","offset","link","nextUrl","lastItem"]},` +
+	`"cursorParam":{"type":"string"},"nextCursorPath":{"type":"string"},"pageParam":{"type":"string"},"startPage":{"type":"integer"}}`
+
+const selectKeywords = `"type":"string","description":"jq filter for the response body"`
+
+// OperationTool returns the tool that calls one of an API's operations.
+func (p *Proxy) OperationTool(api *API, o *spec.Operation) tool.Tool {
+	description := Describe(o)
+	quoted, _ := jsontext.AppendQuote(nil, description)
+	opts := inputschema.Options{
+		MaxBytes: maxToolBytes - len(quoted),
+		Supplied: func(parameter *spec.Parameter) bool { return api.Client.Supplies(o, parameter) },
+		Files:    api.Client.UploadDir != "",
+	}
+	if mayHavePages(o) {
+		opts.Extra = append(opts.Extra, inputschema.Argument{Name: "pagination", Keywords: paginationKeywords})
+	}
+	opts.Extra = append(opts.Extra, inputschema.Argument{Name: "select", Keywords: selectKeywords})
+	others := []string{"select"}
+	return tool.Tool{
+		Name:        api.ToolName(o),
+		Description: description,
+		Hints:       hintsFor(o.Method),
+		Input:       inputschema.Of(o, opts),
+		Run: func(ctx context.Context, raw jsontext.Value) (tool.Result, error) {
+			arguments, err := parseArguments(raw)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			result, err := p.call(ctx, api, call.Input{Match: spec.Match{Operation: o}, Arguments: arguments, Others: others})
+			result.Structured = err == nil
+			return result, err
+		},
+	}
+}
+
+func hintsFor(method string) tool.Hints {
+	safe := httpclient.IsSafeMethod(method)
+	return tool.Hints{ReadOnly: safe, Destructive: !safe, Idempotent: safe || method == "PUT" || method == "DELETE", OpenWorld: true}
+}
+
+// mayHavePages decides whether pagination is worth its tokens in a tool's schema. Every read accepts it.
+func mayHavePages(o *spec.Operation) bool {
+	detail := o.Detail()
+	isQuery := func(p *spec.Parameter) bool { return p.In.Group() == spec.InQuery }
+	isLink := func(header string) bool { return strings.EqualFold(header, "link") }
+	success := detail.Success()
+	return o.Safe() && (slices.ContainsFunc(detail.Parameters, isQuery) || success != nil && slices.ContainsFunc(success.Headers, isLink))
+}
+
+// Describe returns the description of an operation's tool.
+func Describe(o *spec.Operation) string {
+	if o.ForModel != "" {
+		return clipBytes(o.ForModel, maxWrittenBytes)
+	}
+	summary, prose := strings.TrimSpace(o.Summary), strings.TrimSpace(o.Description())
+	if !strings.HasPrefix(prose, summary) {
+		prose = strings.TrimSpace(summary + "\n" + prose)
+	}
+	if o.Deprecated {
+		prose = "Deprecated. " + prose
+	}
+	return strings.TrimSpace(clipBytes(prose, maxProseBytes) + "\n" + clipBytes(o.String(), maxRouteBytes))
+}
+
+// clipBytes is for limits that clients count in bytes. Unlike [tool.Clip] it keeps line breaks.
+func clipBytes(text string, limit int) string {
+	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) <= limit {
+		return text
+	}
+	text = strings.ToValidUTF8(text[:limit-len("…")], "")
+	if end := strings.LastIndexAny(text, " \n"); end > limit*3/4 {
+		text = text[:end]
+	}
+	return text + "…"
+}
