@@ -15,7 +15,7 @@ func (s site) schemas(old, current *schema.Schema) {
 		return
 	}
 	before, after := old.Shape(), current.Shape()
-	if was, is := before.Allowed().Has(schema.Null), after.Allowed().Has(schema.Null); !isAny(before) && !isAny(after) {
+	if was, is := isNullable(before), isNullable(after); !isAny(before) && !isAny(after) {
 		if !was && is {
 			s.note(Changed, "became-nullable", widens, "now nullable")
 		} else if was && !is {
@@ -37,6 +37,10 @@ func (s site) nested(old, current *schema.Shape) {
 	} else {
 		s.link(old, current)
 	}
+}
+
+func isNullable(s *schema.Shape) bool {
+	return slices.ContainsFunc(s.Variants(), func(variant *schema.Shape) bool { return variant.Nullable })
 }
 
 func isAny(s *schema.Shape) bool { return s.Types == 0 && len(s.Unions) == 0 && !s.Never }
@@ -71,6 +75,7 @@ func (s site) shapes(old, current *schema.Shape) {
 func (s site) types(old, current *schema.Shape) bool {
 	was, is := typesOf(old), typesOf(current)
 	switch lost, gained := was&^is != 0, is&^was != 0; {
+	case len(old.Enum) > 0 && len(current.Enum) > 0 && was&is != 0: // The values say it all.
 	case lost && gained:
 		s.note(Changed, "type-changed", breaks, "type %s → %s", typeName(old), typeName(current))
 	case lost:

@@ -207,6 +207,24 @@ func TestNamelessCycles(t *testing.T) {
 	}
 }
 
+func FuzzPart(f *testing.F) {
+	text, err := os.ReadFile("testdata/shop.yaml")
+	if err != nil {
+		f.Fatal(err)
+	}
+	s := parse(f, string(text))
+	for _, part := range []string{"body.lines[0].pet", "responses.201[2:]", "query.filter.a.b", "parameters[9:]", "state[1:]", "[:]"} {
+		f.Add(part)
+	}
+	f.Fuzz(func(t *testing.T, part string) {
+		for _, name := range []string{"createOrder", "Order"} {
+			if show(t, s, name, notation.Options{Part: part, Output: notation.Output{JSON: true, Budget: 600}}) == "" {
+				t.Errorf("no answer for %s", name)
+			}
+		}
+	})
+}
+
 func BenchmarkDeepSchema(b *testing.B) {
 	s := parse(b, web(60))
 	for b.Loop() {
