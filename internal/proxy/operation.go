@@ -87,7 +87,7 @@ func Describe(o *spec.Operation) string {
 		prose = strings.TrimSpace(summary + "\n" + prose)
 	}
 	if o.Deprecated {
-		prose = "Deprecated. " + prose
+		prose = strings.TrimSpace("Deprecated. " + prose)
 	}
 	return strings.TrimSpace(clipBytes(prose, maxProseBytes) + "\n" + clipBytes(o.String(), maxRouteBytes))
 }
