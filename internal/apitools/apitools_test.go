@@ -177,6 +177,14 @@ func TestReloadKeepsResultsAndOrigins(t *testing.T) {
 	contains(t, c.query(stored, "length").Text, "4000")
 }
 
+func TestSummaries(t *testing.T) {
+	placed := apitools.API{Spec: parse(t, zoo)}
+	placed.Call.BaseURL = "http://localhost:1/v1?token=secret"
+	all := serve(t, apitools.Options{}, placed, apitools.API{Spec: parse(t, zoo)}).Summaries()
+	contains(t, fmt.Sprint(all[0].BaseURLs, len(all[0].Allowed.Operations), all[0].NoBaseURL), "[http://localhost:1/v1] 3 <nil>")
+	contains(t, fmt.Sprint(all[1].NoBaseURL, all[1].Variables), "--server-url", "MCP_OPENAPI_ZOO_2_API_KEY")
+}
+
 func TestSpecNames(t *testing.T) {
 	for location, want := range map[string]string{
 		"dir/sample-openapi.YAML":                 "sample-openapi",

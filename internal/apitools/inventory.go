@@ -44,6 +44,9 @@ type Summary struct {
 	Name string
 	// Spec is the whole spec, and Allowed its view after the policy.
 	Spec, Allowed *spec.Spec
+	// BaseURLs are where its calls go. NoBaseURL, if set, says why some cannot be made.
+	BaseURLs  []string
+	NoBaseURL error
 	// Variables are those from which its credentials are read.
 	Variables []auth.Variable
 }
@@ -54,6 +57,7 @@ func (t *Toolset) Summaries() []Summary {
 	summaries := make([]Summary, len(e.apis))
 	for i, api := range e.given {
 		summaries[i] = Summary{Name: api.Name, Spec: api.Spec, Allowed: e.apis[i].Spec, Variables: auth.Variables(api.Spec, api.Call.Auth)}
+		summaries[i].BaseURLs, summaries[i].NoBaseURL = e.apis[i].Client.BaseURLs()
 	}
 	return summaries
 }

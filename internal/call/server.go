@@ -47,6 +47,20 @@ func (set *settings) baseAmong(servers func() []string) (*url.URL, error) {
 	return nil, fmt.Errorf("the spec's server %q is not a whole http or https URL; start with --server-url URL", listed[0])
 }
 
+// BaseURLs returns where the operations that are offered would be sent, without any query. The error
+// says why some of them cannot be called.
+func (c *Client) BaseURLs() (bases []string, err error) {
+	for _, op := range c.spec.Filter(c.Shows).Operations {
+		base, missing := c.baseAmong(op.Servers)
+		if missing != nil {
+			err = missing
+		} else if shown := base.Scheme + "://" + base.Host + basePath(base); !slices.Contains(bases, shown) {
+			bases = append(bases, shown)
+		}
+	}
+	return bases, err
+}
+
 func (set *settings) originsOf(s *spec.Spec) []httpclient.Origin {
 	if set.base != nil {
 		return []httpclient.Origin{httpclient.OriginOf(set.base)}
