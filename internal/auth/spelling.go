@@ -4,15 +4,20 @@ import (
 	"bytes"
 	"encoding/hex"
 	"html"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
+const maxReadings = 16
+
 // A secret is a text to find however an API has escaped it. Encoders disagree on which characters to
 // escape and how, so each character is matched in any of its spellings.
 type secret struct {
 	text []byte
+	// first is its first character.
+	first []byte
 	// anchor is the longest run of letters and digits, which encoders leave alone.
 	anchor []byte
 	// origin is the value that text is, or is the base64 of.
@@ -21,6 +26,8 @@ type secret struct {
 
 func newSecret(text, origin string) secret {
 	s := secret{text: []byte(text), origin: origin}
+	_, size := utf8.DecodeRune(s.text)
+	s.first = s.text[:size]
 	for run := range bytes.FieldsFuncSeq(s.text, func(r rune) bool { return !isAlphanumeric(r) }) {
 		if len(run) > len(s.anchor) {
 			s.anchor = run
@@ -62,42 +69,53 @@ func (s secret) lengthAt(data []byte) int {
 	if bytes.HasPrefix(data, s.text) {
 		return len(s.text)
 	}
-	length := 0
-	for rest := s.text; len(rest) > 0; {
+	if spellings(data, s.first) == [2]int{} {
+		return 0
+	}
+	// A backslash or a percent sign may be itself or start an escape, so a few readings are followed at once.
+	var buffers [2][maxReadings]int
+	ends, next := append(buffers[0][:0], 0), buffers[1][:0]
+	for rest := s.text; len(rest) > 0; ends, next = next, ends[:0] {
 		_, size := utf8.DecodeRune(rest)
-		n := spelling(data[length:], rest[:size])
-		if n == 0 {
+		for _, end := range ends {
+			for _, n := range spellings(data[end:], rest[:size]) {
+				if n > 0 && len(next) < maxReadings && !slices.Contains(next, end+n) {
+					next = append(next, end+n)
+				}
+			}
+		}
+		if rest = rest[size:]; len(next) == 0 {
 			return 0
 		}
-		length, rest = length+n, rest[size:]
 	}
-	return length
+	return slices.Max(ends)
 }
 
-// spelling returns the length of the spelling of one character that data starts with, or 0.
-func spelling(data, char []byte) (n int) {
+// spellings returns the lengths of one character at the start of data, as it is and escaped. One
+// that is not there is 0.
+func spellings(data, char []byte) (lengths [2]int) {
+	if bytes.HasPrefix(data, char) {
+		lengths[0] = len(char)
+	}
 	if len(data) == 0 {
-		return 0
+		return lengths
 	}
 	switch data[0] {
 	case '%':
-		n = percentEncoded(data, char)
+		lengths[1] = percentEncoded(data, char)
 	case '\\':
-		n = backslashed(data, char)
+		lengths[1] = backslashed(data, char)
 	case '&':
 		end := bytes.IndexByte(data[:min(len(data), len("&#x10FFFF;"))], ';') + 1
 		if html.UnescapeString(string(data[:end])) == string(char) {
-			n = end
+			lengths[1] = end
 		}
 	case '+':
 		if char[0] == ' ' {
-			n = 1
+			lengths[1] = 1
 		}
 	}
-	if n == 0 && bytes.HasPrefix(data, char) {
-		return len(char)
-	}
-	return n
+	return lengths
 }
 
 func percentEncoded(data, char []byte) int {

@@ -2,6 +2,7 @@ package paging
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,22 +83,38 @@ func fieldNamed(body document.Node, names string, accept func(document.Node) boo
 	return nil
 }
 
-// itemsIn returns a page's list: the body, an array with a usual name, or else its largest array.
-func itemsIn(body document.Node) document.Node {
-	isArray := func(value document.Node) bool { return value.Kind() == '[' }
-	if isArray(body) {
-		return body
-	}
-	if path := fieldNamed(body, itemFields, isArray); path != nil {
-		return at(body, path)
-	}
-	var largest document.Node
-	for _, f := range fieldsOf(body) {
-		if isArray(f.value) && f.name != "links" && len(f.value.Raw()) > len(largest.Raw()) {
-			largest = f.value
+// arraysIn returns the arrays that may be a page's list. Those of links are not.
+func arraysIn(body document.Node) []field {
+	return slices.DeleteFunc(append(fieldsOf(body), field{value: body}), func(f field) bool { return f.value.Kind() != '[' || f.name == "links" })
+}
+
+// listIn returns a page's list: the body, an array with a usual name, or else its longest array.
+func listIn(body document.Node) (list field) {
+	arrays := arraysIn(body)
+	for name := range strings.FieldsSeq(itemFields) {
+		if at := slices.IndexFunc(arrays, func(f field) bool { return f.name == name }); at >= 0 {
+			return arrays[at]
 		}
 	}
-	return largest
+	for _, f := range arrays {
+		if cmp.Or(f.value.Len()-list.value.Len(), len(f.value.Raw())-len(list.value.Raw())) > 0 {
+			list = f
+		}
+	}
+	return list
+}
+
+// fingerprint tells pages apart by their arrays alone, since a time stamp beside them may differ.
+func fingerprint(body document.Node) (sum [sha256.Size]byte) {
+	arrays, hash := arraysIn(body), sha256.New()
+	if len(arrays) == 0 {
+		hash.Write(body.Raw())
+	}
+	for _, f := range arrays {
+		hash.Write(f.value.Raw())
+	}
+	hash.Sum(sum[:0])
+	return sum
 }
 
 func lastOf(items document.Node) document.Node { return at(items, []string{"-1"}) }

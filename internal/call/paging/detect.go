@@ -44,7 +44,7 @@ func (w *Walker) detect(page Page) way {
 		}
 	}
 	switch {
-	case w.opts.Mode == Cursor || !itemsIn(page.Body).Exists():
+	case w.opts.Mode == Cursor || !listIn(page.Body).value.Exists():
 	case w.declaresLink():
 		return way{mode: Link}
 	case w.declared(pageParameters) != "":
@@ -106,7 +106,7 @@ func (w *Walker) byLastItem(page Page) (way, bool) {
 	parameter := cmp.Or(w.opts.CursorParam, w.declared(afterParameters))
 	// Without a field such as has_more, "after" is as likely to take a date.
 	likely := plain(parameter) != "after" && w.declared(afterParameters) == parameter || fieldNamed(body, moreFields, nil) != nil
-	return way{LastItem, []string{"id"}, parameter}, parameter != "" && likely && lastOf(itemsIn(body)).Get("id").Exists()
+	return way{LastItem, []string{"id"}, parameter}, parameter != "" && likely && lastOf(listIn(body).value).Get("id").Exists()
 }
 
 func (w *Walker) byNumber() way {

@@ -19,26 +19,26 @@ func (w *Walker) Merged() jsontext.Value {
 		pages = pages[:len(pages)-1] // The page that ends a count is often just [], {} or null.
 	}
 	alike := !slices.ContainsFunc(pages, func(page document.Node) bool { return page.Kind() != pages[0].Kind() })
-	if len(pages) == 1 || alike && slices.ContainsFunc(pages, func(page document.Node) bool { return itemsIn(page).Exists() }) {
-		return merge(nil, pages)
+	if len(pages) == 1 || alike && slices.ContainsFunc(pages, func(page document.Node) bool { return len(arraysIn(page)) > 0 }) {
+		return w.merge(nil, pages)
 	}
 	whole := make([]jsontext.Value, len(pages))
 	for i, page := range pages {
-		whole[i] = page.Compact()
+		whole[i] = page.Raw()
 	}
 	return jsonq.Array(whole)
 }
 
 // merge appends the values that the pages have in one place. One that a page lacks is absent.
-func merge(out jsontext.Value, values []document.Node) jsontext.Value {
+func (w *Walker) merge(out jsontext.Value, values []document.Node) jsontext.Value {
 	has := func(kind jsontext.Kind) bool {
 		return slices.ContainsFunc(values, func(v document.Node) bool { return v.Kind() == kind })
 	}
 	switch {
 	case has('['):
-		return append(out, joinArrays(values)...)
+		return append(out, w.joinArrays(values)...)
 	case has('{'):
-		return mergeObjects(out, values)
+		return w.mergeObjects(out, values)
 	}
 	for _, value := range slices.Backward(values) {
 		if value.Exists() {
@@ -48,10 +48,13 @@ func merge(out jsontext.Value, values []document.Node) jsontext.Value {
 	return append(out, "null"...)
 }
 
-func joinArrays(arrays []document.Node) jsontext.Value {
+func (w *Walker) joinArrays(arrays []document.Node) jsontext.Value {
 	// An array that every page repeats, such as the names of columns, is no part of the list.
-	if !slices.ContainsFunc(arrays, func(array document.Node) bool { return !bytes.Equal(array.Raw(), arrays[0].Raw()) }) {
-		return arrays[0].Compact()
+	differs := func(array document.Node) bool {
+		return array == w.list.value || !bytes.Equal(array.Raw(), arrays[0].Raw())
+	}
+	if !slices.ContainsFunc(arrays, differs) {
+		return arrays[0].Raw()
 	}
 	var items []jsontext.Value
 	for _, array := range arrays {
@@ -59,10 +62,10 @@ func joinArrays(arrays []document.Node) jsontext.Value {
 			items = append(items, item.Raw())
 		}
 	}
-	return jsonq.Compact(jsonq.Array(items))
+	return jsonq.Array(items)
 }
 
-func mergeObjects(out jsontext.Value, objects []document.Node) jsontext.Value {
+func (w *Walker) mergeObjects(out jsontext.Value, objects []document.Node) jsontext.Value {
 	var names []string
 	members := map[string][]document.Node{}
 	for i, object := range objects {
@@ -82,7 +85,7 @@ func mergeObjects(out jsontext.Value, objects []document.Node) jsontext.Value {
 				out = append(out, ',')
 			}
 			out, _ = jsontext.AppendQuote(out, name) // Invalid UTF-8 is replaced.
-			out = merge(append(out, ':'), members[name])
+			out = w.merge(append(out, ':'), members[name])
 		}
 	}
 	return append(out, '}')

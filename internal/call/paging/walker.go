@@ -1,11 +1,10 @@
 package paging
 
 import (
-	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 
 	"github.com/apishelf/apishelf/internal/document"
@@ -44,7 +43,10 @@ type Walker struct {
 	way
 	fetched int
 	bodies  []document.Node
-	asked   []string
+	// list is that of the first page with any items, which shows where the others have theirs.
+	list  field
+	asked map[string]bool
+	seen  map[[sha256.Size]byte]bool
 }
 
 // A way is a mode with the names that it needs.
@@ -64,7 +66,7 @@ func NewWalker(op *spec.Operation, opts Options) *Walker {
 	case opts.PageParam != "" || opts.StartPage != nil:
 		opts.Mode = Number
 	}
-	return &Walker{opts: opts, detail: op.Detail()}
+	return &Walker{opts: opts, detail: op.Detail(), asked: map[string]bool{}, seen: map[[sha256.Size]byte]bool{}}
 }
 
 // Start gives the first URL its page number, where pages are counted.
@@ -90,26 +92,42 @@ func (w *Walker) Add(page Page) (*url.URL, Stop) {
 	if w.fetched++; w.mode == "" {
 		w.way = w.detect(page)
 	}
-	items := itemsIn(page.Body)
-	if items.Len() > 0 && slices.ContainsFunc(w.bodies, func(body document.Node) bool { return bytes.Equal(itemsIn(body).Raw(), items.Raw()) }) {
+	items := w.itemsOf(page.Body)
+	next, sum := w.next(page, items), fingerprint(page.Body)
+	if w.mode != Link && saysNoMore(page.Body) {
+		next = nil
+	}
+	w.asked[page.Asked.String()] = true
+	counts, circles := w.mode == Number || w.mode == Offset, next != nil && w.asked[next.String()]
+	// An API that ignores the parameter gives the same items again, which are not kept twice.
+	if w.seen[sum] && (counts || circles) {
 		return nil, Loop
 	}
-	w.bodies, w.asked = append(w.bodies, page.Body), append(w.asked, page.Asked.String())
-	if items.Len() == 0 && (w.mode == Number || w.mode == Offset || w.mode == LastItem) {
-		return nil, EmptyPage
-	}
-	switch next := w.next(page, items); {
+	w.bodies, w.seen[sum] = append(w.bodies, page.Body), true
+	switch {
 	case w.mode == "":
 		return nil, NoPaging
-	case next == nil || w.mode != Link && saysNoMore(page.Body):
+	case counts && items.Len() == 0:
+		return nil, EmptyPage
+	case next == nil:
 		return nil, LastPage
-	case slices.Contains(w.asked, next.String()):
+	case circles:
 		return nil, Loop
 	case w.fetched >= w.opts.MaxPages:
 		return next, MaxPages
 	default:
 		return next, ""
 	}
+}
+
+func (w *Walker) itemsOf(body document.Node) document.Node {
+	if w.list.value.Len() == 0 {
+		w.list = listIn(body)
+	}
+	if body.Kind() == '[' {
+		return body
+	}
+	return at(body, w.list.path)
 }
 
 func (w *Walker) next(page Page, items document.Node) *url.URL {

@@ -55,15 +55,19 @@ func mentionsBinary(value document.Node) bool {
 	return bytes.Contains(raw, []byte(`"base64"`)) || bytes.Contains(raw, []byte(`"text"`)) || bytes.Contains(raw, []byte(`"file"`))
 }
 
-// A standIn returns the string that takes the place of the binary value at a path.
-type standIn func(path string, binary document.Node) string
+// A standIn returns the string that takes the place of an object in the form of a binary value, if
+// it is meant as one.
+type standIn func(path string, shape *schema.Shape, object document.Node) (string, bool)
 
-// replaceBinaries returns the value with a string wherever the schema wants bytes and has an object for them.
+// replaceBinaries returns the value with a string in place of each binary object.
 func replaceBinaries(shape *schema.Shape, value document.Node, path string, stand standIn) jsontext.Value {
+	if isBinaryObject(value) {
+		if text, ok := stand(path, shape, value); ok {
+			return quoted(text)
+		}
+	}
 	switch {
-	case isBinaryObject(value) && isBinary(shape):
-		return quoted(stand(path, value))
-	case value.Kind() == '{' && (len(shape.Fields()) > 0 || shape.Additional != nil):
+	case value.Kind() == '{' && (path == "body" || len(shape.Fields()) > 0 || shape.Additional != nil):
 		var members object
 		for name, member := range value.Members() {
 			members.add(name, replaceBinaries(fieldShape(shape, name), member, path+"."+name, stand))
@@ -90,12 +94,15 @@ func fieldShape(object *schema.Shape, name string) *schema.Shape {
 }
 
 // inlineBinaries is the standIn for JSON and URL-encoded forms, which can only carry text.
-func (b *builder) inlineBinaries(path string, binary document.Node) string {
-	data := b.readBinary(path, binary).data
+func (b *builder) inlineBinaries(path string, shape *schema.Shape, object document.Node) (string, bool) {
+	if !isBinary(shape) {
+		return "", false
+	}
+	data := b.readBinary(path, object).data
 	if !utf8.Valid(data) {
 		b.refuse(path, "this body can only hold text; pass a string, encoded as the API describes")
 	}
-	return string(data)
+	return string(data), true
 }
 
 // readBinary returns the content of a scalar or of a binary object.

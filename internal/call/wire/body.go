@@ -93,9 +93,12 @@ func (b *builder) validated(s *schema.Schema, stand standIn) document.Node {
 	value := b.body
 	var binaries []string
 	if mentionsBinary(value) {
-		value = parsed(replaceBinaries(s.Shape(), value, "body", func(path string, binary document.Node) string {
-			binaries = append(binaries, path)
-			return stand(path, binary)
+		value = parsed(replaceBinaries(s.Shape(), value, "body", func(path string, shape *schema.Shape, object document.Node) (string, bool) {
+			text, ok := stand(path, shape, object)
+			if ok {
+				binaries = append(binaries, path)
+			}
+			return text, ok
 		}))
 	}
 	for _, problem := range s.Validate(value, schema.Request, "body") {

@@ -1,0 +1,88 @@
+package auth
+
+import (
+	"bytes"
+	"encoding/base64"
+	stdjson "encoding/json"
+	"fmt"
+	"html"
+	"log/slog"
+	"net/url"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+func jsonEscape(text string) string {
+	quoted, _ := stdjson.Marshal(text)
+	return string(quoted[1 : len(quoted)-1])
+}
+
+func escapeEverything(text string) (escaped string) {
+	for _, unit := range utf16.Encode([]rune(text)) {
+		escaped += fmt.Sprintf(`\u%04X`, unit)
+	}
+	return escaped
+}
+
+func FuzzEverySpellingIsScrubbed(f *testing.F) {
+	for _, seed := range []string{"plain", `a/b+c=d &<"é😀`, `back\slash%41`, `\\%25&amp;`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, tail string) {
+		secret := "s3cr3t--" + strings.ToValidUTF8(tail, "") + "z"
+		if strings.ContainsFunc(secret, unicode.IsControl) {
+			t.Skip("no header could carry it")
+		}
+		var s Secrets
+		s.Add(secret)
+		for _, spelled := range []string{
+			secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret), jsonEscape(secret), escapeEverything(secret),
+			strings.ReplaceAll(jsonEscape(secret), "/", `\/`), base64.RawStdEncoding.EncodeToString([]byte(secret)),
+		} {
+			if got := s.Text("<" + spelled + ">"); got != "<"+mark+">" {
+				t.Errorf("%q as %q became %q", secret, spelled, got)
+			}
+		}
+	})
+}
+
+func TestJSONStaysValid(t *testing.T) {
+	var s Secrets
+	s.Add("12345678", "no/secret", `a","bcdefgh`, "short")
+	for value, want := range map[string]string{
+		`{"no\/secret": [912345678, "short"]}`: `{"[REDACTED]": ["9[REDACTED]", "short"]}`,
+		`"{\"k\":\"no\\/secret\"}"`:            `"{\"k\":\"[REDACTED]\"}"`,
+		`"?next=%3Fk%3Dno%252fsecret"`:         `"?next=%3Fk%3D[REDACTED]"`,
+		`["\no/secret","a","bcdefgh"]`:         `["\no/secret","a","bcdefgh"]`,
+	} {
+		if got, found := s.JSON(jsontext.Value(value)); string(got) != want || found != (value != want) {
+			t.Errorf("%s became %s, %v", value, got, found)
+		}
+	}
+}
+
+func TestHeaders(t *testing.T) {
+	var s Secrets
+	header, err := s.ParseHeaders([]string{
+		"x-key: pre$fix-${KEY}", "X-Api-Version: 2022-11-28", "Cookie: a=1; session=cookie-value",
+		"Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("sk_test_key:")),
+	}, environment("KEY=from-the-env"))
+	if err != nil || header.Get("X-Key") != "pre$fix-from-the-env" {
+		t.Fatal(header, err)
+	}
+	var log bytes.Buffer
+	slog.New(slog.NewTextHandler(s.Writer(&log), nil)).Info("from-the-env 2022-11-28 cookie-value sk_test_key")
+	if want := strconv.Quote("[REDACTED] 2022-11-28 [REDACTED] [REDACTED]"); !strings.Contains(log.String(), want) {
+		t.Errorf("logged %s", &log)
+	}
+	for line, want := range map[string]string{"no colon": "'Name: value'", "A: ${UNSET}": "UNSET is not set", "A: b\nc": "line break"} {
+		if _, err := s.ParseHeaders([]string{line}, environment("")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", line, err, want)
+		}
+	}
+}

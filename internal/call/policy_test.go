@@ -1,0 +1,132 @@
+package call
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/auth"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+func TestPolicyShows(t *testing.T) {
+	for want, policy := range map[string]Policy{
+		"listOrders placeOrder listArchive search getUser deleteUser getMe": {},
+		"listOrders listArchive search getUser getMe":                       {ReadOnly: true},
+		"placeOrder deleteUser":                                             {Methods: []string{"post", "DELETE"}},
+		"listOrders placeOrder":                                             {PathPrefixes: []string{"/orders"}},
+		"listArchive":                                                       {PathPrefixes: []string{"/v1/orders-archive/"}},
+		"getUser deleteUser":                                                {PathPrefixes: []string{"/users/ann"}},
+		"listOrders":                                                        {Tags: []string{"Orders"}, ReadOnly: true},
+		"listArchive getMe":                                                 {AllowTools: []string{"list*", "getMe"}, DenyTools: []string{"*Order*"}},
+	} {
+		c := newClient(t, shop, Options{BaseURL: "http://127.0.0.1/v1", Policy: policy})
+		var shown []string
+		for _, op := range c.spec.Operations {
+			if c.Shows(op) {
+				shown = append(shown, op.ID)
+			}
+		}
+		equal(t, "shown", strings.Join(shown, " "), want)
+	}
+}
+
+func TestNoWayRoundThePolicy(t *testing.T) {
+	other := serve(t, reply(200, "{}"))
+	denyMe := Policy{DenyTools: []string{"getMe"}}
+	for _, c := range []struct {
+		name     string
+		policy   Policy
+		id       string
+		redirect string
+	}{
+		{"the operation itself", Policy{DenyTools: []string{"getUser"}}, "ann", ""},
+		{"a filled template", denyMe, "me", ""},
+		{"another letter case", denyMe, "ME", ""},
+		{"a path parameter", denyMe, "me;v=1", ""},
+		{"an encoded slash", Policy{}, "ann/keys", ""},
+		{"encoded dot segments", Policy{PathPrefixes: []string{"/users"}}, "../orders", ""},
+		{"a value outside the prefix", Policy{PathPrefixes: []string{"/users/ann"}}, "anna", ""},
+		{"a redirect to a hidden operation", Policy{}, "ann", "/users/ann/keys"},
+		{"a redirect with escapes", denyMe, "ann", "/users/%6De/"},
+		{"a redirect outside the prefix", Policy{PathPrefixes: []string{"/users"}}, "ann", "/orders"},
+		{"a redirect to another host", Policy{Hosts: []string{"OWN"}}, "ann", other.URL},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			api := serve(t, reply(302, "", "Location", c.redirect))
+			if c.policy.Hosts != nil {
+				c.policy.Hosts = []string{api.URL}
+			}
+			_, err := newClient(t, shop, Options{BaseURL: api.URL, Policy: c.policy}).call("getUser", `{"path": {"id": "`+c.id+`"}}`)
+			equal(t, "refused", errors.Is(err, ErrRefused), true)
+			equal(t, "requests", len(api.requests())+len(other.requests()), min(len(c.redirect), 1))
+		})
+	}
+}
+
+func TestPolicyLetsOrdinaryValuesThrough(t *testing.T) {
+	api := serve(t, reply(200, "{}"))
+	c := newClient(t, shop, Options{BaseURL: api.URL + "/v1/", Policy: Policy{DenyTools: []string{"getMe"}, PathPrefixes: []string{"/users"}}})
+	c.must("getUser", `{"path": {"id": "group/name"}}`)
+	c.must("GET /users/Mel", "{}")
+	equal(t, "requests", api.targets(), "GET /v1/users/group%2Fname, GET /v1/users/Mel")
+}
+
+func TestWriteFollowsOnly307And308(t *testing.T) {
+	for status, want := range map[int]string{301: "POST /orders", 303: "POST /orders", 307: "POST /orders, POST /new", 308: "POST /orders, POST /new"} {
+		api := serve(t, inTurn(reply(status, "", "Location", "/new"), reply(201, "{}")))
+		// A caller's own client would follow every redirect if it were left to.
+		out := newClient(t, shop, Options{BaseURL: api.URL, HTTP: &http.Client{}}).must("placeOrder", `{"body": {"n": 1}}`)
+		equal(t, "requests", api.targets(), want)
+		if equal(t, "failed", out.Failed, status < 307); out.Failed {
+			equal(t, "location", out.Headers["location"], "/new")
+		} else {
+			equal(t, "body", api.requests()[1].body, `{"n":1}`)
+		}
+	}
+}
+
+func TestWebhookJudgesEachInputOncePerCaller(t *testing.T) {
+	hook := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if asked, _ := io.ReadAll(r.Body); strings.Contains(string(asked), "root") {
+			reply(200, `{"allow": false, "reason": "not that one"}`)(w, r)
+		} else {
+			reply(200, `{"allow": true}`)(w, r)
+		}
+	})
+	api := serve(t, reply(200, "{}"))
+	c := newClient(t, shop, Options{BaseURL: api.URL, Policy: Policy{Webhook: hook.URL}, Auth: auth.Options{Lookup: variables("MCP_OPENAPI_API_KEY", testKey)}})
+	c.must("deleteUser", `{"path": {"id": "ann"}}`)
+	c.must("DELETE /users/ann", "{}")
+	equal(t, "questions", len(hook.requests()), 1)
+	equal(t, "question", hook.requests()[0].body,
+		`{"tool":"deleteUser","method":"DELETE","path":"/users/{id}","input":{"path":{"id":"ann"}},"tags":[],"url":"`+api.URL+`/users/ann"}`)
+
+	_, err := c.Call(tool.WithRequest(context.Background(), tool.Request{Caller: "bo"}), c.input("DELETE /users/ann", "{}"))
+	equal(t, "error", err, nil)
+	equal(t, "questions with a second caller", len(hook.requests()), 2)
+
+	_, err = c.call("DELETE /users/root", "{}")
+	fails(t, err, "refused by policy", "not that one")
+	equal(t, "requests", len(api.requests()), 3)
+
+	c.must("search", "{}")
+	c.must("getUser", `{"path": {"id": "me"}}`)
+	contains(t, hook.requests()[3].body, `/search"}`)
+	contains(t, hook.requests()[4].body, `"tool":"getMe"`)
+}
+
+func TestWebhookFailsClosed(t *testing.T) {
+	api := serve(t, reply(200, "{}"))
+	yes := serve(t, reply(200, `{"allow": true}`))
+	for _, answer := range []http.HandlerFunc{
+		hangUp, reply(500, `{"allow": true}`), reply(200, `{"allow": "true"}`), reply(200, "{}"), reply(200, ""), reply(307, "", "Location", yes.URL),
+	} {
+		_, err := newClient(t, shop, Options{BaseURL: api.URL, Policy: Policy{Webhook: serve(t, answer).URL}}).call("listOrders", "{}")
+		equal(t, "refused", errors.Is(err, ErrRefused), true)
+	}
+	equal(t, "requests", api.targets(), "")
+}

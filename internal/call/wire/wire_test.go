@@ -1,0 +1,208 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"mime"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/spec"
+)
+
+// build writes the request for POST on a path key, whose operation is given as YAML members.
+func build(t testing.TB, key, operation, endpoint, arguments string, opts Options) *Request {
+	t.Helper()
+	doc, err := document.Parse("api.yaml", fmt.Appendf(nil, "{openapi: 3.2.0, paths: {'%s': {post: {%s}}}}", key, operation))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := spec.Parse(document.Alone(doc))
+	if err != nil {
+		t.Fatal(err)
+	}
+	match := spec.Match{Operation: s.Operations[0]}
+	if endpoint != "" {
+		if match, err = s.Find(endpoint); err != nil {
+			t.Fatal(err)
+		}
+	}
+	opts.Supplied = func(spec.Location, string) bool { return false }
+	return Build(match, parsed([]byte(arguments)), opts)
+}
+
+// summary returns a request's problems, or else its parts.
+func summary(r *Request) string {
+	if len(r.Problems) > 0 {
+		return fmt.Sprint(r.Problems)
+	}
+	parts := strings.Join([]string{strings.TrimSuffix(r.Path+"?"+r.Query, "?"), r.Header.Get("V") + r.Header.Get("Cookie") + r.Header.Get("Content-Type"), string(r.Body)}, " ")
+	if _, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); parameters["boundary"] != "" {
+		parts = strings.NewReplacer(parameters["boundary"], "B", "\r\n", "|", "Content-Disposition: form-data; ", "").Replace(parts)
+	}
+	return strings.TrimSpace(parts)
+}
+
+func check(t *testing.T, what string, r *Request, want string) {
+	t.Helper()
+	if got := summary(r); got != want && (len(r.Problems) == 0 || !strings.HasPrefix(got, "["+want)) {
+		t.Errorf("%s:\n got %s\nwant %s", what, got, want)
+	}
+}
+
+func TestStyles(t *testing.T) {
+	values := [...]string{`""`, `"a b"`, `["a,", "b"]`, `{"R": 1, "G": true}`}
+	for parameter, want := range map[string][len(values)]string{
+		"in: path, style: matrix":                     {"/t/;v", "/t/;v=a%20b", "/t/;v=a%2C,b", "/t/;v=R,1,G,true"},
+		"in: path, style: matrix, explode: true":      {"/t/;v", "/t/;v=a%20b", "/t/;v=a%2C;v=b", "/t/;R=1;G=true"},
+		"in: path, style: label":                      {"path.v: must not", "/t/.a%20b", "/t/.a%2C,b", "/t/.R,1,G,true"},
+		"in: path, style: label, explode: true":       {"path.v: must not", "/t/.a%20b", "/t/.a%2C.b", "/t/.R=1.G=true"},
+		"in: path, explode: true":                     {"path.v: must not", "/t/a%20b", "/t/a%2C,b", "/t/R=1,G=true"},
+		"in: query":                                   {"/t?v=", "/t?v=a%20b", "/t?v=a%2C&v=b", "/t?R=1&G=true"},
+		"in: query, explode: false":                   {"/t?v=", "/t?v=a%20b", "/t?v=a%2C,b", "/t?v=R,1,G,true"},
+		"in: query, style: spaceDelimited":            {"/t?v=", "/t?v=a%20b", "/t?v=a%2C%20b", "/t?v=R%201%20G%20true"},
+		"in: query, style: pipeDelimited":             {"/t?v=", "/t?v=a%20b", "/t?v=a%2C%7Cb", "/t?v=R%7C1%7CG%7Ctrue"},
+		"in: query, style: deepObject":                {"/t?v=", "/t?v=a%20b", "/t?v%5B0%5D=a%2C&v%5B1%5D=b", "/t?v%5BR%5D=1&v%5BG%5D=true"},
+		"in: header, explode: true":                   {"/t", "/t a b", "/t a,,b", "/t R=1,G=true"},
+		"in: cookie":                                  {"/t v=", "/t v=a%20b", "/t v=a%2C; v=b", "/t R=1; G=true"},
+		"in: cookie, explode: false":                  {"/t v=", "/t v=a%20b", "/t v=a%2C,b", "/t v=R,1,G,true"},
+		"in: cookie, style: cookie":                   {"/t v=", "/t v=a b", "/t v=a,; v=b", "/t R=1; G=true"},
+		"in: header, content: {application/json: {}}": {`/t ""`, `/t "a b"`, `/t ["a,","b"]`, `/t {"R":1,"G":true}`},
+	} {
+		in, _, _ := strings.Cut(strings.TrimPrefix(parameter, "in: "), ",")
+		key := cmp.Or(map[string]string{"path": "/t/{v}"}[in], "/t")
+		for i, value := range values {
+			r := build(t, key, "parameters: [{name: v, "+parameter+"}]", "", `{"`+in+`": {"v": `+value+`}}`, Options{})
+			check(t, parameter+" "+value, r, want[i])
+		}
+	}
+}
+
+func TestParameters(t *testing.T) {
+	const list = "in: query, explode: false, schema: {type: array, items: {type: integer}}"
+	for _, c := range []struct{ key, parameter, endpoint, arguments, want string }{
+		{"/t", "in: query, allowReserved: true", "", `{"query": {"v": "a/b:c?%2F%&d#+[]"}}`, "/t?v=a/b:c?%2F%25%26d%23%2B%5B%5D"},
+		{"/t/{v}", "in: path, allowReserved: true", "", `{"path": {"v": "a/b:c?#"}}`, "/t/a/b:c%3F%23"},
+		{"/t/{v}", "in: path, allowReserved: true", "", `{"path": {"v": "a/%2e%2E/b"}}`, "path.v: must not"},
+		{"/t/{+v}", "in: path", "", `{"path": {"v": "a//b"}}`, "path.v: must not"},
+		{"/t{+v}", "in: path", "", `{"path": {"v": "/a/b c"}}`, "/t/a/b%20c"},
+		{"/t/{kept}", "in: query", "", `{"path": {"kept": "a/b"}}`, "/t/a/b"},
+		{"/t/.{v}", "in: path", "", `{"path": {"v": "."}}`, "path.v: must not"},
+		{"/t/{v}:stop é/", "in: path", "", `{"path": {"v": "a:b"}}`, "/t/a%3Ab:stop%20%C3%A9/"},
+		{"/t/{v}", "in: path, schema: {type: string}", "", `{"path": {"v": 12345678901234567890}}`, "/t/12345678901234567890"},
+		{"/t/{v}", "in: path, schema: {type: integer}", "", `{"path": "{\"v\": \"5.0\"}"}`, "path.v: want integer"},
+		{"/t/{v}", "in: path, schema: {type: integer}", "", `{"path": "{\"v\": 5.0}"}`, "/t/5"},
+		{"/t", "in: query, schema: {type: number}", "", `{"query": {"v": 1.5e-7}}`, "/t?v=0.00000015"},
+		{"/t", "in: query, schema: {type: string, enum: ['true']}", "", `{"query": {"v": true}}`, "/t?v=true"},
+		{"/t", "in: query, schema: {type: string}", "", `{"query": {"v": null, "w": null}, "header": null, "cookie": "", "body": {}}`, "/t"},
+		{"/t", "in: query, required: true, schema: {type: string}", "", `{"query": {"v": null}}`, "query.v: is required (string)"},
+		{"/t", "in: query", "", `{"query": {"v": []}}`, "/t"},
+		{"/t", list, "", `{"query": {"v": "7"}}`, "/t?v=7"},
+		{"/t", list, "", `{"query": {"v": "[1, 2]"}}`, "/t?v=1,2"},
+		{"/t", list, "/t?v=1,2", `{}`, "/t?v=1,2"},
+		{"/t", list, "/t?v=1,x", `{}`, "query.v[1]: want integer"},
+		{"/t", "in: query, style: deepObject, schema: {properties: {gt: {type: integer}}}", "/t?v[gt]=1&v[in][]=a&v[in][]=b", `{}`,
+			"/t?v%5Bgt%5D=1&v%5Bin%5D%5B0%5D=a&v%5Bin%5D%5B1%5D=b"},
+		{"/t", "in: query, schema: {properties: {h: {type: integer}}}", "/t?h=1", `{}`, "/t?h=1"},
+		{"/t/{v}", "in: path, schema: {type: integer}", "/t/1", `{"path": {"v": 1}}`, "/t/1"},
+		{"/t/{v}", "in: path", "/t/1", `{"path": {"v": 2}}`, "path.v: is given twice"},
+		{"/t?uploads&kind=a#x", "in: query", "", `{"query": {"v": 1}}`, "/t?uploads&kind=a&v=1"},
+		{"/t?v=a", "in: query, required: true", "", `{}`, "/t?v=a"},
+		{"/t?v=a", "in: query", "", `{"query": {"v": "b"}}`, "/t?v=b"},
+		{"/t?q={v}&n=1", "in: query", "", `{}`, "/t?n=1"},
+		{"/t?q={v}", "in: path", "/t?q=a%26b", `{}`, "/t?q=a%26b"},
+		{"/t", "in: querystring, content: {application/json: {}}", "", `{"query": {"v": {"a": "&"}}}`, "/t?%7B%22a%22%3A%22%26%22%7D"},
+		{"/t", "in: header", "", `{"header": {"V": "a\r\nX: 1"}}`, "header.v: a header cannot"},
+		{"/t", "in: cookie, style: cookie", "", `{"cookie": {"v": "a; admin=1"}}`, "cookie.v: this cookie"},
+		{"/t", "in: query", "", `{"v": 1, "querry": {}, "header": {"v": 1}}`,
+			"v: unknown argument; it belongs in query querry: unknown argument; closest: query header.v: unknown parameter; it belongs in query"},
+	} {
+		r := build(t, c.key, "parameters: [{name: v, "+c.parameter+"}]", c.endpoint, c.arguments, Options{KeepSlashes: []string{"kept"}})
+		check(t, c.key+" "+c.endpoint+" "+c.arguments, r, c.want)
+	}
+}
+
+func TestBodies(t *testing.T) {
+	const (
+		form     = "application/x-www-form-urlencoded"
+		binary   = "{type: string, format: binary}"
+		upload   = "multipart/form-data: {schema: {properties: {f: " + binary + ", all: {type: array, items: " + binary + "}}}}"
+		boundary = "/t multipart/form-data; boundary=B --B|"
+	)
+	for _, c := range []struct{ content, arguments, want string }{
+		{form + ": {encoding: {items: {style: deepObject}, ids: {explode: false}}}", `"body": {"items": [{"p": {"n": 1}, "x": null}], "ids": [1, 2], "no": null}`,
+			"/t " + form + " items%5B0%5D%5Bp%5D%5Bn%5D=1&items%5B0%5D%5Bx%5D=&ids=1,2"},
+		{form + ": {encoding: {id: {contentType: application/json}}}", `"body": {"id": "a b"}`, "/t " + form + " id=%22a+b%22"},
+		{form + ": {}, application/json: {}", `"body": {"a": 1}`, `/t application/json {"a":1}`},
+		{form + ": {}, application/json: {}", `"body": {"a": 1}, "header": {"content-type": "` + form + `"}`, "/t " + form + " a=1"},
+		{"application/json: {}", `"body": 1, "header": {"Content-Type": "text/csv"}`, `header.Content-Type: "text/csv" is not one of application/json`},
+		{"application/json: {schema: {type: array}}", `"body": "[1.10]"`, "/t application/json [1.10]"},
+		{"application/json: {schema: {type: string}}", `"body": "[1]"`, `/t application/json "[1]"`},
+		{"application/json: {schema: {type: boolean}}", `"body": false`, "/t application/json false"},
+		{"application/json: {schema: {type: [object, 'null']}}", `"body": null`, "/t application/json null"},
+		{"application/json: {schema: {required: [id], properties: {id: {readOnly: true}}}}", `"body": {}`, "/t application/json {}"},
+		{"application/json: {schema: {type: object}}", `"body": {"text": "hi"}`, `/t application/json {"text":"hi"}`},
+		{"application/json: {schema: {properties: {f: " + binary + "}}}", `"body": {"f": {"text": "hi"}}`, `/t application/json {"f":"hi"}`},
+		{"application/json: {schema: {type: object}}", ``, "body: is required (object)"},
+		{"'*/*': {schema: {type: object}}", `"body": {"a": 1}`, `/t application/json {"a":1}`},
+		{"application/x-ndjson: {}", `"body": [{"a": 1}, 2]`, "/t application/x-ndjson {\"a\":1}\n2"},
+		{"application/xml: {schema: {type: object}}", `"body": "<a/>"`, "/t application/xml <a/>"},
+		{"application/xml: {schema: {type: object}}", `"body": {"a": 1}`, "body: application/xml is sent as it is given"},
+		{"text/plain: {schema: {type: string, maxLength: 1}}", `"body": "ab"`, "body: maxLength"},
+		{"'text/plain; charset=iso-8859-1': {}", `"body": "é"`, "/t text/plain; charset=iso-8859-1 \xe9"},
+		{"image/png: {}, image/gif: {}", `"body": {"base64": "_wA", "contentType": "image/gif"}`, "/t image/gif \xff\x00"},
+		{"'image/*': {schema: " + binary + "}", `"body": {"text": "GIF89a"}`, "/t image/gif GIF89a"},
+		{"image/png: {}", `"body": {"base64": "not base64!"}`, "body: illegal base64"},
+		{"image/png: {}", `"body": {"file": "a.png"}`, "body: {file} needs a server that was started with --upload-dir"},
+		{upload, `"body": {"f": {"base64": "aGk=", "filename": "a\"b.txt", "contentType": "text/x"}, "n": [1, 2], "o": {"text": "t"}}`,
+			boundary + `name="f"; filename="a\"b.txt"|Content-Type: text/x||hi|--B|name="n"||1|--B|name="n"||2|--B|name="o"|Content-Type: application/json||{"text":"t"}|--B--|`},
+		{upload, `"body": {"all": ["a", {"text": "b"}]}`,
+			boundary + `name="all"; filename="all"|Content-Type: application/octet-stream||a|--B|name="all"; filename="all"|Content-Type: application/octet-stream||b|--B--|`},
+		{upload, `"body": {"f": {"text": "a", "filename": "x\r\nY: 1"}}`, "body.f: a part's name and filename cannot"},
+		{upload, `"body": {"f": {"content": "a"}}`, "body.f: want string"},
+		{"multipart/form-data: {schema: {properties: {f: {}}}}", `"body": {"f": {"base64": "aGk=", "filename": "a"}}`,
+			boundary + `name="f"; filename="a"|Content-Type: application/octet-stream||hi|--B--|`},
+	} {
+		r := build(t, "/t", "requestBody: {required: true, content: {"+c.content+"}}", "", "{"+c.arguments+"}", Options{})
+		check(t, c.content+" "+c.arguments, r, c.want)
+	}
+}
+
+func TestFilesStayBelowTheUploadDir(t *testing.T) {
+	parent := t.TempDir()
+	dir, outside := filepath.Join(parent, "up"), filepath.Join(parent, "outside")
+	if err := cmp.Or(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "a"), []byte("in"), 0o600), os.WriteFile(outside, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	_ = os.Symlink(outside, filepath.Join(dir, "link")) // Where there are no links, the name is missing.
+	for name, want := range map[string]string{
+		"a": "/t text/csv in", filepath.Join(dir, "a"): "/t text/csv in", ".": "body: . is not a regular file",
+		"../outside": "body: no such file", outside: "body: no such file", "link": "body: no such file",
+	} {
+		r := build(t, "/t", "requestBody: {content: {text/csv: {}}}", "", `{"body": {"file": `+string(quoted(name))+`}}`, Options{UploadDir: dir})
+		check(t, name, r, want)
+	}
+}
+
+// FuzzValuesStayValues checks that a text comes out of a URL as it went in, and changes nothing around it.
+func FuzzValuesStayValues(f *testing.F) {
+	for _, seed := range []string{"a/b?c#d", "%2e%2e", "..", "a&w=1", "é+ ;"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, value string) {
+		value = parsed(quoted(value)).Text()
+		group := `{"v": ` + string(quoted(value)) + `}`
+		r := build(t, "/t/{v}/end", "parameters: [{name: v, in: query}]", "", `{"path": `+group+`, "query": `+group+`}`, Options{})
+		if r.Unsendable != (value == "" || value == "." || value == "..") {
+			t.Fatalf("%q: problems %v", value, r.Problems)
+		}
+		u, err := url.Parse(r.Path + "?" + r.Query)
+		if err != nil || u.Path != "/t/"+value+"/end" || strings.Count(r.Path, "/") != 3 || len(u.Query()) != 1 || u.Query().Get("v") != value {
+			t.Errorf("%q became %s?%s", value, r.Path, r.Query)
+		}
+	})
+}
