@@ -16,7 +16,7 @@ const maxNeeds = 2
 // innermost id first. It goes by the shape of paths and the names of inputs, and names nothing where
 // those give no answer. It does not build the search index.
 func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
-	l, p := f.lookUps(), profileOf(op)
+	p := profileOf(op)
 	var needs []*spec.Operation
 	add := func(found []*profile) {
 		for _, other := range found {
@@ -27,7 +27,7 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 	}
 	for at, part := range slices.Backward(p.route) {
 		if part.Parameter != "" {
-			add(l.forPathParameter(p.route[:at], part.Parameter))
+			add(f.lookUps().forPathParameter(p.route[:at], part.Parameter))
 		}
 	}
 	// RPC APIs often mark nothing as required, though an operation on one thing must be told which.
@@ -39,7 +39,7 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 			noun = p.object
 		}
 		if in.required && (isID || in.text && !describesItself(noun)) || isID && onOneThing && len(needs) == 0 {
-			add(l.named(noun, p.route))
+			add(f.lookUps().named(noun, p.route))
 		}
 	}
 	return needs
