@@ -92,6 +92,8 @@ type media struct {
 	// Styles say how the fields of a form are written, where that is not the usual way.
 	Styles []string `json:"styles,omitempty"`
 	Schema *node    `json:"schema,omitzero"`
+	// Example is the start of one, for a request body of which the spec says nothing else.
+	Example string `json:"example,omitempty"`
 }
 
 func (b *builder) parameters(all []*spec.Parameter, at place) (built []parameter, more int) {
@@ -162,16 +164,24 @@ func (b *builder) content(content spec.Content, at place) []media {
 			if m.Schema != nil {
 				built[same].Schema = b.tree(m.Schema.Shape(), at)
 			}
-		}
-		built[same].Types = append(built[same].Types, m.Type)
-		for _, encoding := range m.Encodings {
-			if style := string(encoding.Style); style != "" && encoding.Style != spec.Form && !slices.Contains(built[same].Styles, style) {
-				built[same].Styles = append(built[same].Styles, style)
+			if at.sent && isOpaque(m.Schema.Shape()) {
+				built[same].Example = b.example(m.Example(), at)
 			}
 		}
-		slices.Sort(built[same].Styles)
+		built[same].Types = append(built[same].Types, m.Type)
+		built[same].Styles = withStyles(built[same].Styles, m)
 	}
 	return built
+}
+
+func withStyles(styles []string, m *spec.Media) []string {
+	for _, encoding := range m.Encodings {
+		if encoding.Style != "" && encoding.Style != spec.Form {
+			styles = append(styles, string(encoding.Style))
+		}
+	}
+	slices.Sort(styles)
+	return slices.Compact(styles)
 }
 
 func preferredFirst(content spec.Content) spec.Content {
@@ -184,37 +194,4 @@ func preferredFirst(content spec.Content) spec.Content {
 
 func sameSchema(a, b *schema.Schema) bool {
 	return a.Shape().ID == b.Shape().ID || a.Node().Exists() && bytes.Equal(a.Node().Raw(), b.Node().Raw())
-}
-
-// securityOf returns the ways to authenticate, any one of which will do.
-func securityOf(op *spec.Operation) []string {
-	alternatives, stated := op.Security()
-	if stated && len(alternatives) == 0 {
-		return []string{"none"}
-	}
-	var ways []string
-	for _, requirement := range alternatives {
-		var grants []string
-		for _, grant := range requirement {
-			grants = append(grants, grant.Scheme.Name+describeGrant(grant))
-		}
-		ways = append(ways, cmp.Or(strings.Join(grants, " + "), "none"))
-	}
-	return ways
-}
-
-func describeGrant(grant spec.Grant) string {
-	how := string(grant.Scheme.Type)
-	switch grant.Scheme.Type {
-	case spec.APIKey:
-		how += " in " + string(grant.Scheme.In) + " " + grant.Scheme.Parameter
-	case spec.HTTP:
-		how += " " + grant.Scheme.HTTPScheme
-	case "":
-		how = "undeclared"
-	}
-	if len(grant.Scopes) > 0 {
-		how += ": " + strings.Join(grant.Scopes, ", ")
-	}
-	return " (" + how + ")"
 }

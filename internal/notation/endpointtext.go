@@ -85,5 +85,8 @@ func writeContent(w *writer, indent int, content []media) {
 		default:
 			w.entry(indent, label+": ", m.Schema)
 		}
+		if m.Example != "" {
+			w.line(indent+1, "example: ", m.Example)
+		}
 	}
 }

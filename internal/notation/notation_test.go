@@ -63,6 +63,7 @@ func TestGolden(t *testing.T) {
 		json       bool
 	}{
 		{name: "/pets/7"},
+		{name: "/notes"},
 		{name: "createOrder"},
 		{name: "createOrder", depth: new(0)},
 		{name: "createOrder", part: "body.lines[].pet.lives"},

@@ -1,14 +1,19 @@
 package notation
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-const longestSentence = 160
+const (
+	longestSentence = 160
+	longestExample  = 600
+)
 
 // descriptionOf returns a shape's description, or else that of its nameless items.
 func descriptionOf(shape *schema.Shape) string {
@@ -18,6 +23,9 @@ func descriptionOf(shape *schema.Shape) string {
 	return shape.Description
 }
 
+// shortens reports whether prose is cut at a place. What was asked for by name is cut only as a last resort.
+func (b *builder) shortens(at place) bool { return b.sentences && (!at.subject || b.members < all) }
+
 // describe returns as much of a description as the style shows at a place.
 func (b *builder) describe(text string, at place) string {
 	switch {
@@ -26,13 +34,27 @@ func (b *builder) describe(text string, at place) string {
 	case at.level > at.described:
 		b.fold(foldedDescriptions, at.part)
 		return ""
-	case b.sentences && (!at.subject || b.members < all):
+	case b.shortens(at):
 		var whole bool
 		if text, whole = firstSentence(text, longestSentence); !whole {
 			b.fold(foldedDescriptions, at.part)
 		}
 	default:
 		text = tool.Clip(tool.Plain(text), all)
+	}
+	b.room -= utf8.RuneCountInString(text)
+	return text
+}
+
+// example returns an example as JSON, or as the text that it is.
+func (b *builder) example(value document.Node, at place) string {
+	if !value.Exists() {
+		return ""
+	}
+	text := cmp.Or(value.Text(), string(value.Compact()))
+	if utf8.RuneCountInString(text) > longestExample && b.shortens(at) {
+		text = tool.Clip(text, longestExample)
+		b.fold(foldedRequestFields, at.part)
 	}
 	b.room -= utf8.RuneCountInString(text)
 	return text

@@ -22,6 +22,11 @@ func isSimple(shape *schema.Shape) bool {
 	})
 }
 
+// isOpaque reports whether a shape says nothing of what is inside an object.
+func isOpaque(shape *schema.Shape) bool {
+	return shape.Allowed().Has(schema.Object) && !hasFields(shape) && len(inner(shape))+len(shape.Enum) == 0
+}
+
 // inner returns the schemas that describe a shape's items, values and options.
 func inner(shape *schema.Shape) []*schema.Schema {
 	schemas := slices.Clip(shape.Tuple)

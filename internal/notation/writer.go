@@ -178,7 +178,7 @@ func (n *node) types() string {
 			names[i] = "[]" + n.Items.element()
 		case name == "object" && n.Values != nil:
 			names[i] = "map[string]" + n.Values.element()
-		case n.Format != "" && i == 0:
+		case n.Format != "" && n.Format != name && i == 0:
 			names[i] += "(" + n.Format + ")"
 		}
 	}

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,17 @@ type Media struct {
 	// Encodings say how the properties of a form or multipart body are written, by name.
 	Encodings map[string]Encoding
 
+	src  *source
 	node document.Node
+}
+
+// Example returns the first example of the body, or else of its schema. It may be absent.
+func (m *Media) Example() document.Node {
+	example := m.node.Get("example")
+	for _, named := range m.node.Get("examples").Members() {
+		example = cmp.Or(example, m.src.object(named).Get("value"))
+	}
+	return cmp.Or(example, m.Schema.Shape().Example)
 }
 
 // An Encoding says how one property of a form is written.
@@ -95,7 +106,7 @@ func (src *source) readContent(content document.Node) Content {
 	var all Content
 	for mediaType, written := range content.Members() {
 		node := src.object(written)
-		media := &Media{Type: mediaType, Schema: src.schemas.At(node.Get("schema")), node: node}
+		media := &Media{Type: mediaType, Schema: src.schemas.At(node.Get("schema")), src: src, node: node}
 		for name, encoding := range node.Get("encoding").Members() {
 			if media.Encodings == nil {
 				media.Encodings = map[string]Encoding{}

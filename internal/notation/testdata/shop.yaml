@@ -18,6 +18,13 @@ paths:
                 required: [id, name]
                 properties: {id: {type: integer, format: int64}, name: {type: string}, tag: {type: string}}
         404: {description: Pet not found}
+  /notes:
+    put:
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object}
+            examples: {first: {value: {text: Hello, pinned: true}}}
   /orders:
     post:
       operationId: createOrder
