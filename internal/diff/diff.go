@@ -61,6 +61,9 @@ type Shared struct {
 type Report struct {
 	Endpoints []*Endpoint
 	Shared    []*Shared
+	// BasePath says how the path of the base URL moved, if it did. It counts against no endpoint, as
+	// two versions of an API often stand side by side.
+	BasePath string
 }
 
 // Compare reports how the new spec differs from the old.
@@ -74,6 +77,9 @@ func Compare(old, current *spec.Spec) Report {
 	g.finish()
 
 	report := Report{Shared: attribute(g.units, roots, changed)}
+	if was, is := basePath(old), basePath(current); was != is {
+		report.BasePath = was + " → " + is
+	}
 	for _, op := range removed {
 		gone := Change{Kind: Removed, Rule: "endpoint-removed", Message: "endpoint removed", Breaking: true}
 		report.Endpoints = append(report.Endpoints, &Endpoint{Kind: Removed, Operation: op, Breaking: true, Changes: []Change{gone}})
@@ -83,6 +89,14 @@ func Compare(old, current *spec.Spec) Report {
 	}
 	report.Endpoints = append(report.Endpoints, slices.DeleteFunc(changed, func(e *Endpoint) bool { return len(e.Changes)+len(e.Shared) == 0 })...)
 	return report
+}
+
+func basePath(s *spec.Spec) string {
+	path := s.Servers()[0]
+	if _, address, absolute := strings.Cut(path, "://"); absolute {
+		_, path, _ = strings.Cut(address, "/")
+	}
+	return "/" + strings.TrimPrefix(path, "/")
 }
 
 func trueFirst(a, b bool) int {
@@ -97,13 +111,12 @@ func trueFirst(a, b bool) int {
 
 // wireKey is the same for operations whose paths differ only in the names of their parameters.
 func wireKey(op *spec.Operation) string {
-	key := op.Method + " "
-	route := op.Route()
+	key, route := []string{op.Method, " "}, op.Route()
 	for _, part := range slices.Concat(route.Path, spec.Template{{Literal: "?"}}, route.Query) {
-		key += cmp.Or(part.Literal, "{}")
+		key = append(key, cmp.Or(part.Literal, "{}"))
 	}
 	_, fragment, _ := strings.Cut(op.Path, "#")
-	return key + "#" + fragment
+	return strings.Join(key, "") + "#" + fragment
 }
 
 // A couple is the two versions of one thing.

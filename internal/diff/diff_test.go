@@ -7,28 +7,14 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/diff"
-	"github.com/apishelf/apishelf/internal/source"
-	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
-
-func parse(t testing.TB, text string) *spec.Spec {
-	t.Helper()
-	bundle, err := source.FromBytes("api.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(bundle)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 // check compares the changes as "place rule", with "!" after those that break clients.
 func check(t *testing.T, old, current, want string) {
 	t.Helper()
 	var got []string
-	for _, e := range diff.Compare(parse(t, old), parse(t, current)).Endpoints {
+	for _, e := range diff.Compare(spectest.Parse(t, old), spectest.Parse(t, current)).Endpoints {
 		if e.Kind == diff.Added {
 			got = append(got, "+"+e.Operation.String())
 		}
@@ -77,6 +63,8 @@ func TestSchemaRules(t *testing.T) {
 		{"{properties: {a: {}}}", "{oneOf: [{properties: {b: {}}}, {properties: {a: {}}}]}", "option-added", "response"},
 		{"{anyOf: [{items: {}}, {type: string}, {type: object}]}", "{anyOf: [{type: string}, {items: {}}]}", "option-removed", "request"},
 		{"{properties: {a: {}, b: {}}}", "{properties: {a: {}, b: {}}, oneOf: [{required: [a]}, {required: [b]}]}", "union-added", "request"},
+		{"{anyOf: [{type: string}, {type: integer}]}", "{anyOf: [{type: string}, {type: integer}, {items: {}}]}", "option-added", "response"},
+		{"{type: [string, integer]}", "{anyOf: [{type: string}, {type: integer}, {items: {}}]}", "option-added", "response"},
 		{"{type: string}", "{$ref: '#/nowhere'}", "reference-broken", "request response"},
 
 		{"{type: [string, integer]}", "{anyOf: [{type: integer}, {type: string}]}", "", ""},
@@ -181,7 +169,7 @@ func many(n int, fields string) string {
 }
 
 func TestSharedChangeIsListedOnce(t *testing.T) {
-	report := diff.Compare(parse(t, many(200, "id: {}, email: {}")), parse(t, many(200, "id: {}")))
+	report := diff.Compare(spectest.Parse(t, many(200, "id: {}, email: {}")), spectest.Parse(t, many(200, "id: {}")))
 	want := "[{User true 200 [{- response-field-removed User.email field removed true}]}]"
 	if got := fmt.Sprint([]diff.Shared{*report.Shared[0]}); got != want || len(report.Shared) != 1 || len(report.Endpoints) != 200 {
 		t.Fatalf("%d endpoints, %d shared: %s", len(report.Endpoints), len(report.Shared), got)
@@ -194,7 +182,7 @@ func TestSharedChangeIsListedOnce(t *testing.T) {
 }
 
 func BenchmarkCompare(b *testing.B) {
-	old, current := parse(b, many(2000, "id: {}, email: {}")), parse(b, many(2000, "id: {}"))
+	old, current := spectest.Parse(b, many(2000, "id: {}, email: {}")), spectest.Parse(b, many(2000, "id: {}"))
 	for b.Loop() {
 		diff.Compare(old, current)
 	}

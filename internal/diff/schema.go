@@ -63,7 +63,9 @@ func (s site) shapes(old, current *schema.Shape) {
 		}
 		return
 	}
-	old, current = flatten(old), flatten(current)
+	if was, is := flatten(old), flatten(current); len(was.Unions)+len(is.Unions) == 0 {
+		old, current = was, is
+	}
 	if len(old.Unions)+len(current.Unions) > 0 {
 		s.unions(old, current)
 	} else if s.types(old, current) {

@@ -34,12 +34,15 @@ type option struct {
 	tags  []string
 }
 
-// optionsOf treats a shape without a union as its own only option.
+// optionsOf gives a shape without a union one option for each of its types.
 func optionsOf(s *schema.Shape) []option {
-	if len(s.Unions) == 0 {
-		return []option{{shape: s}}
-	}
 	var options []option
+	for t := schema.String; t < schema.Null && len(s.Unions) == 0; t <<= 1 {
+		if single := *s; s.Types.Has(t) {
+			single.Types = t
+			options = append(options, option{shape: &single})
+		}
+	}
 	seen := map[*schema.Schema]bool{s.ID: true}
 	for queue := slices.Clone(s.Unions); len(queue) > 0; queue = queue[1:] {
 		for _, o := range queue[0].Options {
@@ -113,9 +116,6 @@ func (o option) String() string {
 	return cmp.Or(o.shape.Name, o.shape.Title, typeName(o.shape))
 }
 
-// leastLikeness is the share of traits that two options of several must have in common to count as one.
-const leastLikeness = 0.4
-
 // pairAlike matches options that have no name in common by what they describe, the most alike first.
 func pairAlike(old, current []option) (removed, added []option, kept []couple[option]) {
 	type candidate struct {
@@ -126,9 +126,8 @@ func pairAlike(old, current []option) (removed, added []option, kept []couple[op
 	oldTraits, currentTraits := traitsOf(old), traitsOf(current)
 	for i, a := range old {
 		for j, b := range current {
-			shared := typesOf(a.shape) & typesOf(b.shape)
-			likeness := likeness(oldTraits[i], currentTraits[j])
-			if shared != 0 && (likeness >= leastLikeness || a.mayBecome(b)) {
+			likeness, related := resemblance(oldTraits[i], currentTraits[j])
+			if typesOf(a.shape)&typesOf(b.shape) != 0 && (related || a.mayBecome(b)) {
 				candidates = append(candidates, candidate{couple[int]{i, j}, likeness})
 			}
 		}
@@ -179,13 +178,13 @@ func traitsOf(options []option) []map[string]bool {
 	return all
 }
 
-// likeness returns the share of all their traits that both have.
-func likeness(a, b map[string]bool) float64 {
+// resemblance returns the share of all their traits that both have, and whether one has most of the other's.
+func resemblance(a, b map[string]bool) (likeness float64, related bool) {
 	common := 0
 	for trait := range a {
 		if b[trait] {
 			common++
 		}
 	}
-	return float64(common) / float64(len(a)+len(b)-common)
+	return float64(common) / float64(len(a)+len(b)-common), 2*common > min(len(a), len(b))
 }

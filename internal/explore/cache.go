@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -70,7 +69,9 @@ func (l *loader) fetchSpec() tool.Tool {
 		if err != nil {
 			return tool.Result{}, err
 		}
-		l.fetched.Add(tool.RequestFrom(ctx).Caller, cmp.Or(strings.TrimSpace(in.URL), loaded.Bundle.Root.Location))
+		if url := strings.TrimSpace(in.URL); url != "" {
+			l.fetched.Add(tool.RequestFrom(ctx).Caller, url)
+		}
 		o := loaded.Value.overview()
 		return tool.Text(notation.Write(l.output(ctx, in.format, loaded.Notice()), o, o.String)), nil
 	})

@@ -40,6 +40,9 @@ func (l *loader) diffEndpoints() tool.Tool {
 			return tool.Result{}, err
 		}
 		out := l.output(ctx, in.format, stale)
+		for i := range shown {
+			shown[i].fit(out.Budget)
+		}
 		return tool.Text(out.Budget.Most(len(shown), func(n int) string {
 			n = min(max(n, 1), len(shown))
 			return writeDiff(totals, notation.PageOf(len(items), in.Offset, n), shown[:n], out)
@@ -70,12 +73,13 @@ func (l *loader) loadBoth(ctx context.Context, in diffInput) (loaded [2]*source.
 	return loaded, strings.Join(notices, "; "), nil
 }
 
-// totals count endpoints.
+// totals count endpoints, and say what concerns them all.
 type totals struct {
-	Added    int `json:"added"`
-	Removed  int `json:"removed"`
-	Changed  int `json:"changed"`
-	Breaking int `json:"breaking"`
+	Added    int    `json:"added"`
+	Removed  int    `json:"removed"`
+	Changed  int    `json:"changed"`
+	Breaking int    `json:"breaking"`
+	BasePath string `json:"base_path,omitempty"`
 }
 
 func totalsOf(report diff.Report) totals {
@@ -85,7 +89,7 @@ func totalsOf(report diff.Report) totals {
 			breaking++
 		}
 	}
-	return totals{kinds[diff.Added], kinds[diff.Removed], kinds[diff.Changed], breaking}
+	return totals{kinds[diff.Added], kinds[diff.Removed], kinds[diff.Changed], breaking, report.BasePath}
 }
 
 // A diffItem is an endpoint or a group of shared changes: what limit and offset count.
@@ -107,8 +111,8 @@ type diffItem struct {
 func itemsOf(report diff.Report, breakingOnly bool) []diffItem {
 	var items []diffItem
 	for _, e := range report.Endpoints {
-		entry := notation.Entry{Address: notation.Address{Method: e.Operation.Method, Path: e.Operation.Path}}
-		entry.Summary = notation.EntryOf(e.Operation, nil).Summary
+		full := notation.EntryOf(e.Operation, nil)
+		entry := notation.Entry{Address: full.Address, Summary: full.Summary}
 		items = append(items, diffItem{kind: e.Kind, Entry: &entry, Breaking: e.Breaking, Changes: e.Changes, Shared: e.Shared, MoreShared: e.MoreShared})
 	}
 	for _, s := range report.Shared {
@@ -123,6 +127,14 @@ func itemsOf(report diff.Report, breakingOnly bool) []diffItem {
 		items[i].Changes = slices.DeleteFunc(items[i].Changes, func(c diff.Change) bool { return !c.Breaking })
 	}
 	return items
+}
+
+// fit leaves an item no more changes than fill a budget by themselves.
+func (item *diffItem) fit(budget tool.Budget) {
+	const charsPerChange = 400 // generous, even in JSON
+	if most := max(int(budget)/charsPerChange, 1); budget > 0 && len(item.Changes) > most {
+		item.Changes, item.MoreChanges = item.Changes[:most], len(item.Changes)-most
+	}
 }
 
 // rank puts all that breaks first, and shared changes before the endpoints that only name them.

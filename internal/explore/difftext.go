@@ -9,9 +9,6 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// charsPerChange is a generous size of one change in JSON. One item may fill the budget with changes, and no more.
-const charsPerChange = 400
-
 func writeDiff(t totals, page notation.Page, items []diffItem, out notation.Output) string {
 	answer := struct {
 		Summary totals `json:"summary"`
@@ -22,15 +19,14 @@ func writeDiff(t totals, page notation.Page, items []diffItem, out notation.Outp
 		Shared  []diffItem `json:"shared"`
 	}{Summary: t, Page: page}
 	lists := map[diff.Kind]*[]diffItem{diff.Added: &answer.Added, diff.Removed: &answer.Removed, diff.Changed: &answer.Changed, "": &answer.Shared}
-	for i := range items {
-		item := &items[i]
-		if most := max(int(out.Budget)/charsPerChange, 1); out.Budget > 0 && len(item.Changes) > most {
-			item.Changes, item.MoreChanges = item.Changes[:most], len(item.Changes)-most
-		}
-		*lists[item.kind] = append(*lists[item.kind], *item)
+	for _, item := range items {
+		*lists[item.kind] = append(*lists[item.kind], item)
 	}
 	return notation.Write(out, answer, func() string {
 		text := []string{page.Header("") + t.String()}
+		if t.BasePath != "" {
+			text = append(text, "# base path: "+notation.OneLine(t.BasePath))
+		}
 		for _, item := range items {
 			text = append(text, item.lines()...)
 		}
@@ -39,8 +35,8 @@ func writeDiff(t totals, page notation.Page, items []diffItem, out notation.Outp
 }
 
 func (t totals) String() string {
-	if t == (totals{}) {
-		return "# no changes"
+	if t.Added+t.Removed+t.Changed == 0 {
+		return "# no changes to endpoints"
 	}
 	verdict := "all compatible"
 	if t.Breaking > 0 {
@@ -75,7 +71,7 @@ func (item diffItem) heading() string {
 	case item.kind == diff.Changed:
 		heading = "~ " + item.Address.String()
 	default:
-		heading = string(item.kind) + " " + item.Entry.String()
+		heading = string(item.kind) + " " + item.String()
 	}
 	if len(item.Shared) > 0 {
 		heading += " (see " + strings.Join(item.Shared, ", ")

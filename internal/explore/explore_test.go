@@ -13,8 +13,8 @@ import (
 
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/sample"
-	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -173,7 +173,8 @@ func TestDiff(t *testing.T) {
 		t.Errorf("told of %d breaking endpoints", breaking)
 	}
 	c.expect(diff(sample.Spec, current, `, "breaking_only": true`), "body.title", "!PUT", "!responses.")
-	c.expect(diff(sample.Spec, sample.Spec, ""), "# no changes")
+	c.expect(diff(sample.Spec, sample.Spec, ""), "# no changes", "!base path")
+	c.expect(diff(sample.Spec, strings.Replace(sample.Spec, ":8080", ":9090/v2", 1), ""), "# base path: / → /v2")
 	c.expect(diff(sample.Spec, "hello: there", ""), "error: url_new: ", "not an OpenAPI")
 
 	c.request.Budget = 1000
@@ -182,15 +183,7 @@ func TestDiff(t *testing.T) {
 }
 
 func given(t *testing.T, name, text string) explore.API {
-	bundle, err := source.FromBytes(name, []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(bundle)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return explore.API{Name: name, Spec: s}
+	return explore.API{Name: name, Spec: spectest.Parse(t, text)}
 }
 
 func TestOneGivenSpec(t *testing.T) {

@@ -16,7 +16,7 @@ type filter struct {
 	Method string `json:"method"`
 }
 
-// accepts returns the test of an operation. A tag or method that no spec has is an error, as an empty
+// accepts returns the test of an operation. An unknown tag or method is an error, as an empty
 // list would not tell the caller what went wrong.
 func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
 	tagged, err := tagged(apis, f.Tag)
@@ -24,16 +24,16 @@ func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
 		return nil, err
 	}
 	method := strings.ToUpper(strings.TrimSpace(f.Method))
-	if known := methodsOf(apis, method); known != nil {
-		return nil, fmt.Errorf("method: no endpoint uses %.40q%s", f.Method, suggest.Hint(method, known))
+	if err := checkMethod(apis, method); err != nil {
+		return nil, err
 	}
 	return func(op *spec.Operation) bool {
 		return (tagged == nil || tagged[op]) && (method == "" || strings.EqualFold(op.Method, method))
 	}, nil
 }
 
-// methodsOf returns the methods that a caller may name, or nil if method is one of them or empty.
-func methodsOf(apis []*api, method string) []string {
+// checkMethod refuses a method that is neither a usual one nor used by a spec.
+func checkMethod(apis []*api, method string) error {
 	known := []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "QUERY"}
 	if method == "" || slices.Contains(known, method) {
 		return nil
@@ -43,7 +43,7 @@ func methodsOf(apis []*api, method string) []string {
 			return nil
 		}
 	}
-	return known
+	return fmt.Errorf("method: no endpoint uses %.40q%s", method, suggest.Hint(method, known))
 }
 
 // tagged returns the operations that have a tag in any letter case, or nil for no tag.

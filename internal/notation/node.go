@@ -1,6 +1,8 @@
 package notation
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/schema"
@@ -79,7 +81,7 @@ func (l limits) MarshalJSONTo(enc *jsontext.Encoder) error {
 
 // elements returns the nodes of an array's items and a map's values.
 func (n *node) elements() []*node {
-	elements := n.Tuple[:len(n.Tuple):len(n.Tuple)]
+	elements := slices.Clip(n.Tuple)
 	for _, element := range []*node{n.Items, n.Values} {
 		if element != nil {
 			elements = append(elements, element)

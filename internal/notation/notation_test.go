@@ -11,25 +11,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/notation"
-	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/shop.txt")
-
-func parse(t testing.TB, text string) *spec.Spec {
-	t.Helper()
-	bundle, err := source.FromBytes("api.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(bundle)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 // show writes the endpoint or schema with a name, or the error.
 func show(t testing.TB, s *spec.Spec, name string, opts notation.Options) string {
@@ -55,7 +42,7 @@ func TestGolden(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := parse(t, string(text))
+	s := spectest.Parse(t, string(text))
 	var got strings.Builder
 	for _, c := range []struct {
 		name, part string
@@ -129,7 +116,7 @@ func TestFoldsWhatMattersLeastFirst(t *testing.T) {
 		{400, 1, 1, "descriptions, error responses, nested response fields, nested request fields;"},
 	} {
 		body := strings.Replace(nested("in", c.request), `"in0"`, `"note": `+wordy+`, "in0"`, 1)
-		got := show(t, parse(t, operation(body, nested("out", c.response), nested("bad", c.failure))), "/x", notation.Options{})
+		got := show(t, spectest.Parse(t, operation(body, nested("out", c.response), nested("bad", c.failure))), "/x", notation.Options{})
 		for _, want := range []string{"# folded: " + c.folded, "note: string — Kept.\n", "in1:", "out1:"} {
 			if !strings.Contains(got, want) {
 				t.Errorf("%v: no %q in\n%s", c, want, got)
@@ -140,7 +127,7 @@ func TestFoldsWhatMattersLeastFirst(t *testing.T) {
 
 func TestWideResponseLeavesSmallRequestWhole(t *testing.T) {
 	body := object("in", 1, object("inner", 1, `{"description": "Kept."}`))
-	got := show(t, parse(t, operation(body, object("out", 900, `{"type": "string"}`), "{}")), "/x", notation.Options{})
+	got := show(t, spectest.Parse(t, operation(body, object("out", 900, `{"type": "string"}`), "{}")), "/x", notation.Options{})
 	if !strings.Contains(got, "inner0: any — Kept.") || !strings.Contains(got, "out899: string") {
 		t.Errorf("something was dropped:\n%.600s", got)
 	}
@@ -148,7 +135,7 @@ func TestWideResponseLeavesSmallRequestWhole(t *testing.T) {
 
 func TestHintsLeadToEveryFieldWithinTheBudget(t *testing.T) {
 	const fields, budget = 700, 3000
-	s := parse(t, operation(object("field", fields, `{"type": "string"}`), "{}", "{}"))
+	s := spectest.Parse(t, operation(object("field", fields, `{"type": "string"}`), "{}", "{}"))
 	name, hint := regexp.MustCompile(`field\d+`), regexp.MustCompile(`such as \\?"(body\[\d+:\])`)
 	for _, json := range []bool{false, true} {
 		seen := map[string]bool{}
@@ -186,7 +173,7 @@ func web(n int) string {
 }
 
 func TestEachSchemaIsOpenedOnce(t *testing.T) {
-	s := parse(t, web(30))
+	s := spectest.Parse(t, web(30))
 	got := show(t, s, "S0", notation.Options{Depth: new(10)})
 	for i := range 30 {
 		if n := strings.Count(got, fmt.Sprintf("own%d_:", i)); n != 1 {
@@ -202,7 +189,7 @@ func TestEachSchemaIsOpenedOnce(t *testing.T) {
 func TestNamelessCycles(t *testing.T) {
 	const self = `{"$ref": "#/paths/~1x/post/requestBody/content/application~1json/schema"}`
 	for _, body := range []string{`{"items": ` + self + `}`, `{"anyOf": [` + self + `, {"items": ` + self + `}]}`, object("a", 2, self)} {
-		if got := show(t, parse(t, operation(body, "{}", "{}")), "/x", notation.Options{Depth: new(10)}); !strings.Contains(got, "same as body") {
+		if got := show(t, spectest.Parse(t, operation(body, "{}", "{}")), "/x", notation.Options{Depth: new(10)}); !strings.Contains(got, "same as body") {
 			t.Errorf("%s gave\n%s", body, got)
 		}
 	}
@@ -213,7 +200,7 @@ func FuzzPart(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	s := parse(f, string(text))
+	s := spectest.Parse(f, string(text))
 	for _, part := range []string{"body.lines[0].pet", "responses.201[2:]", "query.filter.a.b", "parameters[9:]", "state[1:]", "[:]"} {
 		f.Add(part)
 	}
@@ -227,7 +214,7 @@ func FuzzPart(f *testing.F) {
 }
 
 func BenchmarkDeepSchema(b *testing.B) {
-	s := parse(b, web(60))
+	s := spectest.Parse(b, web(60))
 	for b.Loop() {
 		show(b, s, "S0", notation.Options{Depth: new(10), Output: notation.Output{Budget: tool.DefaultBudget}})
 	}
