@@ -53,7 +53,7 @@ func (p *Plan) variablesFor(scheme *spec.Scheme) string {
 		scheme = &spec.Scheme{}
 	}
 	opts := p.keyring.opts
-	if len(opts.Names) < 2 {
+	if !opts.scoped() {
 		opts.Name = ""
 	}
 	var general, specific []string

@@ -26,6 +26,8 @@ type Options struct {
 	// Names are those of all the specs that are served together. With several, only the variables
 	// that hold Name are read, and one that holds no name is an error.
 	Names []string
+	// Scoped reads only the variables that hold Name, for a spec whose neighbours are not known.
+	Scoped bool
 	// Scopes maps a tag to the prefix of the variables that its operations try first.
 	Scopes map[string]string
 	// Header is sent with every call. See [Secrets.ParseHeaders].

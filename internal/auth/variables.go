@@ -104,6 +104,8 @@ func sourcesUnder(prefix string, scheme *spec.Scheme) []source {
 	return sources
 }
 
+func (o Options) scoped() bool { return o.Scoped || len(o.Names) > 1 }
+
 // sources returns where a scheme's credential may be, the most specific first. A tag's prefix may be empty.
 func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
 	var prefixes []string
@@ -111,7 +113,7 @@ func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
 		if o.Name != "" {
 			prefixes = append(prefixes, prefix+"_"+identifier(o.Name))
 		}
-		if len(o.Names) < 2 {
+		if !o.scoped() {
 			prefixes = append(prefixes, prefix)
 		}
 	}
