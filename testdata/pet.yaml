@@ -1,0 +1,4 @@
+type: object
+required: [name]
+properties:
+  name: {type: string}
