@@ -50,7 +50,7 @@ func Load(ctx context.Context, path string, opts Options) (*Module, error) {
 	m := &Module{opts: opts}
 	err := m.compile(path)
 	if err == nil {
-		err = m.run(ctx, func(*sobek.Runtime, sobek.Callable) error { return nil })
+		_, err = m.run(ctx, func(*sobek.Runtime, sobek.Callable) (jsontext.Value, error) { return nil, nil })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--response-transform %s: %w", path, err)
@@ -80,7 +80,7 @@ func refuseImport(_ any, specifier string) (sobek.ModuleRecord, error) {
 }
 
 // Apply is a [proxy.Transform]: it returns what the module's default export makes of a response.
-func (m *Module) Apply(ctx context.Context, in proxy.TransformInput) (body jsontext.Value, err error) {
+func (m *Module) Apply(ctx context.Context, in proxy.TransformInput) (jsontext.Value, error) {
 	encoded, err := json.Marshal(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 	if err != nil {
 		return nil, err
@@ -89,51 +89,66 @@ func (m *Module) Apply(ctx context.Context, in proxy.TransformInput) (body jsont
 	if err != nil {
 		return nil, err
 	}
-	err = m.run(ctx, func(rt *sobek.Runtime, transform sobek.Callable) error {
+	return m.run(ctx, func(rt *sobek.Runtime, transform sobek.Callable) (jsontext.Value, error) {
 		values := newBridge(rt)
 		result, err := transform(sobek.Undefined(), values.toJS(doc.Root()))
-		if err != nil {
-			return err
-		}
 		if promise, ok := asPromise(result); ok {
-			if result, err = outcome(promise); err != nil {
-				return err
-			}
+			result, err = outcome(promise)
 		}
-		if body, err = values.toJSON(result); body == nil && err == nil && in.Response.Body != nil {
-			return errors.New("it returned nothing; return response.body to leave a response as it is")
+		if err != nil {
+			return nil, err
 		}
-		return err
+		body, err := values.toJSON(result)
+		if body == nil && err == nil && in.Response.Body != nil {
+			return nil, errors.New("it returned nothing; return response.body to leave a response as it is")
+		}
+		return body, err
 	})
-	return body, err
 }
 
-// run evaluates the module in a new runtime and hands its default export to use, within the time limit.
-func (m *Module) run(ctx context.Context, use func(*sobek.Runtime, sobek.Callable) error) (err error) {
+// A use does something with a module's default export.
+type use func(*sobek.Runtime, sobek.Callable) (jsontext.Value, error)
+
+// run evaluates the module in a new runtime and uses it, within the time limit.
+func (m *Module) run(ctx context.Context, use use) (jsontext.Value, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, m.opts.Timeout, fmt.Errorf("it passed its time limit of %s", m.opts.Timeout))
 	defer cancel()
-	rt := sobek.New()
-	defer context.AfterFunc(ctx, func() { rt.Interrupt(context.Cause(ctx)) })()
+	var body jsontext.Value
+	rt, done := sobek.New(), make(chan error, 1)
+	// An interrupt waits for a built-in function, such as a slow match, to return. The caller does not.
+	go func() {
+		var err error
+		body, err = m.evaluate(rt, use)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return body, err
+	case <-ctx.Done():
+		rt.Interrupt(nil)
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (m *Module) evaluate(rt *sobek.Runtime, use use) (body jsontext.Value, err error) {
 	defer func() {
 		// Describing an exception runs the module's code, which may throw in its turn.
-		if cause := recover(); cause != nil {
-			err = errors.New("it threw a value that cannot be shown")
-		}
-		if err != nil && ctx.Err() != nil {
-			err = context.Cause(ctx)
+		if recover() != nil {
+			body, err = nil, errors.New("it threw a value that cannot be shown")
 		}
 	}()
 	rt.SetMaxCallStackSize(maxCallDepth)
 	rt.SetParserOptions(parser.WithDisableSourceMaps)
 	m.addConsole(rt)
 	if _, err := outcome(m.record.Evaluate(rt)); err != nil {
-		return err
+		return nil, err
 	}
 	transform, ok := sobek.AssertFunction(rt.NamespaceObjectFor(m.record).Get("default"))
 	if !ok {
-		return errors.New("the module must have a function as its default export: export default function ({operation, response}) {…}")
+		return nil, errors.New("the module must have a function as its default export: export default function ({operation, response}) {…}")
 	}
-	return plain(use(rt, transform))
+	body, err = use(rt, transform)
+	return body, plain(err)
 }
 
 // plain turns an exception into text, which can outlive its runtime.

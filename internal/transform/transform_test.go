@@ -27,7 +27,7 @@ func load(t *testing.T, source string, opts transform.Options) (*transform.Modul
 func apply(t *testing.T, m *transform.Module, body string) string {
 	out, err := m.Apply(t.Context(), proxy.TransformInput{
 		Operation: proxy.TransformOperation{OperationID: "getPet"},
-		Response:  proxy.TransformResponse{Status: 200, Body: jsontext.Value(body)},
+		Response:  proxy.TransformResponse{Status: 200, Body: append(jsontext.Value(nil), body...)},
 	})
 	if err != nil {
 		return "failed: " + err.Error()
@@ -47,6 +47,7 @@ func TestApply(t *testing.T) {
 		{`() => { throw new Error("no") }`, `1`, `failed: Error: no`},
 		{`async () => { throw new Error("no") }`, `1`, `failed: Error: no`},
 		{`() => { throw {toString() { throw 1 }} }`, `1`, `failed: `},
+		{`({response}) => [response.body]`, ``, `[null]`},
 		{`() => {}`, `1`, `failed: it returned nothing`},
 		{`() => new Promise(() => {})`, `1`, `failed: it awaits`},
 		{`function f() { return f() + 1 }`, `1`, `failed: its calls nest`},
@@ -98,7 +99,7 @@ func TestCallsShareNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	var calls sync.WaitGroup
-	for _, digit := range strings.Split("0123456789", "") {
+	for digit := range strings.SplitSeq("0123456789", "") {
 		calls.Go(func() {
 			if got := apply(t, m, digit); got != `["`+digit+`"]` {
 				t.Errorf("call %s got %s", digit, got)
