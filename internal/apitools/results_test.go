@@ -108,7 +108,7 @@ func TestResultsStayWellFormedInAnyBudget(t *testing.T) {
 	drifted := strings.ReplaceAll(strings.ReplaceAll(rows(400), `"id":`, `"id":"x","n":`), " ", `\"`)
 	for _, u := range []*upstream{replyingJSON(t, drifted), replying(t, http.StatusOK, "text/csv", strings.Repeat("a,\"é\"\n", 9000))} {
 		c := serve(t, apitools.Options{}, u.api(t, ""))
-		for _, c.request.Budget = range []tool.Budget{1000, 1500, 5000, 40_000} {
+		for _, c.request.Budget = range []tool.Budget{350, 700, 1000, 5000, 40_000} {
 			for _, arguments := range []string{`{}`, `{"select":"error(tojson)"}`, `{"select":"[., .]"}`} {
 				result := c.call("listPets", arguments)
 				if !c.field(result, "/truncated").Bool() || !c.field(c.query(result, "."), "/truncated").Bool() {

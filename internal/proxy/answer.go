@@ -16,8 +16,12 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// glimpse is the most characters in the preview of a whole body, which need only show what to select.
-const glimpse = 12_000
+const (
+	// glimpse is the most characters in the preview of a whole body, which need only show what to select.
+	glimpse = 12_000
+	// leastPreview is room for a value's brackets and its true count.
+	leastPreview = 60
+)
 
 // An answer is the making of one call's result: transform, select, then fit.
 type answer struct {
@@ -140,5 +144,11 @@ func (a *answer) shorten(room int) {
 	a.keep()
 	shown := a.body
 	a.Truncated, a.Hints, a.body = true, append(a.Hints, a.previewHint(shown)), nil
-	a.body, _ = jsonq.Preview(shown, min(room, int(budget)-utf8.RuneCountInString(a.encode())))
+	spare := func() int { return int(budget) - utf8.RuneCountInString(a.encode()) }
+	if spare() < leastPreview {
+		// In a very small budget, the status and the way to the body come before all else.
+		a.headers, a.Validation.Issues, a.Warnings = nil, nil, nil
+		a.Hints = []string{"for the rest: " + a.Prefix + QueryResult}
+	}
+	a.body, _ = jsonq.Preview(shown, min(room, spare()))
 }

@@ -88,9 +88,9 @@ func (w *writer) document() bool {
 	if len(w.annexed) > 0 {
 		w.name(annex)
 		w.out = append(w.out, '{')
-		for i := 0; i < len(w.annexed); i++ { // It grows on the way.
-			w.name(w.labels[w.annexed[i]])
-			w.value(w.annexed[i])
+		for ; len(w.annexed) > 0; w.annexed = w.annexed[1:] { // More join on the way.
+			w.name(w.labels[w.annexed[0]])
+			w.value(w.annexed[0])
 		}
 		w.out = append(w.out, '}')
 	}
@@ -231,7 +231,7 @@ func (w *writer) address(ref document.Node) string {
 	if target.Document() != w.bundle.Root || strings.HasPrefix(pointer, "/paths/") || strings.HasPrefix(pointer, "/x-ms-paths/") {
 		if w.labels[target] == "" {
 			w.annexed = append(w.annexed, target)
-			w.labels[target] = strconv.Itoa(len(w.annexed))
+			w.labels[target] = strconv.Itoa(len(w.labels) + 1)
 		}
 		pointer = "/" + annex + "/" + w.labels[target]
 	}

@@ -51,6 +51,8 @@ type builder struct {
 	detail detail
 	// takesFiles says that the body is not JSON, so that a binary value in it is sent as bytes.
 	takesFiles bool
+	// types spares a union that occurs many times from being walked for each.
+	types map[*schema.Shape]schema.Types
 	// top holds the nodes that are always shown.
 	top []*node
 }
@@ -66,8 +68,9 @@ func Of(o *spec.Operation, opts Options) jsontext.Value {
 		{},
 	}
 	var root *node
+	types := map[*schema.Shape]schema.Types{}
 	for step, d := range ladder {
-		b := builder{Detail: o.Detail(), opts: opts, detail: d}
+		b := builder{Detail: o.Detail(), opts: opts, detail: d, types: types}
 		root = b.arguments()
 		if size := root.size(); size <= opts.MaxBytes && (step > 0 || size <= generousBytes) {
 			b.unfold(b.top, min(max(usualBytes-size, leastUnfolding), opts.MaxBytes-size))

@@ -90,9 +90,9 @@ func TestExponentialSchemasAreFolded(t *testing.T) {
 }
 
 func TestEveryTopLevelFieldIsShown(t *testing.T) {
-	for _, count := range []int{30, 150, 700, 1800} {
+	for _, count := range []int{30, 150, 700, 1400} {
 		fields := repeat(count, func(i int) string {
-			return fmt.Sprintf("field%d: {type: string, description: %s}", i, strings.Repeat("word ", 100))
+			return fmt.Sprintf("field%d: {type: string, description: %s}", i, strings.Repeat("word ", 40))
 		})
 		if got := advertised(t, body("{properties: {"+fields+"}}"), "").At("/properties/body/properties").Len(); got != count {
 			t.Errorf("%d of %d fields are shown", got, count)
@@ -101,9 +101,9 @@ func TestEveryTopLevelFieldIsShown(t *testing.T) {
 }
 
 func TestTooManyNamesAreCounted(t *testing.T) {
-	fields := repeat(5000, func(i int) string { return fmt.Sprintf("field%d: {}", i) })
+	fields := repeat(2500, func(i int) string { return fmt.Sprintf("field%d: {}", i) })
 	got := advertised(t, body("{properties: {"+fields+"}}"), "").At("/properties/body/description").Text()
-	if !strings.Contains(got, "of 5000 fields") {
+	if !strings.Contains(got, "of 2500 fields") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -42,7 +42,10 @@ func (b *builder) fold(s *schema.Schema, parent *node, depth int, description st
 		n.makeBinary(b.opts.Files)
 		return n
 	}
-	n.types = typesOf(shape)
+	if _, known := b.types[shape]; !known {
+		b.types[shape] = typesOf(shape)
+	}
+	n.types = b.types[shape]
 	n.addEnum(d)
 	if d.constraints {
 		n.addConstraints()
@@ -154,6 +157,9 @@ func matters(limit schema.Limit) bool {
 	}
 }
 
+// portableEscapes may follow a backslash in every dialect.
+const portableEscapes = `dDwWsSbBnrt^$\.*+?()[]{}|/`
+
 // isPortable reports whether the regular expressions of JavaScript and Python can be expected to take a pattern.
 func isPortable(pattern string) bool {
 	if pattern == "" || len(pattern) > maxValueBytes || strings.Contains(strings.ReplaceAll(pattern, "(?:", ""), "(?") {
@@ -161,7 +167,7 @@ func isPortable(pattern string) bool {
 	}
 	for i := 0; i < len(pattern)-1; i++ {
 		if pattern[i] == '\\' {
-			if i++; !strings.Contains(`dDwWsSbBnrt^$\.*+?()[]{}|/`, pattern[i:i+1]) {
+			if i++; !strings.ContainsRune(portableEscapes, rune(pattern[i])) {
 				return false
 			}
 		}
