@@ -11,6 +11,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 )
 
+// keyLike is the length from which a user name is taken for a key.
+const keyLike = 20
+
 // ParseHeaders reads lines of the form "Name: value", in which ${NAME} stands for a variable, and
 // learns their secrets. Its errors never quote a value.
 func (s *Secrets) ParseHeaders(lines []string, lookup func(string) (string, bool)) (http.Header, error) {
@@ -67,11 +70,15 @@ func (s *Secrets) AddHeader(header http.Header) {
 // must not be cut out of results.
 func isPublic(name string) bool {
 	name = strings.ToLower(name)
-	has := func(word string) bool { return strings.Contains(name, word) }
-	return slices.ContainsFunc([]string{
-		"accept", "content-", "user-agent", "version", "language", "locale", "timezone", "-date", "timestamp",
-		"prefer", "cache-control", "origin", "referer", "host", "request-id", "correlation", "trace",
-	}, has) && !isSensitive(name) && !has("key") && !has("auth")
+	everyday := []string{
+		"accept", "content", "agent", "version", "apiversion", "language", "locale", "timezone", "date", "timestamp",
+		"prefer", "cache", "origin", "referer", "host", "request", "correlation", "trace", "traceparent",
+	}
+	if isSensitive(name) || strings.Contains(name, "key") || strings.Contains(name, "auth") || strings.Contains(name, "sign") {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return !isAlphanumeric(r) }),
+		func(word string) bool { return slices.Contains(everyday, word) })
 }
 
 // addField learns the secret parts of a header's value, as in "Bearer abc" or "session=abc; id=def".
@@ -91,7 +98,7 @@ func (s *Secrets) addField(value string) {
 	if login, err := base64.StdEncoding.DecodeString(rest); err == nil && strings.EqualFold(word, "Basic") {
 		user, password, _ := strings.Cut(string(login), ":")
 		// Many APIs take their key as the user name, with an empty or a dummy password.
-		if s.Add(string(login), password); len(password) <= 1 {
+		if s.Add(string(login), password); len(password) <= 1 || len(user) >= keyLike && !strings.Contains(user, "@") {
 			s.Add(user)
 		}
 	}

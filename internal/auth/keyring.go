@@ -64,13 +64,11 @@ func New(s *spec.Spec, opts Options, issuer Issuer) (*Keyring, error) {
 	if opts.Secrets == nil {
 		opts.Secrets = &Secrets{}
 	}
-	scopes := map[string]string{}
 	for tag, prefix := range opts.Scopes {
-		if scopes[strings.ToLower(tag)] = strings.TrimRight(prefix, "_"); identifier(prefix) == "" || strings.ContainsAny(prefix, " =") {
+		if identifier(prefix) == "" || strings.ContainsAny(prefix, " =") {
 			return nil, fmt.Errorf("--auth-scope %s=%s: want a tag and the start of a variable's name, as in admin=ADMIN", tag, prefix)
 		}
 	}
-	opts.Scopes = scopes
 	opts.Secrets.AddHeader(opts.Header)
 	if err := opts.checkScoped(s.Schemes); err != nil {
 		return nil, err
@@ -152,10 +150,10 @@ func (k *Keyring) basic(login string) string {
 
 // tagPrefix returns the prefix of the operation's first tag that has one.
 func (k *Keyring) tagPrefix(op *spec.Operation) string {
-	if len(k.opts.Scopes) > 0 {
-		for _, tag := range op.Tags {
-			if prefix, ok := k.opts.Scopes[strings.ToLower(tag)]; ok {
-				return prefix
+	for _, tag := range op.Tags {
+		for scoped, prefix := range k.opts.Scopes {
+			if strings.EqualFold(scoped, tag) {
+				return strings.TrimRight(prefix, "_")
 			}
 		}
 	}

@@ -115,6 +115,12 @@ func (p *Plan) Supplies(in spec.Location, name string) bool {
 	})
 }
 
+// IsSecret reports whether a pair of a URL's query is the API key, however short, or holds any secret.
+func (p *Plan) IsSecret(name, value string) bool {
+	return p.Secrets.Text(value) != value ||
+		slices.ContainsFunc(p.chosen.uses, func(u use) bool { return u.Scheme.Parameter == name && u.value == value })
+}
+
 // Apply puts the credentials on a request, in place of anything of the same name. It may fetch a token.
 func (p *Plan) Apply(ctx context.Context, req *http.Request) error {
 	for i := range p.chosen.uses {

@@ -150,7 +150,12 @@ func (o Options) get(name string) string {
 
 // tagPrefixes returns each prefix of [Options.Scopes] once, after the empty one of other operations.
 func (o Options) tagPrefixes() []string {
-	return slices.Compact(append([]string{""}, slices.Sorted(maps.Values(o.Scopes))...))
+	prefixes := []string{""}
+	for _, prefix := range o.Scopes {
+		prefixes = append(prefixes, strings.TrimRight(prefix, "_"))
+	}
+	slices.Sort(prefixes)
+	return slices.Compact(prefixes)
 }
 
 // A Variable is one that a spec's credentials are read from.

@@ -91,9 +91,9 @@ func (r *run) isOwn(u *url.URL) bool {
 func (a *attempt) prepare(req *http.Request, foreign bool) (err error) {
 	defer func() { a.stopped = err != nil }()
 	req.URL.User = nil
-	if a.trusted = !foreign && a.isOwn(req.URL); !a.trusted {
+	if a.trusted = !foreign && !a.strayed && a.isOwn(req.URL); !a.trusted {
 		// An API may copy the query, key and all, into a link to somewhere else.
-		httpclient.DropQuery(req.URL, func(name, value string) bool { return a.holdsSecret(name, value) })
+		httpclient.DropQuery(req.URL, a.plan.IsSecret)
 	}
 	a.final = new(*req.URL)
 	if err := a.permit(req); err != nil {

@@ -45,7 +45,9 @@ type run struct {
 	paging  *paging.Options
 	// first is the URL of the call's own request, and base the server's that it starts with.
 	base, first *url.URL
-	out         Outcome
+	// strayed says that a page came from another origin, whose links get no credentials even if they lead back.
+	strayed bool
+	out     Outcome
 }
 
 // Call makes one call for the caller in ctx (see [tool.Request]). It fails only when there is no

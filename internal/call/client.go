@@ -64,8 +64,9 @@ type Client struct {
 	toolName func(*spec.Operation) string
 	keyring  *auth.Keyring
 	prefixes []string
-	// hides reports whether any operation might not be shown.
-	hides func() bool
+	// hiddenMethods returns those of the operations that are not shown. A request with any other
+	// cannot reach one, and is spared the search.
+	hiddenMethods func() []string
 }
 
 // settings are what a client keeps through every reload.
@@ -92,6 +93,7 @@ func New(s *spec.Spec, toolName func(*spec.Operation) string, opts Options) (*Cl
 	set.Slots = cmp.Or(set.Slots, NewSlots(0))
 	set.Log = cmp.Or(set.Log, slog.New(slog.DiscardHandler))
 	set.UserAgent = cmp.Or(set.UserAgent, "apishelf")
+	set.Auth.Secrets = cmp.Or(set.Auth.Secrets, &auth.Secrets{})
 	set.home, set.abroad = doers(opts.HTTP)
 	set.takeHeaders()
 	if err := errors.Join(set.parseBase(), set.parsePolicy(), set.findUploadDir()); err != nil {
@@ -122,8 +124,13 @@ func (c *Client) Reload(s *spec.Spec, toolName func(*spec.Operation) string) (*C
 
 func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string, keyring *auth.Keyring) *Client {
 	c := &Client{settings: set, spec: s, toolName: toolName, keyring: keyring, prefixes: set.prefixesFor(s)}
-	c.hides = sync.OnceValue(func() bool {
-		return slices.ContainsFunc(s.Operations, func(op *spec.Operation) bool { return !c.Shows(op) })
+	c.hiddenMethods = sync.OnceValue(func() (methods []string) {
+		for _, op := range s.Operations {
+			if !slices.Contains(methods, op.Method) && !c.Shows(op) {
+				methods = append(methods, op.Method)
+			}
+		}
+		return methods
 	})
 	return c
 }

@@ -27,8 +27,11 @@ func withKey() auth.Options { return auth.Options{Lookup: variables("MCP_OPENAPI
 func leaks(values ...any) bool { return strings.Contains(fmt.Sprintf("%s", values), "1c77") }
 
 func TestCredentialsStayWithTheirOrigin(t *testing.T) {
-	other := serve(t, reply(200, "[2]"))
-	api := serve(t, func(w http.ResponseWriter, r *http.Request) {
+	var api *upstream
+	other := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		reply(200, "[2]", "Link", "<"+api.URL+`/orders?back>; rel="next"`)(w, r)
+	})
+	api = serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/orders" {
 			reply(200, "[1]", "Link", "<"+other.URL+`/more>; rel="next"`)(w, r)
 		} else {
@@ -42,13 +45,13 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 	opts.Auth.Header = http.Header{"X-Team": {"team-1c77"}}
 	c := newClient(t, shop, opts)
 	ctx := tool.WithRequest(context.Background(), tool.Request{Forward: http.Header{"X-User": {"user-1c77"}}})
-	for _, in := range []Input{c.input("search", "{}"), c.input("listOrders", `{"pagination": {"enabled": true}}`)} {
+	for _, in := range []Input{c.input("search", "{}"), c.input("listOrders", `{"pagination": {"maxPages": 3}}`)} {
 		_, err := c.Call(ctx, in)
 		equal(t, "error", err, nil)
 	}
 	contains(t, fmt.Sprint(api.requests()[1].Header), testKey, "signed-", "team-", "user-")
 	equal(t, "requests elsewhere", other.targets(), "GET /found?q=1, GET /more")
-	equal(t, "leak", leaks(other.requests()[0].Header, other.requests()[1].Header), false)
+	equal(t, "leak", leaks(other.requests()[0].Header, other.requests()[1].Header, api.requests()[2].Header), false)
 }
 
 func TestReloadDoesNotMoveCredentials(t *testing.T) {

@@ -98,6 +98,7 @@ func (r *run) walk(ctx context.Context, walker *paging.Walker, a *attempt, value
 		if p.Stopped != "" {
 			break
 		}
+		r.strayed = !a.trusted
 		if a, value, p.Error = r.fetchPage(ctx, next); p.Error != "" {
 			p.Stopped = paging.Failure
 			break
@@ -136,14 +137,10 @@ func (r *run) fetchPage(ctx context.Context, target *url.URL) (_ *attempt, value
 	return a, value, ""
 }
 
-func (r *run) holdsSecret(name, value string) bool {
-	return r.plan.Supplies(spec.InQuery, name) || r.secrets.Text(value) != value
-}
-
 // argumentsFor returns what to add to the call's arguments so that it starts at a URL: query values
 // where the operation declares them, and otherwise a token.
 func (r *run) argumentsFor(next *url.URL) jsontext.Value {
-	httpclient.DropQuery(next, r.holdsSecret)
+	httpclient.DropQuery(next, r.plan.IsSecret)
 	group, values := "query", map[string]string{}
 	had, has := r.first.Query(), next.Query()
 	plain := next.Host == r.first.Host && next.Path == r.first.Path && r.paging.Resume == "" && r.paging.StartPage == nil

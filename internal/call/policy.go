@@ -3,8 +3,6 @@ package call
 import (
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -119,81 +117,4 @@ func mayStartWith(op *spec.Operation, prefix string) bool {
 		}
 	}
 	return true
-}
-
-// permit is the one check of a request's final URL, be it a call's own, a next page or a redirect.
-func (r *run) permit(req *http.Request) error {
-	u := req.URL
-	refuse := func(format string, args ...any) error {
-		return fmt.Errorf("%w: %s %s%s %s", ErrRefused, req.Method, httpclient.OriginOf(u), u.EscapedPath(), fmt.Sprintf(format, args...))
-	}
-	if rule := r.Policy.bars(req.Method); rule != "" {
-		return refuse("has a method that %s does not allow", rule)
-	}
-	if !httpclient.IsWeb(u) || len(r.hosts) > 0 && !r.hosts.Allows(u) {
-		return refuse("is not on a host in --allow-hosts (%s)", r.hosts)
-	}
-	if len(r.prefixes) == 0 && !r.hides() {
-		return nil
-	}
-	for _, reading := range readings(u) {
-		if !r.allowsPath(u, reading) {
-			return refuse("is outside --allow-path-prefixes (%s)", strings.Join(r.Policy.PathPrefixes, ", "))
-		}
-		for _, spelling := range slices.Compact([]string{reading, strings.ToLower(reading)}) {
-			if reached := r.reaches(req, spelling); len(reached) > 0 && !slices.ContainsFunc(reached, r.offers) {
-				return refuse("is an operation that this server does not offer")
-			}
-		}
-	}
-	return nil
-}
-
-// readings returns the paths that a server may take a URL for. Some decode %2F before routing, some
-// drop ;parameters, and most resolve dot segments and ignore a final slash.
-func readings(u *url.URL) []string {
-	segments := strings.Split(strings.ReplaceAll(u.Path, `\`, "/"), "/")
-	for i, segment := range segments {
-		segments[i], _, _ = strings.Cut(segment, ";")
-	}
-	loose := (&url.URL{Path: path.Clean("/" + strings.Join(segments, "/"))}).EscapedPath()
-	all := []string{u.EscapedPath(), loose}
-	if strings.HasSuffix(u.Path, "/") || loose != u.EscapedPath() {
-		all = append(all, loose+"/")
-	}
-	return slices.Compact(all)
-}
-
-// within returns the part of a path below the call's base URL, if the URL is the API's own.
-func (r *run) within(u *url.URL, escapedPath string) (string, bool) {
-	rest, ok := strings.CutPrefix(escapedPath, basePath(r.base))
-	own := httpclient.OriginOf(u) == httpclient.OriginOf(r.base) || slices.Contains(r.origins(), httpclient.OriginOf(u))
-	return rest, ok && own && (rest == "" || rest[0] == '/')
-}
-
-func (r *run) allowsPath(u *url.URL, escapedPath string) bool {
-	prefixes := r.Policy.PathPrefixes
-	if rest, ok := r.within(u, escapedPath); ok {
-		escapedPath, prefixes = rest, r.prefixes
-	}
-	decoded, _ := url.PathUnescape(escapedPath) // It comes from a URL.
-	return len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool {
-		return strings.HasPrefix(decoded+"/", strings.TrimSuffix(prefix, "/")+"/")
-	})
-}
-
-// reaches returns the operations that best describe a request, if its path is read in a given way.
-func (r *run) reaches(req *http.Request, escapedPath string) []*spec.Operation {
-	rest, ok := r.within(req.URL, escapedPath)
-	if !ok {
-		return nil
-	}
-	return r.spec.Reaches(req.Method, rest, req.URL.Query())
-}
-
-// offers is Shows, except that keys which differ only in their fragment are one request.
-func (r *run) offers(op *spec.Operation) bool {
-	key, _, _ := strings.Cut(op.Path, "#")
-	own, _, _ := strings.Cut(r.op.Path, "#")
-	return r.Shows(op) || key == own && op.Method == r.op.Method && key == op.Path
 }

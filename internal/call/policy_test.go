@@ -75,6 +75,15 @@ func TestPolicyLetsOrdinaryValuesThrough(t *testing.T) {
 	equal(t, "requests", api.targets(), "GET /v1/users/group%2Fname, GET /v1/users/Mel")
 }
 
+func TestLaxReadingsSpareAnOperationsOwnWords(t *testing.T) {
+	api := serve(t, reply(200, "{}"))
+	const text = `{openapi: 3.1.0, paths: {"/pets/{id}": {get: {x-mcp: false}}, /pets/findByTag: {get: {}}, /pets/mine/: {get: {}}, "/pets/{id}:listToys": {get: {}}}}`
+	c := newClient(t, text, Options{BaseURL: api.URL})
+	for _, endpoint := range []string{"GET /pets/findByTag", "GET /pets/mine/", "GET /pets/Rex:listToys"} {
+		equal(t, endpoint, c.must(endpoint, "{}").Status, 200)
+	}
+}
+
 func TestWriteFollowsOnly307And308(t *testing.T) {
 	for status, want := range map[int]string{301: "POST /orders", 303: "POST /orders", 307: "POST /orders, POST /new", 308: "POST /orders, POST /new"} {
 		api := serve(t, inTurn(reply(status, "", "Location", "/new"), reply(201, "{}")))

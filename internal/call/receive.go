@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -30,6 +31,8 @@ func (a *attempt) receive(ctx context.Context, resp *http.Response) {
 		var content io.Reader
 		if content, a.err = decompressed(resp); a.err == nil {
 			_, a.err = body.ReadFrom(io.LimitReader(content, a.limits.maxBytes+1))
+		} else if errors.Is(a.err, io.EOF) {
+			a.err = nil // An empty body may be labelled as compressed.
 		}
 	}
 	if body == nil || int64(body.Len()) > a.limits.maxBytes {

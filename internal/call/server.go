@@ -25,6 +25,7 @@ func (set *settings) parseBase() error {
 		password, _ := base.User.Password()
 		(&http.Request{Header: set.Auth.Header}).SetBasicAuth(base.User.Username(), password)
 	}
+	set.Auth.Secrets.AddHeader(http.Header(base.Query())) // And so may its query be.
 	base.User, set.base = nil, base
 	return nil
 }
@@ -72,9 +73,6 @@ func (set *settings) originsOf(s *spec.Spec) []httpclient.Origin {
 		}
 	}
 	var origins []httpclient.Origin
-	for _, server := range s.Servers() {
-		servers[server] = true
-	}
 	for server := range servers {
 		if u, err := url.Parse(server); err == nil && !slices.Contains(origins, httpclient.OriginOf(u)) {
 			origins = append(origins, httpclient.OriginOf(u))

@@ -88,7 +88,7 @@ func arraysIn(body document.Node) []field {
 	return slices.DeleteFunc(append(fieldsOf(body), field{value: body}), func(f field) bool { return f.value.Kind() != '[' || f.name == "links" })
 }
 
-// listIn returns a page's list: the body, an array with a usual name, or else its longest array.
+// listIn returns a page's list: the body, an array with a usual name, or else its largest array.
 func listIn(body document.Node) (list field) {
 	arrays := arraysIn(body)
 	for name := range strings.FieldsSeq(itemFields) {
@@ -97,7 +97,7 @@ func listIn(body document.Node) (list field) {
 		}
 	}
 	for _, f := range arrays {
-		if cmp.Or(f.value.Len()-list.value.Len(), len(f.value.Raw())-len(list.value.Raw())) > 0 {
+		if len(f.value.Raw()) > len(list.value.Raw()) {
 			list = f
 		}
 	}

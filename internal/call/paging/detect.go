@@ -3,6 +3,7 @@ package paging
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/document"
@@ -93,8 +94,9 @@ func (w *Walker) byCursor(page Page) (way, bool) {
 		return way{}, false
 	}
 	name := plain(field[len(field)-1])
-	// A number under a name such as "offset" tells where this page is, not the next.
-	if w.opts.NextCursorPath == "" && at(body, field).Kind() == '0' && !strings.HasPrefix(name, "next") {
+	// An offset that is a number tells where this page is, not the next.
+	_, err := strconv.Atoi(at(body, field).Text())
+	if w.opts.NextCursorPath == "" && err == nil && name == "offset" {
 		return way{}, false
 	}
 	parameter := cmp.Or(w.opts.CursorParam, w.declared(name+" "+strings.TrimPrefix(name, "next")+" "+cursorParameters))

@@ -49,11 +49,11 @@ func (w *Walker) merge(out jsontext.Value, values []document.Node) jsontext.Valu
 }
 
 func (w *Walker) joinArrays(arrays []document.Node) jsontext.Value {
-	// An array that every page repeats, such as the names of columns, is no part of the list.
+	// An array that stays the same while another changes, such as the names of columns, is not the list.
 	differs := func(array document.Node) bool {
-		return array == w.list.value || !bytes.Equal(array.Raw(), arrays[0].Raw())
+		return !bytes.Equal(array.Raw(), arrays[0].Raw())
 	}
-	if !slices.ContainsFunc(arrays, differs) {
+	if len(w.seen) > 1 && !slices.ContainsFunc(arrays, differs) {
 		return arrays[0].Raw()
 	}
 	var items []jsontext.Value

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -26,25 +27,17 @@ type tree struct {
 // fromEndpoint returns the values that a filled-in endpoint holds for a group, as arguments.
 func (b *builder) fromEndpoint(in spec.Location) document.Node {
 	var root tree
-	switch in {
-	case spec.InPath:
+	if in == spec.InPath {
 		for name, value := range b.match.Path {
 			root.add([]string{name}, b.split(in, name, []string{value}))
 		}
-	case spec.InQuery:
-		for name, values := range b.match.Query {
-			// A name in the key's own query may be declared as a path parameter.
-			if b.declared(in, name) == nil && b.inRouteQuery(name) != "" {
-				continue
-			}
-			root.add(b.steps(name), b.split(in, name, values))
-		}
 	}
-	if in == spec.InPath {
-		for name, values := range b.match.Query {
-			if parameter := b.inRouteQuery(name); parameter != "" && b.declared(spec.InQuery, name) == nil {
-				root.add([]string{parameter}, values)
-			}
+	for name, values := range b.match.Query {
+		// The key's own query may hold a path parameter, or one of another name.
+		if p := b.inRouteQuery(name); p != nil && p.In == in {
+			root.add([]string{p.Name}, b.split(in, p.Name, values))
+		} else if p == nil && in == spec.InQuery {
+			root.add(b.steps(name), b.split(in, name, values))
 		}
 	}
 	if root.children == nil {
@@ -54,13 +47,13 @@ func (b *builder) fromEndpoint(in spec.Location) document.Node {
 }
 
 // inRouteQuery returns the parameter that the path key's own query has for a name, as in ?name={parameter}.
-func (b *builder) inRouteQuery(name string) string {
+func (b *builder) inRouteQuery(name string) *spec.Parameter {
 	for i, part := range b.route.Query {
 		if i > 0 && strings.HasSuffix("&"+b.route.Query[i-1].Literal, "&"+name+"=") {
-			return part.Parameter
+			return cmp.Or(b.declared(spec.InPath, part.Parameter), b.declared(spec.InQuery, part.Parameter))
 		}
 	}
-	return ""
+	return nil
 }
 
 // split takes apart a list that was written in its parameter's style.
