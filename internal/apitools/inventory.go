@@ -71,3 +71,9 @@ func (t *Toolset) Curl(ctx context.Context, arguments jsontext.Value) (string, e
 	}
 	return api.Client.Curl(ctx, in)
 }
+
+// Find returns the allowed operation that call_endpoint would take an endpoint for.
+func (t *Toolset) Find(endpoint string) (*spec.Operation, error) {
+	_, match, err := proxy.Find(t.edition().apis, endpoint)
+	return match.Operation, err
+}

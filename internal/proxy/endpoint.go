@@ -90,12 +90,12 @@ func Resolve(apis []*API, raw jsontext.Value) (*API, call.Input, error) {
 		apis = apis[at : at+1]
 	}
 	var api *API
-	api, in.Match, err = findAmong(apis, endpoint)
+	api, in.Match, err = Find(apis, endpoint)
 	return api, in, err
 }
 
-// findAmong never guesses between APIs, since a call to the wrong one cannot be taken back.
-func findAmong(apis []*API, endpoint string) (*API, spec.Match, error) {
+// Find returns the API that has an endpoint. It never guesses between APIs, since a call to the wrong one cannot be taken back.
+func Find(apis []*API, endpoint string) (*API, spec.Match, error) {
 	var having []*API
 	var found spec.Match
 	var misses []error
