@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/apitools"
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/proxy"
+	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// mostPages is the most that the engine fetches in one call.
+const mostPages = 10_000
+
+type callFlags struct {
+	body, selection  string
+	allPages, dryRun bool
+	maxPages         int
+}
+
+func (p *program) callCommand() *cli.Command {
+	var flags callFlags
+	var own group
+	return &cli.Command{
+		Name: "call", Usage: "call an endpoint", ArgsUsage: "SPEC ENDPOINT [NAME=VALUE…]",
+		Flags: slices.Concat([]cli.Flag{
+			own.text(&flags.body, "body", "send `JSON`, or the content of @FILE, or standard input for -"),
+			own.text(&flags.selection, "select", "print what a `JQ` expression makes of the body"),
+			own.toggle(&flags.allPages, "all-pages", "fetch every page and merge them"),
+			own.number(&flags.maxPages, "max-pages", 0, 1, "fetch at most `N` pages and merge them"),
+			own.toggle(&flags.dryRun, "dry-run", "print the request as a curl command, with secrets masked, and send nothing"),
+			p.formatFlag(own),
+		}, p.callingFlags(), p.loadingFlags()),
+		Action: func(ctx context.Context, command *cli.Command) error {
+			args, err := arguments(command, 2, -1)
+			if err != nil {
+				return err
+			}
+			return p.call(ctx, args[0], args[1:], flags)
+		},
+	}
+}
+
+func (p *program) call(ctx context.Context, location string, args []string, flags callFlags) error {
+	p.specs, p.mode = []string{location}, string(apitools.Search)
+	apis, err := p.loadAPIs(ctx, source.New(p.cacheOptions(), spec.Parse), nil)
+	if err != nil {
+		return err
+	}
+	if apis[0].Stale != "" {
+		p.tell("%s", apis[0].Stale)
+	}
+	toolset, err := p.newToolset(ctx, apis, "")
+	if err != nil {
+		return err
+	}
+	input, err := p.callInput(toolset, args, flags)
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(input, json.Deterministic(true), jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return err
+	}
+	if flags.dryRun {
+		command, err := toolset.Curl(ctx, encoded)
+		return cmp.Or(err, p.print(command))
+	}
+	tools := toolset.Set().Tools
+	result := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == proxy.CallEndpoint })].Call(ctx, encoded)
+	envelope, err := document.ParseJSON("", []byte(result.Text))
+	if err != nil {
+		return errors.New(result.Text)
+	}
+	if p.format == formatJSON {
+		err = p.print(result.Text)
+	} else {
+		err = p.printResponse(envelope.Root(), result.Media)
+	}
+	return cmp.Or(err, failureOf(result), incomplete(envelope.Root()))
+}
+
+// printResponse writes the body to standard output, and the envelope's remarks to standard error.
+func (p *program) printResponse(envelope document.Node, media []tool.Media) error {
+	for _, issue := range slices.Concat(envelope.Get("warnings").Texts(), envelope.At("/validation/issues").Texts()) {
+		p.tell("not as in the spec: %s", issue)
+	}
+	for _, hint := range envelope.Get("hints").Texts() {
+		p.tell("%s", hint)
+	}
+	if pages := envelope.Get("pagesFetched"); pages.Exists() {
+		p.tell("pages fetched: %s (%s)", pages.Text(), envelope.Get("stoppedReason").Text())
+	}
+	switch body := envelope.Get("body"); {
+	case len(media) > 0 && p.terminal.out:
+		p.tell("the body is %d bytes of %s; redirect the output to keep it", len(media[0].Data), media[0].MIMEType)
+		return nil
+	case len(media) > 0:
+		_, err := p.Out.Write(media[0].Data)
+		return err
+	case body.Kind() == 'n':
+		p.tell("status %s, with no value to print", envelope.Get("status").Text())
+		return nil
+	case body.Kind() == '"':
+		return p.print(body.Text())
+	case p.terminal.out:
+		return printJSON(p, body.Raw())
+	default:
+		return p.print(string(body.Raw()))
+	}
+}
+
+// incomplete fails a call whose output a script must not take for what it asked for.
+func incomplete(envelope document.Node) error {
+	for _, field := range []string{"selectError", "transformError", "error"} {
+		if problem := envelope.Get(field).Text(); problem != "" {
+			return errors.New(problem)
+		}
+	}
+	return nil
+}

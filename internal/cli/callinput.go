@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/apitools"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// callInput is the input of call_endpoint.
+type callInput struct {
+	Endpoint   string         `json:"endpoint"`
+	Select     string         `json:"select,omitempty"`
+	Body       jsontext.Value `json:"body,omitzero"`
+	Pagination struct {
+		MaxPages int `json:"maxPages"`
+	} `json:"pagination,omitzero"`
+	Path   fields `json:"path,omitempty"`
+	Query  fields `json:"query,omitempty"`
+	Header fields `json:"header,omitempty"`
+	Cookie fields `json:"cookie,omitempty"`
+}
+
+type fields = map[string]jsontext.Value
+
+// binaryValue is how a call takes the bytes of a file.
+type binaryValue struct {
+	Base64   []byte `json:"base64"`
+	Filename string `json:"filename,omitempty"`
+}
+
+const inBody spec.Location = "body"
+
+// callInput turns the command's arguments into those of call_endpoint.
+func (p *program) callInput(toolset *apitools.Toolset, args []string, flags callFlags) (callInput, error) {
+	in := callInput{Endpoint: args[0], Select: flags.selection, Path: fields{}, Query: fields{}, Header: fields{}, Cookie: fields{}}
+	if args = args[1:]; len(args) > 0 && strings.HasPrefix(args[0], "/") {
+		in.Endpoint, args = in.Endpoint+" "+args[0], args[1:]
+	}
+	if in.Pagination.MaxPages = flags.maxPages; flags.allPages {
+		in.Pagination.MaxPages = cmp.Or(flags.maxPages, mostPages)
+	}
+	op, err := toolset.Find(in.Endpoint)
+	if err != nil {
+		return in, err
+	}
+	body := fields{}
+	groups := map[spec.Location]fields{spec.InPath: in.Path, spec.InQuery: in.Query, spec.InHeader: in.Header, spec.InCookie: in.Cookie, inBody: body}
+	if err := p.assign(groups, op, args); err != nil {
+		return in, err
+	}
+	switch {
+	case flags.body != "" && len(body) > 0:
+		err = usageError("give the body either with --body or as NAME=VALUE, not both")
+	case flags.body != "":
+		in.Body, err = p.wholeBody(flags.body, bodyMedia(op, in.Header))
+	case len(body) > 0:
+		in.Body, err = json.Marshal(body, json.Deterministic(true))
+	}
+	return in, err
+}
+
+// A slot is where the value of a NAME=VALUE goes.
+type slot struct {
+	group  spec.Location
+	name   string
+	schema *schema.Schema
+}
+
+func (p *program) assign(groups map[spec.Location]fields, op *spec.Operation, pairs []string) error {
+	var slots []slot
+	for _, parameter := range op.Detail().Parameters {
+		slots = append(slots, slot{parameter.In.Group(), parameter.Name, parameter.Schema})
+	}
+	for _, field := range bodyMedia(op, nil).Schema.Shape().Fields() {
+		slots = append(slots, slot{inBody, field.Name, field.Schema})
+	}
+	given := map[slot][]string{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return usageError("%.60q is not NAME=VALUE", pair)
+		}
+		s, err := slotFor(name, slots, groups)
+		if err != nil {
+			return err
+		}
+		given[s] = append(given[s], value)
+	}
+	for s, values := range given {
+		value, err := p.slotValue(s.schema.Shape(), values)
+		if err != nil {
+			return err
+		}
+		groups[s.group][s.name] = value
+	}
+	return nil
+}
+
+// slotFor takes a name for a parameter's before a body field's. A prefix such as "body." says which.
+func slotFor(name string, slots []slot, groups map[spec.Location]fields) (slot, error) {
+	prefix, rest, _ := strings.Cut(name, ".")
+	var names []string
+	for _, s := range slots {
+		if s.name == name || string(s.group) == prefix && s.name == rest {
+			return s, nil
+		}
+		names = append(names, s.name)
+	}
+	if groups[spec.Location(prefix)] != nil && rest != "" {
+		return slot{group: spec.Location(prefix), name: rest}, nil
+	}
+	return slot{}, usageError("the endpoint has no parameter or body field %q%s", name, suggest.Hint(name, names))
+}
+
+// slotValue leaves values as strings, which the engine reads as the schema's type.
+func (p *program) slotValue(shape *schema.Shape, values []string) (jsontext.Value, error) {
+	allowed := shape.Allowed()
+	listed := len(values) > 1 || allowed.Has(schema.Array) && !allowed.Has(schema.String|schema.Object|schema.Integer|schema.Number) &&
+		!strings.HasPrefix(values[0], "[")
+	items := make([]jsontext.Value, len(values))
+	for i, value := range values {
+		var err error
+		if strings.HasPrefix(value, "@") && slices.Contains([]string{shape.Format, shape.Items.Shape().Format}, "binary") {
+			items[i], err = p.binary(value)
+		} else {
+			items[i], err = json.Marshal(value)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if listed {
+		return json.Marshal(items)
+	}
+	return items[0], nil
+}
+
+func (p *program) binary(given string) (jsontext.Value, error) {
+	raw, err := p.readValue(given)
+	if err != nil {
+		return nil, err
+	}
+	value := binaryValue{Base64: raw}
+	if path, ok := strings.CutPrefix(given, "@"); ok {
+		value.Filename = filepath.Base(path)
+	}
+	return json.Marshal(value)
+}
+
+// bodyMedia returns the media type that the body will be sent in. It is never nil.
+func bodyMedia(op *spec.Operation, header fields) *spec.Media {
+	body := op.Detail().Body
+	if body == nil {
+		return &spec.Media{Type: "application/json"}
+	}
+	for name, value := range header {
+		if strings.EqualFold(name, "Content-Type") {
+			return cmp.Or(body.Content.For(strings.Trim(string(value), `"`)), body.Content.Preferred())
+		}
+	}
+	return body.Content.Preferred()
+}
+
+// wholeBody reads --body: as JSON where the engine builds the body from a value, else as the bytes to send.
+func (p *program) wholeBody(given string, media *spec.Media) (jsontext.Value, error) {
+	essence := spec.Essence(media.Type)
+	built := spec.IsJSON(essence) || essence == spec.FormType || strings.HasPrefix(essence, "multipart/") ||
+		essence == "*/*" && media.Schema.Shape().Types.Has(schema.Object|schema.Array)
+	if !built {
+		return p.binary(given)
+	}
+	raw, err := p.readValue(given)
+	if err != nil {
+		return nil, err
+	}
+	value, err := parseStructured("--body", raw)
+	if err != nil {
+		return nil, exitError{exitUsage, err}
+	}
+	return value.Raw(), nil
+}

@@ -1,0 +1,116 @@
+// Package cli is the command line: flags, commands and exit codes. It wires the other packages
+// together, and is the only one that reads the environment.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/auth"
+)
+
+// version is set by the linker in a release build.
+var version string
+
+//go:embed help
+var helpTexts embed.FS
+
+// Streams are a program's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// A program is one run of apishelf.
+type program struct {
+	Streams
+	settings
+	// secrets holds every credential that the program has read. Err and log never show one.
+	secrets *auth.Secrets
+	log     *slog.Logger
+	// terminal says which of the streams a person is at.
+	terminal struct{ in, out, err bool }
+}
+
+// Run runs apishelf with the arguments that follow its name, and returns its exit code.
+func Run(ctx context.Context, args []string, streams Streams) int {
+	p := newProgram(streams)
+	root := p.rootCommand(len(args))
+	err := root.Run(ctx, append([]string{"apishelf"}, args...))
+	if errors.Is(err, errFlagsFirst) {
+		at := len(args) - root.NArg()
+		return Run(ctx, slices.Concat(args[at:at+1], args[:at], args[at+1:]), streams)
+	}
+	return p.exit(ctx, err)
+}
+
+func newProgram(streams Streams) *program {
+	p := &program{Streams: streams, secrets: new(auth.Secrets)}
+	p.terminal.in, p.terminal.out, p.terminal.err = isTerminal(streams.In), isTerminal(streams.Out), isTerminal(streams.Err)
+	p.Err = p.secrets.Writer(streams.Err)
+	p.log = slog.New(slog.NewTextHandler(p.Err, &slog.HandlerOptions{Level: &p.logLevel}))
+	return p
+}
+
+// errFlagsFirst says that flags came before a command's name, and were taken for the server's.
+var errFlagsFirst = errors.New("flags precede the command")
+
+func (p *program) rootCommand(argCount int) *cli.Command {
+	root := &cli.Command{
+		Name:      "apishelf",
+		Usage:     "give an AI agent any API, over MCP or from a shell",
+		UsageText: "apishelf [flags] [DOCS-FOLDER | REPOSITORY-URL]\napishelf COMMAND [flags] [arguments]",
+		Version:   versionOf(),
+		Flags:     p.serverFlags(),
+		Action:    p.serve,
+		Commands: []*cli.Command{
+			p.searchCommand(), p.showCommand(), p.callCommand(), p.diffCommand(), p.typesCommand(), p.lintCommand(), p.toolCommand(),
+			p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(),
+		},
+		Before: func(ctx context.Context, root *cli.Command) (context.Context, error) {
+			if root.Command(root.Args().First()) != nil && root.NArg() < argCount {
+				return ctx, errFlagsFirst
+			}
+			return ctx, nil
+		},
+		Reader:                          p.In,
+		Writer:                          p.Out,
+		ErrWriter:                       p.Err,
+		EnableShellCompletion:           true,
+		ConfigureShellCompletionCommand: func(completion *cli.Command) { completion.Hidden = false },
+		ExitErrHandler:                  func(context.Context, *cli.Command, error) {},
+	}
+	for _, command := range append([]*cli.Command{root}, root.Commands...) {
+		command.Description, command.OnUsageError = helpText(command.Name), explainUsage
+		// "help" is a word to search for, and a header or a jq expression may hold commas.
+		command.HideHelpCommand, command.SliceFlagSeparator = command != root, "\n"
+	}
+	return root
+}
+
+func helpText(name string) string {
+	text, _ := helpTexts.ReadFile("help/" + name + ".txt") // A hidden command has none.
+	return strings.TrimSpace(string(text))
+}
+
+func versionOf() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	return cmp.Or(version, "0.1.0-dev")
+}
+
+// tell writes a line for the person at the command line, apart from the results.
+func (p *program) tell(format string, args ...any) {
+	fmt.Fprintln(p.Err, printable(fmt.Sprintf(format, args...)))
+}

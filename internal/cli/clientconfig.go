@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// A clientServer is one entry of an MCP client's configuration.
+type clientServer struct {
+	Type    string   `json:"type,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+type clientFile struct {
+	MCPServers map[string]clientServer `json:"mcpServers,omitempty"`
+	Servers    map[string]clientServer `json:"servers,omitempty"`
+}
+
+func (p *program) clientConfigCommand() *cli.Command {
+	clients := []string{"claude-code", "claude-desktop", "cursor", "vscode"}
+	return &cli.Command{
+		Name: "client-config", Usage: "print the snippet that connects an MCP client", ArgsUsage: strings.Join(clients, "|") + " [DOCS-FOLDER]",
+		Flags: p.serverFlags(),
+		Action: func(_ context.Context, command *cli.Command) error {
+			args, err := arguments(command, 1, 2)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(clients, args[0]) {
+				return usageError("no client %q%s", args[0], suggest.Hint(args[0], clients))
+			}
+			if remote, _ := p.hosting.settle(0); remote {
+				return usageError("a client starts the server on stdio; for one on a port, give the client its URL, which ends in /mcp")
+			}
+			server := clientServer{Args: append(serverArguments(command), absolutePaths(args[1:])...)}
+			if server.Command, err = os.Executable(); err != nil {
+				return err
+			}
+			return p.printClientConfig(args[0], server)
+		},
+	}
+}
+
+func (p *program) printClientConfig(client string, server clientServer) error {
+	name := p.libraries.Name
+	if name == "" && len(p.specs) == 1 {
+		name = p.nameAPIs(nil)[0].Name
+	}
+	servers := map[string]clientServer{cmp.Or(name, "apishelf"): server}
+	if strings.Contains(server.Command, "go-build") {
+		p.tell("This is a temporary binary of 'go run'. Install apishelf with 'go install ./cmd/apishelf', and run this again.")
+	}
+	file, place := clientFile{MCPServers: servers}, ""
+	switch client {
+	case "claude-code":
+		place = ".mcp.json in your project"
+	case "claude-desktop":
+		place = "claude_desktop_config.json (Settings, Developer, Edit Config)"
+	case "cursor":
+		place = ".cursor/mcp.json, in your project or your home folder"
+	default:
+		server.Type = "stdio"
+		file, place = clientFile{Servers: map[string]clientServer{cmp.Or(name, "apishelf"): server}}, ".vscode/mcp.json"
+	}
+	p.tell(`Put this in %s. Credentials go in an "env" object beside "args"; 'apishelf doctor' names them.`, place)
+	return printJSON(p, file)
+}
+
+// serverArguments writes the command's flags out again, with paths that work from any folder.
+func serverArguments(command *cli.Command) []string {
+	pathFlags := []string{
+		"spec", "config", "api", "descriptions", "upload-dir", "response-transform", "ref-root",
+		"cache-dir", "cache-path", "ca-cert", "client-cert", "client-key",
+	}
+	var args []string
+	for _, flag := range command.Flags {
+		name := flag.Names()[0]
+		if !flag.IsSet() || name == "http-auth-token" {
+			continue
+		}
+		values, repeated := flag.Get().([]string)
+		if !repeated {
+			values = []string{fmt.Sprint(flag.Get())}
+		}
+		if slices.Contains(pathFlags, name) {
+			values = absolutePaths(values)
+		}
+		for _, value := range values {
+			switch on, toggle := flag.Get().(bool); {
+			case toggle && on:
+				args = append(args, "--"+name)
+			case toggle:
+				args = append(args, "--"+name+"=false")
+			default:
+				args = append(args, "--"+name, value)
+			}
+		}
+	}
+	return args
+}
+
+// absolutePaths keeps a NAME= in front, and leaves URLs as they are.
+func absolutePaths(values []string) []string {
+	values = slices.Clone(values)
+	for i, value := range values {
+		_, path := cutPathName(value)
+		if absolute, err := filepath.Abs(path); err == nil && !strings.Contains(path, "://") && !strings.HasPrefix(path, "git@") {
+			values[i] = strings.TrimSuffix(value, path) + absolute
+		}
+	}
+	return values
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+// The exit codes, which help/apishelf.txt documents.
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitFindings    = 3
+	exitAPIError    = 4
+	exitInterrupted = 130
+)
+
+// An exitError is an error with an exit code other than exitFailure.
+type exitError struct {
+	code int
+	error
+}
+
+func usageError(format string, args ...any) error {
+	return exitError{exitUsage, fmt.Errorf(format, args...)}
+}
+
+// findings ends a check that ran well and found something.
+func findings(format string, args ...any) error {
+	return exitError{exitFindings, fmt.Errorf(format, args...)}
+}
+
+// exit reports err and returns its exit code.
+func (p *program) exit(ctx context.Context, err error) int {
+	if err == nil {
+		return 0
+	}
+	p.tell("apishelf: %v", err)
+	if coded, ok := errors.AsType[exitError](err); ok {
+		return coded.code
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	return exitFailure
+}
+
+// explainUsage rewords the parser's complaint, and suggests the nearest flag for an unknown one.
+func explainUsage(_ context.Context, command *cli.Command, err error, _ bool) error {
+	problem := err.Error()
+	if name, unknown := strings.CutPrefix(problem, "flag provided but not defined: -"); unknown {
+		var names []string
+		for _, flag := range command.VisibleFlags() {
+			names = append(names, flag.Names()[0])
+		}
+		problem = "unknown flag --" + name
+		if closest := suggest.Closest(name, names, 1); len(closest) > 0 {
+			problem += "; did you mean --" + closest[0] + "?"
+		}
+	}
+	return usageError("%s\nRun '%s --help' for usage.", problem, command.FullName())
+}
+
+// arguments returns a command's arguments, if there are at least least and at most most (or any number, if that is negative).
+func arguments(command *cli.Command, least, most int) ([]string, error) {
+	args := command.Args().Slice()
+	if len(args) < least || most >= 0 && len(args) > most {
+		return nil, usageError("usage: %s %s\nRun '%[1]s --help' for examples.", command.FullName(), command.ArgsUsage)
+	}
+	return args, nil
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+)
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// print writes a result to standard output, ending its last line.
+func (p *program) print(text string) error {
+	if text == "" {
+		return nil
+	}
+	if p.terminal.out {
+		if text = printable(text); os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+			text = colour(text)
+		}
+	}
+	_, err := io.WriteString(p.Out, strings.TrimSuffix(text, "\n")+"\n")
+	return err
+}
+
+func printJSON[T any](p *program, value T) error {
+	encoded, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	return p.print(string(encoded))
+}
+
+// printable keeps text from a spec or an API from steering a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
+			return unicode.ReplacementChar
+		default:
+			return r
+		}
+	}, text)
+}
+
+// colour marks the parts of the line notation that the eye looks for.
+func colour(text string) string {
+	for _, rule := range []struct{ pattern, code string }{
+		{`^()(# .*)`, "2"},
+		{`^((?:[-+~] )?)(GET|HEAD|OPTIONS|QUERY)\b`, "1;34"},
+		{`^((?:[-+~] )?)(POST|PUT|PATCH|DELETE)\b`, "1;35"},
+		{`^()(\+ )`, "32"},
+		{`^()(- )`, "31"},
+		{`^()(~ )`, "33"},
+		{`(: )(error) `, "1;31"},
+		{`(: )(warning) `, "1;33"},
+		{`()(\bBREAKING\b|\bmissing$)`, "1;31"},
+	} {
+		pattern := regexp.MustCompile("(?m)" + rule.pattern)
+		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
+			groups := pattern.FindStringSubmatch(match)
+			return strings.Replace(match, groups[2], "\x1b["+rule.code+"m"+groups[2]+"\x1b[0m", 1)
+		})
+	}
+	return text
+}
+
+// downloadProgress returns a report that redraws one line of standard error, or nil off a terminal.
+func (p *program) downloadProgress() func(location string, done, total int64) {
+	if !p.terminal.err {
+		return nil
+	}
+	const clearLine, megabyte = "\r\x1b[K", 1e6
+	var mu sync.Mutex
+	drawn := time.Now()
+	return func(location string, done, total int64) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch {
+		case done == total:
+			fmt.Fprint(p.Err, clearLine)
+		case time.Since(drawn) > 100*time.Millisecond:
+			drawn = time.Now()
+			fmt.Fprintf(p.Err, "%sdownloading %.50s: %.1f MB", clearLine, printable(location), float64(done)/megabyte)
+			if total > 0 {
+				fmt.Fprintf(p.Err, " of %.1f", float64(total)/megabyte)
+			}
+		}
+	}
+}

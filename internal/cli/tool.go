@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/suggest"
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+func (p *program) toolCommand() *cli.Command {
+	var folder string
+	return &cli.Command{
+		Name: "tool", Usage: "run any of the server's tools once, or list them", ArgsUsage: "[NAME [JSON|@FILE|-]]",
+		Flags: append(p.toolsetFlags(), group("Libraries").text(&folder, "docs", "serve the docs in a `FOLDER` or repository")),
+		Action: func(ctx context.Context, command *cli.Command) error {
+			args, err := arguments(command, 0, 2)
+			if err != nil {
+				return err
+			}
+			p.hosting.transport = "stdio"
+			o, err := p.openOffer(ctx, folder)
+			if err != nil {
+				return err
+			}
+			defer o.close()
+			if err := p.admit(o); err != nil {
+				return err
+			}
+			set := o.join(o.sets())
+			if len(args) == 0 {
+				return p.listTools(set.Tools)
+			}
+			at := slices.IndexFunc(set.Tools, func(t tool.Tool) bool { return t.Name == args[0] })
+			if at < 0 {
+				return usageError("%s", strings.Join(append([]string{fmt.Sprintf("no tool %q%s", args[0], suggest.Hint(args[0], toolNames(set)))}, o.notes...), "\n"))
+			}
+			return p.runTool(ctx, set.Tools[at], cmp.Or(command.Args().Get(1), "{}"))
+		},
+	}
+}
+
+func (p *program) listTools(tools []tool.Tool) error {
+	type listed struct {
+		Name        string         `json:"name"`
+		Description string         `json:"description"`
+		InputSchema jsontext.Value `json:"inputSchema"`
+	}
+	var all []listed
+	var lines []string
+	for _, t := range tools {
+		all, lines = append(all, listed{t.Name, t.Description, t.Input}), append(lines, t.Name+" — "+tool.Sentence(t.Description, 120))
+	}
+	if p.format == formatJSON {
+		return printJSON(p, all)
+	}
+	return p.print(strings.Join(lines, "\n"))
+}
+
+func (p *program) runTool(ctx context.Context, t tool.Tool, given string) error {
+	raw, err := p.readValue(given)
+	if err != nil {
+		return err
+	}
+	input, err := parseStructured("the arguments", raw)
+	if err != nil {
+		return exitError{exitUsage, err}
+	}
+	result := t.Call(ctx, input.Raw())
+	if result.IsError && !result.Structured {
+		return errors.New(result.Text)
+	}
+	return cmp.Or(p.print(result.Text), failureOf(result))
+}
+
+// failureOf returns the error for the result of a call that the API answered, if it failed.
+func failureOf(result tool.Result) error {
+	switch {
+	case !result.IsError:
+		return nil
+	case result.Exchange != nil && result.Exchange.Status >= 300:
+		return exitError{exitAPIError, fmt.Errorf("the API answered %d %s", result.Exchange.Status, http.StatusText(result.Exchange.Status))}
+	default:
+		return errors.New("the API answered, but the result is not what was asked for")
+	}
+}
+
+// readValue returns a value as given, or the bytes of @FILE, or those of standard input for "-".
+func (p *program) readValue(given string) ([]byte, error) {
+	if path, ok := strings.CutPrefix(given, "@"); ok {
+		return os.ReadFile(path)
+	}
+	if given == "-" {
+		return io.ReadAll(p.In)
+	}
+	return []byte(given), nil
+}
+
+// parseStructured reads JSON as a person may have saved it.
+func parseStructured(name string, raw []byte) (document.Node, error) {
+	text, err := document.ReadText(bytes.NewReader(raw), int64(len(raw)))
+	if err == nil {
+		err = document.CheckEncoding(name, text)
+	}
+	if err != nil {
+		return document.Node{}, err
+	}
+	doc, err := document.ParseJSON(name, text)
+	if err != nil {
+		return document.Node{}, err
+	}
+	return doc.Root(), nil
+}
