@@ -111,8 +111,8 @@ func Load(args Arguments) (*Config, error) {
 	if err := config.override(args); err != nil {
 		return nil, err
 	}
-	if len(config.Libraries) == 0 {
-		return nil, fmt.Errorf(`%s: no sources; list them under "libraries" or "sources", or name a folder`, cmp.Or(args.File, "libraries"))
+	if len(config.Libraries) == 0 && args.File != "" {
+		return nil, fmt.Errorf(`%s: no sources; list them under "libraries" or "sources", or name a folder`, args.File)
 	}
 	return config, nil
 }
