@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -20,7 +21,28 @@ func newFlag[T, C any, V cli.ValueCreator[T, C]](flag *cli.FlagBase[T, C, V], g 
 	for _, variable := range append([]string{"APISHELF_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))}, variables...) {
 		flag.Sources.Chain = append(flag.Sources.Chain, envVariable(variable))
 	}
+	flag.SetStringer(func(flag cli.Flag) string {
+		synopsis, meaning := describeFlag(flag)
+		return synopsis + "\t" + meaning
+	})
 	return flag
+}
+
+// describeFlag returns "--name VALUE", where VALUE is the word in backquotes in the flag's usage,
+// and that usage with the default and any further variable.
+func describeFlag(flag cli.Flag) (synopsis, meaning string) {
+	documented := flag.(cli.DocGenerationFlag)
+	synopsis, meaning = "--"+strings.Join(flag.Names(), ", --"), strings.ReplaceAll(documented.GetUsage(), "`", "")
+	if parts := strings.Split(documented.GetUsage(), "`"); len(parts) > 1 {
+		synopsis += " " + parts[1]
+	}
+	if value := strings.Trim(cmp.Or(documented.GetDefaultText(), documented.GetValue()), `"`); value != "" && documented.IsDefaultVisible() {
+		meaning += " (default: " + value + ")"
+	}
+	if variables := documented.GetEnvVars(); len(variables) > 1 {
+		meaning += " [$" + variables[1] + "]"
+	}
+	return synopsis, meaning
 }
 
 func (g group) text(to *string, name, usage string, variables ...string) *cli.StringFlag {

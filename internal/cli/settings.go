@@ -149,7 +149,7 @@ func (s *settings) callingFlags() []cli.Flag {
 func (s *settings) loadingFlags() []cli.Flag {
 	const g, credentials group = "Loading", "Credentials"
 	conditional := g.toggle(&s.conditionalFetch, "conditional-fetch", "ask whether a cached spec has changed before downloading it", "SWAGGER_MCP_CONDITIONAL_FETCH")
-	conditional.Value, conditional.HideDefault = true, false
+	conditional.Value, conditional.HideDefault, conditional.DefaultText = true, false, "true"
 	var level string
 	logLevel := g.choice(&level, "log-level", []string{"info", "debug", "warn", "error"}, "log from this `LEVEL` up: debug, info, warn or error")
 	logLevel.Action = func(_ context.Context, _ *cli.Command, name string) error {
