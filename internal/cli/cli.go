@@ -44,7 +44,7 @@ type program struct {
 
 // Run runs apishelf with the arguments that follow its name, and returns its exit code.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	p := newProgram(streams)
+	p, args := newProgram(streams), withGenerate(args)
 	root := p.rootCommand(len(args))
 	err := root.Run(ctx, append([]string{"apishelf"}, args...))
 	if errors.Is(err, errFlagsFirst) {
@@ -75,7 +75,7 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 		Action:    p.serve,
 		Commands: []*cli.Command{
 			p.searchCommand(), p.showCommand(), p.callCommand(), p.diffCommand(), p.typesCommand(), p.lintCommand(), p.toolCommand(),
-			p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(),
+			p.generateCommand(), p.initCommand(), p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(),
 		},
 		Before: func(ctx context.Context, root *cli.Command) (context.Context, error) {
 			if root.Command(root.Args().First()) != nil && root.NArg() < argCount {

@@ -136,12 +136,12 @@ func moduleAt(target Target, defaultPath string) (*hostModule, error) {
 }
 
 // Companion writes a package that registers the tools of api, and touches nothing outside it. The
-// package is the target's folder, or a new one below it if that is the root of a module.
+// package is the target's folder, or a new one below it if that is unset or the root of a module.
 func Companion(ctx context.Context, api API, target Target) (*Report, error) {
 	name := nameOf(api.Name, api.Spec)
 	v := &view{api: api, Companion: true, Package: cmp.Or(target.Package, name.join("")+"mcp")}
 	v.api.Prefix = cmp.Or(api.Prefix, new(name.join("_")))
-	if _, err := os.Stat(filepath.Join(target.Dir, "go.mod")); err == nil {
+	if _, err := os.Stat(filepath.Join(target.Dir, "go.mod")); err == nil || target.Dir == "" {
 		target.Dir = filepath.Join(target.Dir, v.Package)
 	}
 	host, importPath, err := findModule(target.Dir)
