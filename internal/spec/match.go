@@ -97,6 +97,10 @@ func (src *source) match(method, path string, query url.Values) []Match {
 // mayMatch cheaply rules out most operations: the key's literal parts must occur in the path, in order.
 func (o *Operation) mayMatch(path string) bool {
 	key := o.Path
+	// Nearly all keys of a large spec already differ from the path in its first letter.
+	if len(key) > 1 && len(path) > 1 && key[0] == '/' && key[1] != path[1] && key[1] != '{' && key[1] != '?' && key[1] != '#' {
+		return false
+	}
 	if end := strings.IndexAny(key, "?#"); end >= 0 {
 		key = key[:end]
 	}
