@@ -58,10 +58,12 @@ func (p *Plan) variablesFor(scheme *spec.Scheme) string {
 	}
 	var general, specific []string
 	for _, src := range opts.sources(scheme, p.tagPrefix) {
-		if src.rank == 0 {
-			specific = append(specific, src.String())
-		} else if src.rank == 1 {
+		switch {
+		case src.rank > 1: // It has a later prefix.
+		case src.general:
 			general = append(general, src.String())
+		default:
+			specific = append(specific, src.String())
 		}
 	}
 	names := slices.Concat(general, specific)

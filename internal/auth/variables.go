@@ -91,7 +91,7 @@ func sourcesUnder(prefix string, scheme *spec.Scheme) []source {
 			continue
 		}
 		s := source{general: general}
-		for _, name := range strings.Fields(r.first + " " + r.second) {
+		for name := range strings.FieldsSeq(r.first + " " + r.second) {
 			if name = strings.Replace(name, "*", identifier(scheme.Name), 1); !r.bare || prefix != usualPrefix {
 				name = prefix + "_" + name
 			}
@@ -109,7 +109,7 @@ func (o Options) scoped() bool { return o.Scoped || len(o.Names) > 1 }
 // sources returns where a scheme's credential may be, the most specific first. A tag's prefix may be empty.
 func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
 	var prefixes []string
-	for _, prefix := range strings.Fields(tagPrefix + " " + usualPrefix) {
+	for prefix := range strings.FieldsSeq(tagPrefix + " " + usualPrefix) {
 		if o.Name != "" {
 			prefixes = append(prefixes, prefix+"_"+identifier(o.Name))
 		}

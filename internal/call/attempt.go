@@ -84,7 +84,7 @@ func (r *run) newRequest(ctx context.Context, target *url.URL) *http.Request {
 // isOwn reports whether a URL may get the credentials.
 func (r *run) isOwn(u *url.URL) bool {
 	origin := httpclient.OriginOf(u)
-	return origin == httpclient.OriginOf(r.base) && slices.Contains(r.origins(), origin)
+	return origin == httpclient.OriginOf(r.base) && (!r.reloaded || slices.Contains(r.origins(), origin))
 }
 
 // prepare checks each request of the attempt, and gives it the credentials if it may have them.

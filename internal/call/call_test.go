@@ -90,7 +90,7 @@ func TestHooks(t *testing.T) {
 
 	opts.Observe = func(context.Context, *http.Response) error { return io.ErrNoProgress }
 	out := newClient(t, shop, opts).must("placeOrder", "{}")
-	equal(t, "withheld body", fmt.Sprint(out.Status, out.Body.Data), "201 []")
+	equal(t, "withheld body", fmt.Sprint(out.Status, len(out.Body.Data)), "201 0")
 
 	opts.Edit = func(context.Context, *http.Request) error { return io.ErrNoProgress }
 	_, err := newClient(t, shop, opts).call("placeOrder", "{}")

@@ -64,6 +64,8 @@ type Client struct {
 	toolName func(*spec.Operation) string
 	keyring  *auth.Keyring
 	prefixes []string
+	// reloaded says that the spec may name servers which it did not at start-up.
+	reloaded bool
 	// hiddenMethods returns those of the operations that are not shown. A request with any other
 	// cannot reach one, and is spared the search.
 	hiddenMethods func() []string
@@ -119,7 +121,9 @@ func (c *Client) Reload(s *spec.Spec, toolName func(*spec.Operation) string) (*C
 	if err != nil {
 		return nil, err
 	}
-	return c.client(s, toolName, keyring), nil
+	next := c.client(s, toolName, keyring)
+	next.reloaded = true
+	return next, nil
 }
 
 func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string, keyring *auth.Keyring) *Client {

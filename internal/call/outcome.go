@@ -61,6 +61,8 @@ type Paging struct {
 	Stopped      paging.Stop `json:"stoppedReason"`
 	// Error says why the page after the last one failed.
 	Error string `json:"error,omitempty"`
+	// ErrorBody is the start of what the API answered then.
+	ErrorBody string `json:"errorBody,omitempty"`
 	// Next holds the arguments to add to the same call to go on, and is empty at the end of the list.
 	Next jsontext.Value `json:"next,omitzero"`
 }

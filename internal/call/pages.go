@@ -125,7 +125,8 @@ func (r *run) fetchPage(ctx context.Context, target *url.URL) (_ *attempt, value
 		return a, value, a.err.Error()
 	case !isSuccess(a.status):
 		a.advise()
-		return a, value, fmt.Sprintf("status %d: %s", a.status, tool.Clip(r.secrets.Text(string(toUTF8(a.body, ""))), 300))
+		r.out.Paging.ErrorBody = tool.Clip(r.secrets.Text(string(toUTF8(a.body, ""))), 300)
+		return a, value, fmt.Sprintf("status %d", a.status)
 	case len(a.body) == 0:
 		return a, value, ""
 	}

@@ -57,7 +57,7 @@ func TestPaging(t *testing.T) {
 		{"equal items", "", auto, pages{page("[1]", "Link", "<?n=2>; rel=next"), page("[1]")}, " n=2", "[1,1]", "2 link lastPage"},
 		{"ignored page number", "page", auto, pages{page("[1]")}, " page=2", "[1]", "2 incrementPage loop"},
 		{"failing page", "page", auto, pages{page("[1]"), reply(400, "too far")},
-			" page=2", "[1]", `1 incrementPage error {"query":{"page":"2"}} status 400: too far`},
+			" page=2", "[1]", `1 incrementPage error {"query":{"page":"2"}} status 400 too far`},
 		{"no list", "", auto, pages{page(`{"n": 1}`)}, "", `{"n":1}`, "1  noPagingFound"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -70,7 +70,7 @@ func TestPaging(t *testing.T) {
 			p := out.Paging
 			equal(t, "queries", strings.Join(queries, " "), c.queries)
 			equal(t, "body", string(out.Body.Data), c.body)
-			equal(t, "facts", strings.TrimSpace(fmt.Sprintf("%d %s %s %s %s", p.PagesFetched, p.Mode, p.Stopped, string(p.Next), p.Error)), c.facts)
+			equal(t, "facts", strings.TrimSpace(fmt.Sprintf("%d %s %s %s %s %s", p.PagesFetched, p.Mode, p.Stopped, string(p.Next), p.Error, p.ErrorBody)), c.facts)
 			equal(t, "failed", out.Failed, false)
 		})
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -170,7 +169,7 @@ func isText(mediaType, charset string) bool {
 
 // toUTF8 goes by a byte order mark, else by the charset, and replaces what is not valid.
 func toUTF8(data []byte, charset string) []byte {
-	var from encoding.Encoding = unicode.UTF8
+	from := unicode.UTF8
 	if named, err := htmlindex.Get(cmp.Or(charset, "utf-8")); err == nil {
 		from = named
 	}

@@ -97,6 +97,9 @@ func (a *answer) transform(ctx context.Context, outcome call.Outcome) {
 			a.Validation.Issues[i] = path + ": does not match the schema"
 		}
 	}
+	if a.Paging != nil {
+		a.Paging.ErrorBody = "" // It has not been through the transform.
+	}
 	switch a.body = nil; {
 	case err != nil:
 		a.withhold(err)

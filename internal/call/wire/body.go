@@ -131,8 +131,8 @@ func (b *builder) writeRaw(media *spec.Media, mediaType string, value document.N
 	switch {
 	case isForm && shape.Types.Has(schema.Object):
 		b.refuse("body", "want an object of the form's fields")
-	case isComposite(value) && !isBinaryObject(value) && strings.HasSuffix(essence, "yaml"):
-		b.Body = b.validated(media.Schema, b.inlineBinaries).Compact() // JSON is YAML too.
+	case isComposite(value) && !isBinaryObject(value) && (strings.HasSuffix(essence, "yaml") || essence == "text/plain" && shape.Types.Has(schema.Object|schema.Array)):
+		b.Body = b.validated(media.Schema, b.inlineBinaries).Compact() // JSON is both YAML and text.
 		return mediaType
 	case isComposite(value) && !isBinaryObject(value):
 		b.refuse("body", "%s is sent as it is given: pass the content as a string, or as {base64|text, filename, contentType}", essence)
