@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -130,6 +131,22 @@ func TestTransformComesBeforeSelectAndStorage(t *testing.T) {
 		contains(t, written.Text, `"body":"addPet"`)
 		lacks(t, fmt.Sprintf("%s %s %s", read.Text, read.Media, c.query(written, ".").Text), "private")
 	}
+}
+
+func TestTransformHidesAFailedPagesBody(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Query().Has("page") {
+			http.Error(w, "private", http.StatusBadRequest)
+		} else {
+			fmt.Fprint(w, "[1]")
+		}
+	}))
+	defer server.Close()
+	keep := func(_ context.Context, in proxy.TransformInput) (jsontext.Value, error) { return in.Response.Body, nil }
+	c := serve(t, apitools.Options{Transform: keep}, (&upstream{url: server.URL}).api(t, ""))
+	result := c.call("listPets", `{"pagination":{"enabled":true}}`)
+	contains(t, result.Text, `"error":"status 400"`)
+	lacks(t, result.Text, "private")
 }
 
 func TestFailedTransformWithholdsTheBody(t *testing.T) {

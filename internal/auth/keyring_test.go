@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
 
 const schemes = `{
@@ -22,15 +22,7 @@ func load(t *testing.T, schemes, security string) *spec.Spec {
 	if security != "" {
 		security = "security: " + security
 	}
-	doc, err := document.Parse("api.yaml", []byte("{openapi: 3.1.0, components: {securitySchemes: "+schemes+"}, paths: {/t: {get: {tags: [Admin], "+security+"}}}}"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(document.Alone(doc))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
+	return spectest.Parse(t, "{openapi: 3.1.0, components: {securitySchemes: "+schemes+"}, paths: {/t: {get: {tags: [Admin], "+security+"}}}}")
 }
 
 // environment reads assignments between semicolons, where ~ stands for the usual prefix.

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
 
 func TestBodyKinds(t *testing.T) {
@@ -72,7 +74,7 @@ func TestWarnModeSendsWhatItCan(t *testing.T) {
 func TestBaseURL(t *testing.T) {
 	_, err := newClient(t, shop+"servers: [{url: /v1}]", Options{}).call("listOrders", "{}")
 	fails(t, err, `"/v1"`, "--server-url")
-	_, err = New(load(t, shop), operationID, Options{BaseURL: "localhost:8080"})
+	_, err = New(spectest.Parse(t, shop), operationID, Options{BaseURL: "localhost:8080"})
 	fails(t, err, "--server-url must be")
 
 	api := serve(t, reply(200, "{}"))

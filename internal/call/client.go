@@ -43,7 +43,8 @@ type Options struct {
 	UploadDir string
 
 	// HTTP sends the requests. An [http.Client] is kept from following redirects; any other Doer must
-	// not follow them, or they escape the policy.
+	// not follow them, or they escape the policy. It is used for every origin, so credentials belong
+	// in Edit and not in its transport.
 	HTTP httpclient.Doer
 	// Edit may change each request to the API's own origin just before it is sent, retries and pages
 	// included. An error ends the call. Headers that it sets are secrets.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -59,7 +60,7 @@ func TestReloadDoesNotMoveCredentials(t *testing.T) {
 	c := newClient(t, shop+"servers: [{url: "+first.URL+"}]", Options{Auth: withKey()})
 	for _, api := range []*upstream{second, first} {
 		var err error
-		if c.Client, err = c.Reload(load(t, shop+"servers: [{url: "+api.URL+"}]"), operationID); err != nil {
+		if c.Client, err = c.Reload(spectest.Parse(t, shop+"servers: [{url: "+api.URL+"}]"), operationID); err != nil {
 			t.Fatal(err)
 		}
 		out := c.must("listOrders", "{}")
@@ -179,7 +180,7 @@ func TestTokenEndpoints(t *testing.T) {
 
 	moved := serve(t, reply(401, `{"error": "invalid_client", "error_description": "not `+testKey+`"}`))
 	text := oauthSpec("{type: oauth2, flows: {clientCredentials: {tokenUrl: '" + moved.URL + "'}}}")
-	c.Client, _ = c.Reload(load(t, text), operationID)
+	c.Client, _ = c.Reload(spectest.Parse(t, text), operationID)
 	_, err := c.call("run", "{}")
 	fails(t, err, "moved its token endpoint")
 	equal(t, "requests to the new endpoint", moved.targets(), "")

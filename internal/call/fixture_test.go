@@ -12,6 +12,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
 
 const testKey = "k-4f9a/1c77+e2"
@@ -94,15 +95,6 @@ func parse(t testing.TB, text string) *document.Document {
 	return doc
 }
 
-func load(t testing.TB, text string) *spec.Spec {
-	t.Helper()
-	s, err := spec.Parse(document.Alone(parse(t, text)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
 func operationID(op *spec.Operation) string { return op.ID }
 
 func variables(pairs ...string) func(string) (string, bool) {
@@ -126,7 +118,7 @@ func newClient(t testing.TB, text string, opts Options) testClient {
 	if opts.Limits.RetryDelay == nil {
 		opts.Limits.RetryDelay = new(time.Duration(0))
 	}
-	c, err := New(load(t, text), operationID, opts)
+	c, err := New(spectest.Parse(t, text), operationID, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,23 +10,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
 
 // build writes the request for POST on a path key, whose operation is given as YAML members.
 func build(t testing.TB, key, operation, endpoint, arguments string, opts Options) *Request {
 	t.Helper()
-	doc, err := document.Parse("api.yaml", fmt.Appendf(nil, "{openapi: 3.2.0, paths: {'%s': {post: {%s}}}}", key, operation))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(document.Alone(doc))
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := spectest.Parse(t, fmt.Sprintf("{openapi: 3.2.0, paths: {'%s': {post: {%s}}}}", key, operation))
 	match := spec.Match{Operation: s.Operations[0]}
 	if endpoint != "" {
+		var err error
 		if match, err = s.Find(endpoint); err != nil {
 			t.Fatal(err)
 		}
