@@ -26,6 +26,9 @@ type API struct {
 	Name string
 	// Spec is the whole spec: the policy in Call filters it.
 	Spec *spec.Spec
+	// Awaited says that Spec only holds the place of one whose source is down. The first reload then
+	// counts as the start, and sets the origins that get credentials.
+	Awaited bool
 	// Stale, if set, is the notice that the spec is an earlier copy.
 	Stale string
 	// Call configures the calls. Its Auth.Name and Auth.Names are filled in, and the APIs that have no
@@ -112,7 +115,7 @@ func (t *Toolset) Reload(name string, s *spec.Spec, publish func(tool.Set) error
 	if at < 0 {
 		return fmt.Errorf("no spec is called %q", name)
 	}
-	apis[at].Spec, apis[at].Stale = s, ""
+	apis[at].Spec, apis[at].Stale, apis[at].Awaited = s, "", false
 	next, err := t.newEdition(apis, t.current)
 	if err == nil {
 		err = publish(next.set)

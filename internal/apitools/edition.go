@@ -32,7 +32,7 @@ func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
 	for i, api := range given {
 		var client *call.Client
 		var err error
-		if earlier == nil {
+		if earlier == nil || earlier.given[i].Awaited {
 			client, err = call.New(api.Spec, toolName, api.Call)
 		} else {
 			client, err = earlier.apis[i].Client.Reload(api.Spec, toolName)

@@ -72,7 +72,8 @@ func (p *program) nameAPIs(callables []library.Callable) []api {
 		apis, taken = append(apis, api{API: apitools.API{Name: name}, request: source.Request{Location: location, Configured: true}}), append(taken, name)
 	}
 	for _, c := range callables {
-		apis, taken = append(apis, api{API: apitools.API{Name: c.Name, Spec: c.Spec}, own: c.CallSettings}), append(taken, c.Name)
+		served := apitools.API{Name: c.Name, Spec: cmp.Or(c.Spec, spec.Empty()), Awaited: c.Spec == nil}
+		apis, taken = append(apis, api{API: served, own: c.CallSettings}), append(taken, c.Name)
 	}
 	for i, a := range apis {
 		if a.Name == "" {

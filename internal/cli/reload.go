@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -19,7 +20,9 @@ func (p *program) keepCurrent(ctx context.Context, o *offer, server *mcpserver.S
 	ctx, cancel := context.WithCancel(ctx)
 	var watchers sync.WaitGroup
 	reload := func(name string, s *spec.Spec) error {
-		if err := p.checkStrictly(name, s); err != nil {
+		if s == nil {
+			s = spec.Empty()
+		} else if err := p.checkStrictly(name, s); err != nil {
 			return err
 		}
 		return o.toolset.Reload(name, s, func(set tool.Set) error { return server.Swap(o.join(o.setsWith(set))) })
@@ -44,7 +47,9 @@ func (p *program) keepCurrent(ctx context.Context, o *offer, server *mcpserver.S
 func (p *program) followLibraries(ctx context.Context, o *offer, reload func(string, *spec.Spec) error) {
 	seen := map[string]*spec.Spec{}
 	for _, a := range o.apis {
-		seen[a.Name] = a.Spec
+		if seen[a.Name] = a.Spec; a.Awaited {
+			seen[a.Name] = nil
+		}
 	}
 	for ticks := time.Tick(libraryPoll); ; {
 		select {
@@ -58,7 +63,9 @@ func (p *program) followLibraries(ctx context.Context, o *offer, reload func(str
 				continue
 			}
 			seen[c.Name] = c.Spec
-			if err := reload(c.Name, c.Spec); err != nil {
+			if !slices.ContainsFunc(o.apis, func(a api) bool { return a.Name == c.Name }) {
+				p.log.Warn("a further spec has appeared, and will be called after a restart", "spec", c.Name)
+			} else if err := reload(c.Name, c.Spec); err != nil {
 				p.log.Warn("the spec was not reloaded", "spec", c.Name, "cause", err)
 			}
 		}

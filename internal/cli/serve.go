@@ -82,7 +82,7 @@ func docsFolder(command *cli.Command) (string, error) {
 // admit applies --strict to the specs that are about to be served.
 func (p *program) admit(o *offer) error {
 	for _, a := range o.apis {
-		if err := p.checkStrictly(a.Name, a.Spec); err != nil {
+		if err := p.checkStrictly(a.Name, a.Spec); err != nil && !a.Awaited {
 			return err
 		}
 	}

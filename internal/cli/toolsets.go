@@ -104,7 +104,7 @@ func (p *program) addAPIs(ctx context.Context, o *offer) (err error) {
 		o.notes = append(o.notes, problem.Error())
 	}
 	o.specs = source.New(o.cache, spec.Parse)
-	if o.apis, err = p.loadAPIs(ctx, o.specs, callables); err != nil || len(o.apis) == 0 {
+	if o.apis, err = p.loadAPIs(ctx, o.specs, callables); err != nil {
 		return err
 	}
 	o.toolset, err = p.newToolset(ctx, o.apis, o.cache.Dir)

@@ -34,6 +34,7 @@ type Set struct {
 	libraries []*configured
 	clones    *git.Clones
 	cache     *source.Cache[parsed]
+	roster    roster
 }
 
 // configured is a library with its sources of every kind.
@@ -68,7 +69,7 @@ func Open(config *Config, opts Options) (*Set, error) {
 	for _, warning := range config.Warnings {
 		opts.Cache.Logger.Warn(warning)
 	}
-	s := &Set{config: config, opts: opts, cache: source.New(opts.Cache, parseSchema)}
+	s := &Set{roster: roster{taken: names{}}, config: config, opts: opts, cache: source.New(opts.Cache, parseSchema)}
 	s.clones = git.NewClones(git.Options{
 		CacheDir: opts.Cache.Dir, GitHubToken: opts.GitHubToken, Logger: opts.Cache.Logger,
 		Interval: duration(cmp.Or(config.UpdateInterval, new(30.0)), time.Minute),

@@ -93,6 +93,13 @@ func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 	return s, nil
 }
 
+// Empty returns a spec with no operations, to stand in for one that is not there.
+func Empty() *Spec {
+	doc, _ := document.ParseJSON("", []byte(`{"openapi":"3.1.0"}`)) // Neither step can fail on this text.
+	empty, _ := Parse(document.Alone(doc))
+	return empty
+}
+
 // Filter returns a view of the spec with only the operations that keep accepts, and without the
 // definitions that only the others refer to.
 func (s *Spec) Filter(keep func(*Operation) bool) *Spec {

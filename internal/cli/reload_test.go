@@ -1,0 +1,86 @@
+package cli_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/apishelf/apishelf/internal/cli"
+)
+
+func TestSourceThatComesUpLateIsCalledUnderItsName(t *testing.T) {
+	const document = `{"openapi": "3.1.0", "paths": {"/ping": {"get": {"operationId": "ping"}}}}`
+	var up atomic.Bool
+	var authorization atomic.Value
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/ping" {
+			authorization.Store(r.Header.Get("Authorization"))
+		} else if !up.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		fmt.Fprint(w, document)
+	}))
+	defer service.Close()
+	dir := t.TempDir()
+	for name, text := range map[string]string{"steady.json": document, "config.yaml": `
+cacheDir: cache
+refreshInterval: 0
+libraries:
+  - {name: steady, sources: [{type: disk, origin: steady.json, kind: schema, call: true, serverUrl: "` + service.URL + `"}]}
+  - {name: late, sources: [{type: url, origin: "` + service.URL + `/openapi.json", kind: schema, call: true}]}`} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("MCP_OPENAPI_LATE_BEARER_TOKEN", "late-secret")
+
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	ended, changed := make(chan int), make(chan struct{}, 8)
+	go func() {
+		defer serverOut.Close()
+		args := []string{"--config", filepath.Join(dir, "config.yaml"), "--toolsets", "api"}
+		ended <- cli.Run(t.Context(), args, cli.Streams{In: serverIn, Out: serverOut, Err: t.Output()})
+	}()
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
+	})
+	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = session.Close(), <-ended }()
+	expectTools := func(want ...string) {
+		t.Helper()
+		var names []string
+		for listed, err := range session.Tools(t.Context(), nil) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			names = append(names, listed.Name)
+		}
+		if !slices.Equal(names, want) {
+			t.Fatalf("tools %v, want %v", names, want)
+		}
+	}
+
+	expectTools("steady_ping", "query_result", "list_libraries")
+	up.Store(true)
+	<-changed
+	expectTools("steady_ping", "late_ping", "query_result", "list_libraries")
+	if result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "late_ping"}); err != nil || result.IsError {
+		t.Fatalf("late_ping gave %v, %v", result, err)
+	}
+	if got := authorization.Load(); got != "Bearer late-secret" {
+		t.Errorf("the service got the authorization %q", got)
+	}
+}
