@@ -111,7 +111,7 @@ type use func(*sobek.Runtime, sobek.Callable) (jsontext.Value, error)
 
 // run evaluates the module in a new runtime and uses it, within the time limit.
 func (m *Module) run(ctx context.Context, use use) (jsontext.Value, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, m.opts.Timeout, fmt.Errorf("it passed its time limit of %s", m.opts.Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, m.opts.Timeout, fmt.Errorf("it passed its time limit of %s (--transform-timeout-ms)", m.opts.Timeout))
 	defer cancel()
 	var body jsontext.Value
 	rt, done := sobek.New(), make(chan error, 1)
@@ -186,7 +186,7 @@ func (m *Module) addConsole(rt *sobek.Runtime) {
 	write := func(call sobek.FunctionCall) sobek.Value {
 		words := make([]string, len(call.Arguments))
 		for i, argument := range call.Arguments {
-			words[i] = argument.String()
+			words[i] = printed(argument)
 		}
 		m.opts.Logger.Info("response transform", "console", strings.Join(words, " "))
 		return sobek.Undefined()
@@ -196,4 +196,14 @@ func (m *Module) addConsole(rt *sobek.Runtime) {
 		_ = console.Set(method, write) // A new object takes any property.
 	}
 	_ = rt.Set("console", console)
+}
+
+// printed shows a plain object or an array as JSON, where JavaScript's own text says nothing of it.
+func printed(value sobek.Value) string {
+	if object, ok := value.(*sobek.Object); ok && (object.ClassName() == "Object" || object.ClassName() == "Array") {
+		if text, err := object.MarshalJSON(); err == nil {
+			return string(text)
+		}
+	}
+	return value.String()
 }

@@ -1,6 +1,7 @@
 package transform_test
 
 import (
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,6 +62,15 @@ func TestApply(t *testing.T) {
 		if got := apply(t, m, c.body); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s\ngot  %s\nwant %s", c.function, got, c.want)
 		}
+	}
+}
+
+func TestConsoleGoesToTheLog(t *testing.T) {
+	var log strings.Builder
+	_, err := load(t, `console.log("seen", {a: [1]}); export default () => 1`,
+		transform.Options{Timeout: time.Minute, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	if err != nil || !strings.Contains(log.String(), `seen {\"a\":[1]}`) {
+		t.Errorf("got %q, %v", &log, err)
 	}
 }
 
