@@ -70,7 +70,7 @@ func TestOperationTools(t *testing.T) {
 
 func TestDescriptions(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "descriptions.json")
-	text := "\ufefflistPets: Every beast.\r\naddPet: Loses.\r\ndelete_pets_id: " + strings.Repeat("é", 3000)
+	text := "\ufefflistPets: Every beast.\r\naddPet: Loses.\r\nlistPest: Typo.\r\ndelete_pets_id: " + strings.Repeat("é", 3000)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +82,9 @@ func TestDescriptions(t *testing.T) {
 	c := serve(t, apitools.Options{}, api)
 	if c.tool("listPets").Description != "Every beast." || c.tool("addPet").Description != "Adopt a pet." {
 		t.Errorf("got %q and %q", c.tool("listPets").Description, c.tool("addPet").Description)
+	}
+	if unused := fmt.Sprint(c.UnusedDescriptions()); unused != "[listPest]" {
+		t.Errorf("unused: %s", unused)
 	}
 	if long := c.tool("delete_pets_id").Description; len(long) > 2000 || !strings.HasSuffix(long, "é…") {
 		t.Errorf("a long description became %d bytes", len(long))

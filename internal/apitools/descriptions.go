@@ -3,6 +3,7 @@ package apitools
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -27,6 +28,23 @@ func withDescriptions(apis []API, style toolname.Style) []API {
 		})
 	}
 	return described
+}
+
+// UnusedDescriptions returns the keys of the APIs' descriptions that name no operation, and are probably mistyped.
+func (t *Toolset) UnusedDescriptions() []string {
+	e, unused := t.edition(), map[string]string{}
+	for _, api := range e.given {
+		maps.Copy(unused, api.Descriptions)
+	}
+	for i, api := range e.given {
+		for _, o := range api.Spec.Operations {
+			if len(unused) > 0 {
+				delete(unused, o.ID)
+				delete(unused, e.apis[i].ToolName(o))
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(unused))
 }
 
 // ReadDescriptions reads a JSON or YAML file that maps an operationId or a tool name to a description.

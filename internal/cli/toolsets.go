@@ -107,8 +107,13 @@ func (p *program) addAPIs(ctx context.Context, o *offer) (err error) {
 	if o.apis, err = p.loadAPIs(ctx, o.specs, callables); err != nil {
 		return err
 	}
-	o.toolset, err = p.newToolset(ctx, o.apis, o.cache.Dir)
-	return err
+	if o.toolset, err = p.newToolset(ctx, o.apis, o.cache.Dir); err != nil {
+		return err
+	}
+	if unused := o.toolset.UnusedDescriptions(); len(unused) > 0 {
+		o.notes = append(o.notes, "--descriptions: no operationId or tool is called "+suggest.List(unused, 10))
+	}
+	return nil
 }
 
 func (p *program) addOthers(o *offer, access source.Access) error {
