@@ -20,7 +20,7 @@ const (
 
 // paging holds the arguments that pick a stretch of a list.
 type paging struct {
-	Limit  *int `json:"limit" doc:"0 = all"`
+	Limit  *int `json:"limit" doc:"Most results; 0 = all"`
 	Offset int  `json:"offset"`
 }
 
@@ -123,7 +123,7 @@ func (e *explorer) searchSpec() tool.Tool {
 			return "", err
 		}
 		return notation.Endpoints(notation.List{
-			Total: total, Offset: in.Offset, Count: len(shown),
+			Total: total, Offset: in.Offset, Count: len(shown), Ranked: true,
 			Entry: func(i int) notation.Entry { return shown[i].entry(shown[i].api.finder.Needs(shown[i].Operation)) },
 			Empty: e.named("no endpoints match; try other words, or browse with $analyze_tags"),
 		}, out), nil

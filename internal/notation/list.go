@@ -11,8 +11,9 @@ import (
 
 const (
 	longestSummary = 100
-	// tokensPerHit is what the lines of a search may cost on average before look-ups are left off them.
-	tokensPerHit = 32
+	shortSummary   = 40
+	// tokensPerHit is what the lines of a search may cost on average.
+	tokensPerHit = 34
 )
 
 // An Entry is an endpoint as a list shows it.
@@ -105,6 +106,8 @@ type List struct {
 	// Count is the length of the stretch, and Entry makes each of its entries as far as there is room.
 	Count int
 	Entry func(i int) Entry
+	// Ranked marks the hits of a search.
+	Ranked bool
 	// Advice goes before the offset in the header, as in "filter by tag, or ". Empty is the answer to a list without entries.
 	Advice, Empty string
 }
@@ -125,17 +128,31 @@ func Endpoints(l List, out Output) string {
 			if n == 0 {
 				return "# " + l.Empty
 			}
-			return page.Header(l.Advice) + lines(entries[:n])
+			return page.Header(l.Advice) + strings.Join(l.lines(entries[:n]), "\n")
 		})
 	})
 }
 
-// lines names the nearest look-up of the first entry, and of as many others as the list can afford.
-func lines(entries []Entry) string {
-	lines, room := make([]string, len(entries)), tokensPerHit*max(len(entries), 10)
+func (l List) lines(entries []Entry) []string {
+	lines := make([]string, len(entries))
 	for i, e := range entries {
 		lines[i] = e.String()
-		room -= tokens(lines[i])
+	}
+	if l.Ranked {
+		fitHits(lines, entries)
+	}
+	return lines
+}
+
+// fitHits keeps a search small. Long lines lose their tags and part of their summary, from the last
+// hit up. Room that is left goes to each hit's nearest look-up, from the first down, which always has it.
+func fitHits(lines []string, entries []Entry) {
+	room := tokensPerHit*max(len(lines), 10) - tokens(strings.Join(lines, "\n"))
+	for i := len(lines) - 1; i > 0 && room < 0; i-- {
+		e := entries[i]
+		e.Tags, e.Summary = nil, tool.Clip(e.Summary, shortSummary)
+		room += tokens(lines[i]) - tokens(e.String())
+		lines[i] = e.String()
 	}
 	for i, e := range entries {
 		if len(e.Needs) > 0 {
@@ -145,5 +162,4 @@ func lines(entries []Entry) string {
 			}
 		}
 	}
-	return strings.Join(lines, "\n")
 }

@@ -195,6 +195,18 @@ func TestNamelessCycles(t *testing.T) {
 	}
 }
 
+func TestLongHitsAreShortenedFromTheEnd(t *testing.T) {
+	entry := notation.Entry{
+		Address: notation.Address{Method: "GET", Path: "/a/{id}"}, Summary: strings.Repeat("word ", 30) + "end",
+		Tags: []string{"tag"}, Needs: []notation.Address{{Method: "GET", Path: "/a"}},
+	}
+	list := notation.List{Total: 10, Count: 10, Ranked: true, Entry: func(int) notation.Entry { return entry }}
+	got := notation.Endpoints(list, notation.Output{})
+	if lines := strings.Split(got, "\n"); len(lines) != 10 || !strings.HasSuffix(lines[0], "end [tag] (needs GET /a)") || !strings.HasSuffix(lines[9], "word…") {
+		t.Error(got)
+	}
+}
+
 func FuzzPart(f *testing.F) {
 	text, err := os.ReadFile("testdata/shop.yaml")
 	if err != nil {
