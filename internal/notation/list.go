@@ -147,6 +147,7 @@ func (l List) lines(entries []Entry) []string {
 // fitHits keeps a search small. Long lines lose their tags and part of their summary, from the last
 // hit up. Room that is left goes to each hit's nearest look-up, from the first down, which always has it.
 func fitHits(lines []string, entries []Entry) {
+	lines[0] += entries[0].nearestNeed()
 	room := tokensPerHit*max(len(lines), 10) - tokens(strings.Join(lines, "\n"))
 	for i := len(lines) - 1; i > 0 && room < 0; i-- {
 		e := entries[i]
@@ -154,12 +155,17 @@ func fitHits(lines []string, entries []Entry) {
 		room += tokens(lines[i]) - tokens(e.String())
 		lines[i] = e.String()
 	}
-	for i, e := range entries {
-		if len(e.Needs) > 0 {
-			note := " (needs " + e.Needs[0].String() + ")"
-			if room -= tokens(note); room >= 0 || i == 0 {
-				lines[i] += note
-			}
+	for i := 1; i < len(lines); i++ {
+		need := entries[i].nearestNeed()
+		if room -= tokens(need); room >= 0 {
+			lines[i] += need
 		}
 	}
+}
+
+func (e Entry) nearestNeed() string {
+	if len(e.Needs) == 0 {
+		return ""
+	}
+	return " (needs " + e.Needs[0].String() + ")"
 }
