@@ -26,11 +26,11 @@ func (p *Plan) Advice() string {
 	case p.chosen.rank < 0 && p.chosen.missing == 0:
 		return "the credential in a configured or forwarded header was sent; check that it is valid and allows this operation"
 	case len(ways) == 0:
-		return "the spec asks for no credential here; if the API wants one, start the server with --header 'Authorization: Bearer ${TOKEN}'"
+		return "the spec asks for no credential here; if the API wants one, start with --header 'Authorization: Bearer ${TOKEN}'"
 	case p.keyring.opts.Lookup == nil:
 		return "a credential is missing, and this server reads none from its environment"
 	default:
-		return "a credential is missing; restart the server with " + strings.Join(ways, ", or with ")
+		return "a credential is missing; set " + strings.Join(ways, ", or set ") + ", and start again"
 	}
 }
 
@@ -71,8 +71,8 @@ func (p *Plan) variablesFor(scheme *spec.Scheme) string {
 	case 0:
 		return "--header"
 	case 1:
-		return names[0] + " set"
+		return names[0]
 	default:
-		return names[0] + " set (or " + strings.Join(names[1:], ", or ") + ")"
+		return names[0] + " (or " + strings.Join(names[1:], ", or ") + ")"
 	}
 }

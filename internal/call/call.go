@@ -17,9 +17,6 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// shownProblems bounds a list of problems, which may have one for each item of a long array.
-const shownProblems = 50
-
 // ErrInvalid is wrapped by the error for arguments that were refused before anything was sent.
 var ErrInvalid = errors.New("invalid arguments")
 
@@ -111,13 +108,6 @@ func (r *run) invalid() error {
 	return fmt.Errorf("%w for %s; nothing was sent:%s", ErrInvalid, r.op, &list)
 }
 
-func shorten(problems []schema.Problem) []schema.Problem {
-	if len(problems) <= shownProblems {
-		return problems
-	}
-	return append(problems[:shownProblems], schema.Problem{Path: "…", Message: fmt.Sprintf("%d more (%d in all)", len(problems)-shownProblems, len(problems))})
-}
-
 func (r *run) hint(format string, args ...any) {
 	r.out.Hints = append(r.out.Hints, fmt.Sprintf(format, args...))
 }
@@ -141,7 +131,7 @@ func (r *run) scrubError(err error) error {
 // scrubOutcome covers every text of the outcome but its body, which is scrubbed as it is decoded.
 func (r *run) scrubOutcome() {
 	out := &r.out
-	out.Issues, out.Warnings = shorten(out.Issues), shorten(out.Warnings)
+	out.Issues, out.Warnings = shorten(folded(out.Issues)), shorten(out.Warnings)
 	for _, problems := range [][]schema.Problem{out.Issues, out.Warnings} {
 		for i, p := range problems {
 			problems[i] = schema.Problem{Path: r.secrets.Text(p.Path), Message: r.secrets.Text(p.Message)}

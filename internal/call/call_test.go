@@ -54,6 +54,13 @@ func TestResponseThatBreaksItsSchema(t *testing.T) {
 	}
 }
 
+func TestIssuesOfAListAreFolded(t *testing.T) {
+	const text = `{openapi: 3.1.0, paths: {/t: {get: {responses: {default: {content: {application/json: {schema: {items: {required: [a, b]}}}}}}}}}}`
+	api := serve(t, reply(200, `[{"b": 1}, {"b": 2}, {}]`))
+	out := newClient(t, text, Options{BaseURL: api.URL}).must("GET /t", "{}")
+	equal(t, "issues", fmt.Sprint(out.Issues), "[body[0].a: is required (and 2 more in this field of the list) body[2].b: is required]")
+}
+
 func TestWarnModeSendsWhatItCan(t *testing.T) {
 	api := serve(t, reply(200, "{}"))
 	const stale = `{"query": {"limit": "all", "sort": ["a", "b"]}}`

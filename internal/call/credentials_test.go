@@ -53,6 +53,7 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 	contains(t, fmt.Sprint(api.requests()[1].Header), testKey, "signed-", "team-", "user-")
 	equal(t, "requests elsewhere", other.targets(), "GET /found?q=1, GET /more")
 	equal(t, "leak", leaks(other.requests()[0].Header, other.requests()[1].Header, api.requests()[2].Header), false)
+	equal(t, "way back", string(c.must("listOrders", `{"pagination": {"maxPages": 2}}`).Paging.Next), "")
 }
 
 func TestReloadDoesNotMoveCredentials(t *testing.T) {
@@ -119,7 +120,7 @@ func TestEchoedSecretsAreScrubbed(t *testing.T) {
 func TestRefusalNamesTheVariable(t *testing.T) {
 	api := serve(t, reply(403, "{}"))
 	out := newClient(t, shop, Options{BaseURL: api.URL, Auth: auth.Options{Lookup: variables()}}).must("listOrders", "{}")
-	contains(t, strings.Join(out.Hints, ""), "MCP_OPENAPI_API_KEY set (or MCP_OPENAPI_KEY_TOKEN, or API_KEY_KEY)")
+	contains(t, strings.Join(out.Hints, ""), "set MCP_OPENAPI_API_KEY (or MCP_OPENAPI_KEY_TOKEN, or API_KEY_KEY)")
 }
 
 func oauthSpec(scheme string) string {

@@ -91,6 +91,7 @@ func (r *run) walk(ctx context.Context, walker *paging.Walker, a *attempt, value
 	}
 	var next *url.URL
 	for size := int64(len(a.body)); ; size += int64(len(a.body)) {
+		r.strayed = !a.trusted
 		next, p.Stopped = walker.Add(paging.Page{Asked: a.target, Final: a.final, Header: a.header, Body: value})
 		if p.Stopped == "" && size > mergedResponses*r.limits.maxBytes {
 			p.Stopped = paging.TooLarge
@@ -98,7 +99,6 @@ func (r *run) walk(ctx context.Context, walker *paging.Walker, a *attempt, value
 		if p.Stopped != "" {
 			break
 		}
-		r.strayed = !a.trusted
 		if a, value, p.Error = r.fetchPage(ctx, next); p.Error != "" {
 			p.Stopped = paging.Failure
 			break
@@ -109,7 +109,8 @@ func (r *run) walk(ctx context.Context, walker *paging.Walker, a *attempt, value
 		}
 	}
 	p.PagesFetched, p.Mode = walker.Fetched(), walker.Mode()
-	if r.out.Body.Data = walker.Merged(); next != nil {
+	// A new call would take the credentials to a link that another origin gave.
+	if r.out.Body.Data = walker.Merged(); next != nil && (!r.strayed || !r.isOwn(next)) {
 		p.Next = r.argumentsFor(next)
 	}
 	if p.Stopped == paging.NoPaging {
