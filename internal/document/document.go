@@ -108,13 +108,10 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	place := e.Location
-	for _, n := range []int{e.Line, e.Column} {
-		if n > 0 {
-			place += fmt.Sprintf(":%d", n)
-		}
+	if e.Line == 0 {
+		return e.Location + ": " + e.Problem
 	}
-	return place + ": " + e.Problem
+	return fmt.Sprintf("%s:%d:%d: %s", e.Location, e.Line, e.Column, e.Problem)
 }
 
 func syntaxErrorAt(location string, text []byte, offset int, problem string) *SyntaxError {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"iter"
+	"maps"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -121,9 +122,7 @@ func (n Node) byName() map[string]Node {
 		return known.(map[string]Node)
 	}
 	members := make(map[string]Node, n.Len())
-	for name, value := range n.Members() {
-		members[name] = value
-	}
+	maps.Insert(members, n.Members())
 	n.tape.doc.named.Store(n, members)
 	return members
 }

@@ -66,7 +66,7 @@ func TestValidate(t *testing.T) {
 		{`{pattern: "^(?!x)"}`, `"xy"`, `v: "xy" does not match the pattern ^(?!x)`},
 		{`{pattern: "(["}`, `"xy"`, ``},
 		{`{properties: {a: {type: string, required: true}}}`, `{}`, `v.a: is required (string)`},
-		{`{$ref: "#/definitions/Base"}`, `{"nmae": "x", "id": "7"}`, "v.name: is required (string); is \"nmae\" a misspelling of it?\nv.id: want integer, got \"7\""},
+		{`{$ref: "#/definitions/Base"}`, `{"nome": "x", "id": "7"}`, "v.name: is required (string); is \"nome\" a misspelling of it?\nv.id: want integer, got \"7\""},
 		{`{properties: {title: {}}, additionalProperties: false}`, `{"titel": 1}`, `v.titel: unknown field; closest: title`},
 		{`{$ref: "#/definitions/Node"}`, `{"name": "a", "kids": [{"name": "b", "kids": 7}]}`, `v.kids[0].kids: want array, got 7`},
 		{`{required: [id], properties: {id: {readOnly: true}}}`, `{}`, ``},
