@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/sample"
+)
+
+var updateReference = flag.Bool("update-reference", false, "rewrite docs/flags.md and docs/tools.md from the code")
+
+const generatedNote = "<!-- Generated: go test ./internal/cli -run Reference -update-reference -->\n\n"
+
+func checkReference(t *testing.T, name, text string) {
+	t.Helper()
+	path := filepath.Join("..", "..", "docs", name)
+	if *updateReference {
+		if err := os.WriteFile(path, []byte(generatedNote+text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if written, err := os.ReadFile(path); err != nil || string(written) != generatedNote+text {
+		t.Errorf("docs/%s is out of date; run go test ./internal/cli -run Reference -update-reference", name)
+	}
+}
+
+func cell(text string) string {
+	return strings.NewReplacer("|", `\|`, "\n", " ", "*", `\*`, "$", `\$`).Replace(text)
+}
+
+func TestFlagReference(t *testing.T) {
+	root := newProgram(Streams{}).rootCommand(0)
+	var text strings.Builder
+	text.WriteString("# Flags\n\nEvery flag also reads a variable: `--server-url` reads `APISHELF_SERVER_URL`. A variable in brackets is a\n" +
+		"second source. The command line wins over both, and `-flag` is the same as `--flag`. A flag that may be\n" +
+		"repeated takes one value a line from its variable, and one whose value is a plural takes commas too.\n\n## The server\n")
+	serverFlags := writeFlags(&text, root, nil)
+	text.WriteString("\n## Commands\n")
+	for _, command := range root.Commands {
+		fmt.Fprintf(&text, "\n### %s\n\n`%s`: %s.\n", command.Name, strings.TrimSpace("apishelf "+command.Name+" "+command.ArgsUsage), command.Usage)
+		writeFlags(&text, command, serverFlags)
+	}
+	checkReference(t, "flags.md", text.String())
+}
+
+// writeFlags writes a table for each of a command's groups, and only names those that stand elsewhere.
+// It returns the rows that it wrote.
+func writeFlags(text *strings.Builder, command *cli.Command, elsewhere []string) (written []string) {
+	rows := map[string][]string{}
+	var groups, shared []string
+	for _, f := range command.VisibleFlags() {
+		synopsis, meaning := describeFlag(f)
+		row := fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(synopsis, "|", `\|`), cell(meaning))
+		category := f.(cli.CategorizableFlag).GetCategory()
+		if category != "" && slices.Contains(elsewhere, row) {
+			shared = append(shared, category)
+			continue
+		}
+		if elsewhere != nil {
+			category = ""
+		}
+		if rows[category] == nil {
+			groups = append(groups, category)
+		}
+		rows[category], written = append(rows[category], row), append(written, row)
+	}
+	for _, category := range groups {
+		if category != "" {
+			fmt.Fprintf(text, "\n### %s\n", category)
+		}
+		text.WriteString("\n| Flag | Meaning |\n|---|---|\n" + strings.Join(rows[category], ""))
+	}
+	if len(shared) > 0 {
+		slices.Sort(shared)
+		fmt.Fprintf(text, "\nIt also takes the server's flags that apply, from %s.\n", strings.Join(slices.Compact(shared), ", "))
+	}
+	return written
+}
+
+func TestToolReference(t *testing.T) {
+	dir := t.TempDir()
+	sources := `[{type: disk, origin: ., kind: docs}, {type: disk, origin: ., kind: api}, {type: disk, origin: ., kind: schema}, {type: disk, origin: ., kind: data}]`
+	for name, content := range map[string]string{
+		"api.yaml":    sample.Spec,
+		"config.yaml": "cacheDir: cache\nsources: " + sources,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var text strings.Builder
+	text.WriteString("# Tools\n\nA `*` marks a required argument. `apishelf tool NAME JSON` runs any of these from a shell.\n")
+	for _, set := range []struct{ name, about, file string }{
+		{"explore", "Served by a bare `apishelf`. See [Exploring](exploring.md).", ""},
+		{"api", "Served for a `--spec` in search mode; with several specs they also take `api`. Operations mode has a tool for\n" +
+			"each operation, and `query_result`. See [Calling](calling.md).", "--spec=api.yaml"},
+		{"docs", "With two libraries or more, the tools from here on also take `library`, and `list_libraries` names them.\n" +
+			"See [Docs and API references](docs-and-api-references.md).", "--config=config.yaml"},
+		{"apiref", "See [Docs and API references](docs-and-api-references.md).", "--config=config.yaml"},
+		{"schema", "See [Libraries](libraries.md).", "--config=config.yaml"},
+		{"data", "See [JSON data](data.md).", "--config=config.yaml"},
+	} {
+		args := []string{"tool", "--format=json", "--toolsets=" + set.name}
+		if flagName, file, ok := strings.Cut(set.file, "="); ok {
+			args = append(args, flagName, filepath.Join(dir, file))
+		}
+		if set.name == "api" {
+			args = append(args, "--tools=search")
+		}
+		fmt.Fprintf(&text, "\n## Toolset `%s`\n\n%s\n", set.name, set.about)
+		for listed := range listedTools(t, args).Items() {
+			writeTool(&text, listed)
+		}
+	}
+	checkReference(t, "tools.md", text.String())
+}
+
+func listedTools(t *testing.T, args []string) document.Node {
+	t.Helper()
+	var out bytes.Buffer
+	if code := Run(t.Context(), args, Streams{Out: &out, Err: t.Output()}); code != 0 {
+		t.Fatalf("%v exited with %d", args, code)
+	}
+	doc, err := document.ParseJSON("", out.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return doc.Root()
+}
+
+func writeTool(text *strings.Builder, listed document.Node) {
+	fmt.Fprintf(text, "\n### %s\n\n%s\n", listed.Get("name").Text(), cell(listed.Get("description").Text()))
+	input := listed.Get("inputSchema")
+	if input.Get("properties").Len() > 0 {
+		text.WriteString("\n| Argument | Type | Meaning |\n|---|---|---|\n")
+	}
+	for name, property := range input.Get("properties").Members() {
+		if slices.Contains(input.Get("required").Texts(), name) {
+			name += "*"
+		}
+		kind := cmp.Or(strings.Join(property.Get("enum").Texts(), ", "), property.Get("type").Text(), "any")
+		fmt.Fprintf(text, "| `%s` | %s | %s |\n", name, kind, cell(property.Get("description").Text()))
+	}
+}
