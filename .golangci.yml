@@ -44,37 +44,37 @@ linters:
       rules:
         tool:
           list-mode: lax
-          files: ["**/internal/{suggest,document}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/tool}
         httpclient:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/httpclient}
         source:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/source}
         search:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/search}
         schema:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/schema}
         spec:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/spec}
         notation:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/notation}
             - {pkg: github.com/apishelf/apishelf/internal/diff}
@@ -83,45 +83,45 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/finder}
         auth:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/auth}
         call:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/call}
         explore:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/explore}
             - {pkg: github.com/apishelf/apishelf/internal/proxy}
         mcpserver:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/mcpserver}
             - {pkg: github.com/apishelf/apishelf/internal/guard}
         apitools:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/apitools}
         root:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf$}
         library:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/library}
             - {pkg: github.com/apishelf/apishelf/internal/watch}
         docs:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/docs}
             - {pkg: github.com/apishelf/apishelf/internal/apiref}
@@ -129,7 +129,7 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/data}
         host:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/host}
             - {pkg: github.com/apishelf/apishelf/internal/scaffold}
@@ -137,6 +137,6 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/sample}
         cli:
           list-mode: lax
-          files: ["**/internal/{suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/cli}

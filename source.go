@@ -21,6 +21,7 @@ import (
 //go:embed internal/jsonq/*.go internal/jsonq/*.jq
 //go:embed internal/mcpserver/*.go
 //go:embed internal/notation/*.go
+//go:embed internal/prose/*.go
 //go:embed internal/proxy/*.go internal/proxy/*/*.go
 //go:embed internal/sample/*.go internal/sample/*.yaml
 //go:embed internal/schema/*.go

@@ -8,7 +8,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/apiref/model"
 	"github.com/apishelf/apishelf/internal/library"
-	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 const (
@@ -73,7 +73,7 @@ func packageList(sections []section, symbols int) string {
 		for _, s := range sections {
 			line := fmt.Sprintf("%s (%d)", s.pkg.Name, s.symbols)
 			if level == everyOverload && s.pkg.Doc != "" {
-				line += " - " + tool.Sentence(s.pkg.Doc, summaryChars)
+				line += " - " + prose.Sentence(s.pkg.Doc, summaryChars)
 			}
 			lines = append(lines, line)
 		}
@@ -83,10 +83,10 @@ func packageList(sections []section, symbols int) string {
 
 // writeSection lists a package by namespace. In a large index, a namespace that was not asked for gets only a count.
 func (c *catalog) writeSection(s section, level detail, asked string, large bool) string {
-	lines := []string{fmt.Sprintf("package %s (%s, %s)", s.pkg.Name, s.pkg.Language, tool.Count(s.symbols, "symbol"))}
-	if doc := tool.Sentence(s.pkg.Doc, summaryChars); doc != "" {
+	lines := []string{fmt.Sprintf("package %s (%s, %s)", s.pkg.Name, s.pkg.Language, prose.Count(s.symbols, "symbol"))}
+	if doc := prose.Sentence(s.pkg.Doc, summaryChars); doc != "" {
 		if asked != "" {
-			doc = tool.Clip(s.pkg.Doc, packageDocChars)
+			doc = prose.Clip(s.pkg.Doc, packageDocChars)
 		}
 		lines = append(lines, doc)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/apiref/model"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/search"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -73,7 +74,7 @@ func (c *catalog) search(ctx context.Context, in searchInput) (string, error) {
 		found = c.matching(expr, inside)
 		total, how = len(found), " with such a name"
 	}
-	list := tool.List{Head: tool.Count(total, "symbol") + how, Foot: library.Warnings(c.problems), Offset: in.Offset, Total: total}
+	list := tool.List{Head: prose.Count(total, "symbol") + how, Foot: library.Warnings(c.problems), Offset: in.Offset, Total: total}
 	if total == 0 {
 		list.Head = "No matches; try other words, or get_api_index"
 	}

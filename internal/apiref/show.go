@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/apiref/model"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -102,7 +103,7 @@ func (c *catalog) describe(it item) string {
 		out.WriteString(", inherited from " + it.From)
 	}
 	if len(it.Decls) > 1 {
-		out.WriteString(", " + tool.Count(len(it.Decls), "overload"))
+		out.WriteString(", " + prose.Count(len(it.Decls), "overload"))
 	}
 	said := map[string]bool{}
 	for i, decl := range it.Decls {
@@ -186,9 +187,9 @@ func (c *catalog) signatureList(members []item, level detail) string {
 	for _, m := range members {
 		previous := ""
 		for _, decl := range m.Decls {
-			line := "  " + tool.Clip(decl.Signature, signatureChars)
+			line := "  " + prose.Clip(decl.Signature, signatureChars)
 			if level == firstOverload && len(m.Decls) > 1 {
-				line += " (+" + tool.Count(len(m.Decls)-1, "overload") + ")"
+				line += " (+" + prose.Count(len(m.Decls)-1, "overload") + ")"
 			}
 			if summary := c.summary(m, decl); summary != previous {
 				line, previous = line+summary, summary
@@ -204,9 +205,9 @@ func (c *catalog) signatureList(members []item, level detail) string {
 // summary returns the end of a line about a declaration: " - " and its first sentence.
 func (c *catalog) summary(it item, decl model.Decl) string {
 	doc := c.doc(it, decl)
-	text := tool.Sentence(doc.Text, summaryChars)
+	text := prose.Sentence(doc.Text, summaryChars)
 	if note, deprecated := deprecation(doc); deprecated {
-		text = strings.TrimSpace("(deprecated) " + cmp.Or(text, tool.Sentence(note, summaryChars)))
+		text = strings.TrimSpace("(deprecated) " + cmp.Or(text, prose.Sentence(note, summaryChars)))
 	}
 	if text == "" {
 		return ""

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // In the guides, a tool's name follows a "$".
@@ -25,11 +25,11 @@ func (e *edition) instructions(prefix string) string {
 	const titleLength, mostAPIs = 60, 12
 	labels := make([]string, len(e.apis))
 	for i, api := range e.apis {
-		about := tool.Count(len(api.Spec.Operations), "operation")
+		about := prose.Count(len(api.Spec.Operations), "operation")
 		if len(e.apis) > 1 {
 			about = "api " + api.Name + ", " + about
 		}
-		labels[i] = fmt.Sprintf("%s (%s)", cmp.Or(tool.Clip(api.Spec.Title, titleLength), api.Name), about)
+		labels[i] = fmt.Sprintf("%s (%s)", cmp.Or(prose.Clip(api.Spec.Title, titleLength), api.Name), about)
 	}
 	guide := operationsGuide
 	if e.mode == Search {

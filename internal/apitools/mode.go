@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/apishelf/apishelf/internal/explore"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -42,7 +43,7 @@ func (t *Toolset) pickTools(e *edition) []tool.Tool {
 	for _, api := range e.apis {
 		count += len(api.Spec.Operations)
 	}
-	e.reason = tool.Count(count, "operation")
+	e.reason = prose.Count(count, "operation")
 	switch mode := t.opts.Mode; {
 	case mode == Search:
 	case mode != Operations && count > maxAutoOperations:

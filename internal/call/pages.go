@@ -19,9 +19,9 @@ import (
 	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // mergedResponses is how many of the largest responses the pages of one call may add up to.
@@ -126,7 +126,7 @@ func (r *run) fetchPage(ctx context.Context, target *url.URL) (_ *attempt, value
 		return a, value, a.err.Error()
 	case !isSuccess(a.status):
 		a.advise()
-		r.out.Paging.ErrorBody = tool.Clip(r.secrets.Text(string(toUTF8(a.body, ""))), 300)
+		r.out.Paging.ErrorBody = prose.Clip(r.secrets.Text(string(toUTF8(a.body, ""))), 300)
 		return a, value, fmt.Sprintf("status %d", a.status)
 	case len(a.body) == 0:
 		return a, value, ""

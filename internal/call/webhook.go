@@ -18,7 +18,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/apishelf/apishelf/internal/httpclient"
-	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 const (
@@ -87,7 +87,7 @@ func (r *run) consult(req *http.Request) error {
 		return fmt.Errorf("%w: the policy webhook gave no verdict: %w", ErrRefused, err)
 	case !v.Allow:
 		return fmt.Errorf("%w: the policy webhook denies %s %s: %s", ErrRefused, req.Method, req.URL.EscapedPath(),
-			cmp.Or(tool.Clip(r.secrets.Text(v.Reason), 500), "no reason given"))
+			cmp.Or(prose.Clip(r.secrets.Text(v.Reason), 500), "no reason given"))
 	default:
 		return nil
 	}

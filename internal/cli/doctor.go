@@ -12,9 +12,9 @@ import (
 
 	"github.com/apishelf/apishelf/internal/apitools"
 	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/suggest"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // A checkup is what doctor finds.
@@ -79,7 +79,7 @@ func (p *program) doctorCommand() *cli.Command {
 				err = p.print(c.String())
 			}
 			if err == nil && len(c.Problems) > 0 {
-				err = findings("%s", tool.Count(len(c.Problems), "problem"))
+				err = findings("%s", prose.Count(len(c.Problems), "problem"))
 			}
 			return err
 		},

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/scaffold"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // withGenerate names the command for "apishelf -mode=proxy …", which is generate by another spelling.
@@ -123,7 +123,7 @@ func (p *program) reportOutput(r *scaffold.Report, err error) error {
 	for _, warning := range r.Warnings {
 		p.tell("warning: %s", warning)
 	}
-	lines := []string{fmt.Sprintf("Wrote %s: %s in %s mode. Next:", r.Dir, tool.Count(r.Tools, "tool"), r.Mode), ""}
+	lines := []string{fmt.Sprintf("Wrote %s: %s in %s mode. Next:", r.Dir, prose.Count(r.Tools, "tool"), r.Mode), ""}
 	if r.Binary != "" {
 		return p.print(strings.Join(append(lines, "  cd "+r.Dir, "  go mod tidy && go build", "  ./"+r.Binary), "\n"))
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 func (p *program) lintCommand() *cli.Command {
@@ -30,7 +30,7 @@ func (p *program) lintCommand() *cli.Command {
 			if err := p.printDiagnostics(diagnostics); err != nil {
 				return err
 			}
-			summary := fmt.Sprintf("%s: %s, %s", args[0], tool.Count(len(loaded.Operations), "operation"), tally(diagnostics))
+			summary := fmt.Sprintf("%s: %s, %s", args[0], prose.Count(len(loaded.Operations), "operation"), tally(diagnostics))
 			if slices.ContainsFunc(diagnostics, p.failsLint) {
 				return findings("%s", summary)
 			}
@@ -52,7 +52,7 @@ func tally(diagnostics []spec.Diagnostic) string {
 	}
 	var parts []string
 	for _, severity := range []spec.Severity{spec.Error, spec.Warning, spec.Note} {
-		parts = append(parts, tool.Count(counts[severity], string(severity)))
+		parts = append(parts, prose.Count(counts[severity], string(severity)))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/explore"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -149,7 +150,7 @@ func (p *program) diffCommand() *cli.Command {
 		in.Old, in.New = args[0], args[1]
 		text, err := e.run(ctx, "diff_endpoints", in)
 		if err == nil && failOn != "" && e.breaking > 0 {
-			err = findings("breaking changes in %s", tool.Count(e.breaking, "endpoint"))
+			err = findings("breaking changes in %s", prose.Count(e.breaking, "endpoint"))
 		}
 		return text, err
 	})

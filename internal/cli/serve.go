@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/mcpserver"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -130,10 +131,10 @@ func (p *program) reportValidity(o *offer) error {
 			p.tell("%s", d)
 		}
 		failed = failed || slices.ContainsFunc(diagnostics, p.failsLint)
-		lines = append(lines, fmt.Sprintf("%s: %s, %s", summary.Name, tool.Count(len(summary.Allowed.Operations), "operation"), tally(diagnostics)))
+		lines = append(lines, fmt.Sprintf("%s: %s, %s", summary.Name, prose.Count(len(summary.Allowed.Operations), "operation"), tally(diagnostics)))
 	}
 	mode, _ := o.toolset.Mode()
-	lines = append(lines, fmt.Sprintf("%s in %s mode", tool.Count(len(o.toolset.Set().Tools), "tool"), mode))
+	lines = append(lines, fmt.Sprintf("%s in %s mode", prose.Count(len(o.toolset.Set().Tools), "tool"), mode))
 	if err := p.print(strings.Join(lines, "\n")); err != nil || !failed {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -61,7 +62,7 @@ func (p *program) listTools(tools []tool.Tool) error {
 	var all []listed
 	var lines []string
 	for _, t := range tools {
-		all, lines = append(all, listed{t.Name, t.Description, t.Input}), append(lines, t.Name+" — "+tool.Sentence(t.Description, 120))
+		all, lines = append(all, listed{t.Name, t.Description, t.Input}), append(lines, t.Name+" — "+prose.Sentence(t.Description, 120))
 	}
 	if p.format == formatJSON {
 		return printJSON(p, all)

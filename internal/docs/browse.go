@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/docs/markdown"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -45,7 +46,7 @@ func (c *corpus) subIndex(ctx context.Context, in subIndexInput) (string, error)
 	}
 	rows := rowsOf(files)
 	list := tool.List{
-		Head:   tool.Count(len(files), "Markdown file"),
+		Head:   prose.Count(len(files), "Markdown file"),
 		Foot:   library.Warnings(c.unreachable),
 		Offset: in.Offset, Total: len(rows),
 		More: fmt.Sprintf("get_sub_index path=%q ", folder),
@@ -99,15 +100,15 @@ func commonFolder(files []*file) string {
 
 func (r row) line(withAbstract bool) string {
 	if r.file == nil {
-		return fmt.Sprintf("%s/ (%s)", r.folder, tool.Count(r.count, "file"))
+		return fmt.Sprintf("%s/ (%s)", r.folder, prose.Count(r.count, "file"))
 	}
 	page, problem := r.file.load()
 	line := r.file.Name
 	if page.Title != "" {
-		line += ": " + tool.Clip(page.Title, titleChars)
+		line += ": " + prose.Clip(page.Title, titleChars)
 	}
 	if abstract := markdown.Plain(page.Abstract()); withAbstract && abstract != "" {
-		line += " - " + tool.Sentence(abstract, abstractChars)
+		line += " - " + prose.Sentence(abstract, abstractChars)
 	}
 	if problem != nil {
 		line += "\n  " + library.Warnings([]error{problem})

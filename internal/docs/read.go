@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/apishelf/apishelf/internal/docs/markdown"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -36,7 +37,7 @@ func (c *corpus) toc(ctx context.Context, in tocInput) (string, error) {
 	}
 	page := f.page()
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s, %s", f.Name, tool.Count(len(page.Sections)-1, "heading"), tool.Count(lineCount(page.Text), "line"))
+	fmt.Fprintf(&out, "%s: %s, %s", f.Name, prose.Count(len(page.Sections)-1, "heading"), prose.Count(lineCount(page.Text), "line"))
 	for i, s := range page.Sections {
 		if i > 0 {
 			out.WriteString("\n" + strings.Repeat("#", s.Level) + " " + s.Heading)
@@ -44,7 +45,7 @@ func (c *corpus) toc(ctx context.Context, in tocInput) (string, error) {
 			out.WriteString("\ntitle: " + page.Title)
 		}
 		if in.IncludeAbstracts && s.Lead != "" {
-			out.WriteString("\n  " + tool.Clip(markdown.Plain(s.Lead), leadChars))
+			out.WriteString("\n  " + prose.Clip(markdown.Plain(s.Lead), leadChars))
 		}
 	}
 	return tool.RequestFrom(ctx).Budget.Within(tocPageChars).Page(out.String()+warning, in.Page)

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/docs/grep"
-	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 // linesPerHit is how many of a section's matching lines are shown.
@@ -49,7 +49,7 @@ func matchingLines(p place, pattern *grep.Pattern, scanner *grep.Scanner) string
 		number++
 	}
 	if count > linesPerHit {
-		item += "\n  and " + tool.Count(count-linesPerHit, "more line")
+		item += "\n  and " + prose.Count(count-linesPerHit, "more line")
 	}
 	return item
 }
@@ -65,5 +65,5 @@ func excerpt(line string, pattern *grep.Pattern) string {
 			line = "…" + line[start:]
 		}
 	}
-	return tool.Clip(line, snippetBytes)
+	return prose.Clip(line, snippetBytes)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/docs/grep"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -39,7 +40,7 @@ func (p place) label() string {
 	if len(trail) == 0 {
 		trail = []string{page.Title}
 	}
-	heading := tool.Clip(strings.Join(trail, trailMark), 2*titleChars)
+	heading := prose.Clip(strings.Join(trail, trailMark), 2*titleChars)
 	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", p.file.Name, page.Sections[p.section].Line, heading))
 }
 
@@ -67,12 +68,12 @@ func (c *corpus) search(ctx context.Context, in searchInput) (string, error) {
 		return "", err
 	}
 	list := tool.List{
-		Head:  tool.Count(found.total, "section") + " " + found.how,
+		Head:  prose.Count(found.total, "section") + " " + found.how,
 		Foot:  library.Warnings(problems),
 		Items: found.items, Offset: in.Offset, Total: found.total,
 	}
 	if found.total == 0 {
-		list.Head = fmt.Sprintf("No matches in %s; try other words, or get_doc_index", tool.Count(len(files), "file"))
+		list.Head = fmt.Sprintf("No matches in %s; try other words, or get_doc_index", prose.Count(len(files), "file"))
 	}
 	return tool.RequestFrom(ctx).Budget.List(list)
 }

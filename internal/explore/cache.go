@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -26,8 +27,8 @@ type overview struct {
 func (a *api) overview() overview {
 	s := a.spec
 	o := overview{
-		Title: tool.Clip(s.Title, 200), Version: tool.Clip(s.Version, 100), Format: s.Format,
-		Description: tool.Sentence(tool.Plain(s.Description), 300),
+		Title: prose.Clip(s.Title, 200), Version: prose.Clip(s.Version, 100), Format: s.Format,
+		Description: prose.Sentence(prose.Plain(s.Description), 300),
 		Endpoints:   len(s.Operations), Tags: len(a.groups().all), Schemas: len(s.Definitions()),
 	}
 	for _, server := range s.Servers() {

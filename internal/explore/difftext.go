@@ -6,7 +6,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/diff"
 	"github.com/apishelf/apishelf/internal/notation"
-	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 func writeDiff(t totals, page notation.Page, items []diffItem, out notation.Output) string {
@@ -67,7 +67,7 @@ func (item diffItem) heading() string {
 	var heading string
 	switch {
 	case item.Entry == nil:
-		heading = "shared by " + tool.Count(item.Endpoints, "endpoint") + ": " + item.Name
+		heading = "shared by " + prose.Count(item.Endpoints, "endpoint") + ": " + item.Name
 	case item.kind == diff.Changed:
 		heading = "~ " + item.Address.String()
 	default:

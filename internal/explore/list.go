@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/finder"
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -38,7 +39,7 @@ func window[T any](items []T, p paging, usual int) ([]T, error) {
 	case limit < 0 || p.Offset < 0:
 		return nil, errors.New("limit and offset cannot be negative; limit 0 means all")
 	case p.Offset > 0 && p.Offset >= len(items):
-		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, tool.Count(len(items), "item"))
+		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, prose.Count(len(items), "item"))
 	}
 	items = items[p.Offset:]
 	return items[:min(cmp.Or(limit, len(items)), len(items))], nil

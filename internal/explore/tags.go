@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -50,7 +51,7 @@ func groupOperations(s *spec.Spec) *grouping {
 	}
 	for _, tag := range s.Tags {
 		if g := gs.byName[strings.ToLower(tag.Name)]; g != nil {
-			g.Description = tool.Sentence(tool.Plain(tag.Description), 100)
+			g.Description = prose.Sentence(prose.Plain(tag.Description), 100)
 		}
 	}
 	slices.SortStableFunc(gs.all, func(a, b *group) int { return b.Endpoints - a.Endpoints })
@@ -138,7 +139,7 @@ func (e *explorer) analyzeTags() tool.Tool {
 		if err != nil {
 			return "", err
 		}
-		head := "# " + tool.Count(endpoints, "endpoint") + ", " + tool.Count(len(groups), "tag")
+		head := "# " + prose.Count(endpoints, "endpoint") + ", " + prose.Count(len(groups), "tag")
 		if slices.ContainsFunc(groups, func(g group) bool { return g.ByPath }) {
 			head += " (untagged endpoints are grouped by path; such a group works as a tag)"
 		}

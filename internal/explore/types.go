@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 	"github.com/apishelf/apishelf/internal/typegen"
@@ -82,7 +83,7 @@ func (in typesInput) options(a *api) (typegen.Options, error) {
 // writeCode puts the notice of a stale copy in a comment, so that the text still compiles.
 func writeCode(code string, language typegen.Language, out notation.Output) string {
 	if !out.JSON && out.Stale != "" {
-		return "// " + tool.Clip(out.Stale, 500) + "\n\n" + code
+		return "// " + prose.Clip(out.Stale, 500) + "\n\n" + code
 	}
 	return notation.Write(out, struct {
 		Language typegen.Language `json:"language"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -118,13 +119,13 @@ func (src *openSource) inspect(ctx context.Context) (content string, problems []
 		if docs, problems = src.documents(ctx); len(docs) == 0 && len(problems) > 0 {
 			return "", problems
 		}
-		content = tool.Count(len(docs), "schema")
+		content = prose.Count(len(docs), "schema")
 	} else {
 		listing, err := src.folder.List(ctx)
 		if err != nil {
 			return "", []error{err}
 		}
-		content, problems = tool.Count(len(listing.Files), "file"), listing.Problems
+		content, problems = prose.Count(len(listing.Files), "file"), listing.Problems
 	}
 	if err := src.failure(); err != nil {
 		problems = append([]error{err}, problems...)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 const (
@@ -41,7 +41,7 @@ func (a Address) String() string { return OneLine(a.Method + " " + a.Path) }
 // EntryOf returns an operation's entry. The start of its description stands in for a missing summary.
 func EntryOf(op *spec.Operation, needs []*spec.Operation) Entry {
 	e := Entry{Address: Address{op.Method, op.Path}, OperationID: op.ID, Tags: op.Tags, Deprecated: op.Deprecated}
-	if e.Summary = tool.Clip(tool.Plain(op.Summary), 2*longestSummary); e.Summary == "" {
+	if e.Summary = prose.Clip(prose.Plain(op.Summary), 2*longestSummary); e.Summary == "" {
 		e.Summary, _ = firstSentence(op.Description(), longestSummary)
 	}
 	for _, need := range needs {
@@ -151,7 +151,7 @@ func fitHits(lines []string, entries []Entry) {
 	room := tokensPerHit*max(len(lines), 10) - tokens(strings.Join(lines, "\n"))
 	for i := len(lines) - 1; i > 0 && room < 0; i-- {
 		e := entries[i]
-		e.Tags, e.Summary = nil, tool.Clip(e.Summary, shortSummary)
+		e.Tags, e.Summary = nil, prose.Clip(e.Summary, shortSummary)
 		room += tokens(lines[i]) - tokens(e.String())
 		lines[i] = e.String()
 	}

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 const (
@@ -40,7 +40,7 @@ func (b *builder) describe(text string, at place) string {
 			b.fold(foldedDescriptions, at.part)
 		}
 	default:
-		text = tool.Clip(tool.Plain(text), all)
+		text = prose.Clip(prose.Plain(text), all)
 	}
 	b.room -= utf8.RuneCountInString(text)
 	return text
@@ -53,7 +53,7 @@ func (b *builder) example(value document.Node, at place) string {
 	}
 	text := cmp.Or(value.Text(), string(value.Compact()))
 	if utf8.RuneCountInString(text) > longestExample && b.shortens(at) {
-		text = tool.Clip(text, longestExample)
+		text = prose.Clip(text, longestExample)
 		b.fold(foldedRequestFields, at.part)
 	}
 	b.room -= utf8.RuneCountInString(text)
@@ -63,7 +63,7 @@ func (b *builder) example(value document.Node, at place) string {
 // firstSentence also reports whether that is all of the text.
 func firstSentence(text string, limit int) (sentence string, whole bool) {
 	start := strings.ToValidUTF8(text[:min(len(text), 6*limit)], "") // enough for a sentence full of links
-	plain := tool.Plain(start)
-	sentence = tool.Sentence(plain, limit)
+	plain := prose.Plain(start)
+	sentence = prose.Sentence(plain, limit)
 	return sentence, len(start) == len(text) && len(sentence) >= len(plain)
 }

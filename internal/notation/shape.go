@@ -3,8 +3,8 @@ package notation
 import (
 	"slices"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 const longestDefault = 40
@@ -65,7 +65,7 @@ func factsOf(shape *schema.Shape, at place) facts {
 		ReadOnly: shape.ReadOnly && !at.typesOnly, WriteOnly: shape.WriteOnly, Discriminator: shape.Discriminator,
 	}
 	if shape.Fault != nil {
-		f.Fault = tool.Clip(shape.Fault.Error(), 2*longestSentence)
+		f.Fault = prose.Clip(shape.Fault.Error(), 2*longestSentence)
 	}
 	if at.typesOnly {
 		return f

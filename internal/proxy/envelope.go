@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // An envelope is the result of a call.
@@ -92,13 +92,13 @@ func marshal(value any) jsontext.Value {
 // trim holds each list around the body to about room characters, and says what it left out.
 func (e *envelope) trim(room int) {
 	e.Validation.Issues, e.Warnings = firstLines(e.Validation.Issues, room), firstLines(e.Warnings, room)
-	e.SelectError, e.TransformError = tool.Clip(e.SelectError, room), tool.Clip(e.TransformError, room)
+	e.SelectError, e.TransformError = prose.Clip(e.SelectError, room), prose.Clip(e.TransformError, room)
 	if len(marshal(e.headers)) <= room {
 		return
 	}
 	share, clipped := max(room/len(e.headers), 20), make(map[string]string, len(e.headers))
 	for name, value := range e.headers {
-		clipped[name] = tool.Clip(value, share)
+		clipped[name] = prose.Clip(value, share)
 	}
 	e.headers = clipped
 }
@@ -106,10 +106,10 @@ func (e *envelope) trim(room int) {
 // firstLines keeps the last line too, as that may hold a count of still more.
 func firstLines(lines []string, room int) []string {
 	for i, line := range lines {
-		lines[i] = tool.Clip(line, max(room/2, 60))
+		lines[i] = prose.Clip(line, max(room/2, 60))
 		if room -= len(lines[i]); room < 0 && i+2 < len(lines) {
 			gap := "… " + strconv.Itoa(len(lines)-i-2) + " more …"
-			return append(lines[:i+1], gap, tool.Clip(lines[len(lines)-1], 60))
+			return append(lines[:i+1], gap, prose.Clip(lines[len(lines)-1], 60))
 		}
 	}
 	return lines

@@ -14,9 +14,9 @@ import (
 
 	"github.com/apishelf/apishelf"
 	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/suggest"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // A view is what the templates see.
@@ -122,7 +122,7 @@ func (v *view) list(tools *apishelf.Toolset) {
 	}
 }
 
-func summary(text string) string { return tool.Sentence(text, 100) }
+func summary(text string) string { return prose.Sentence(text, 100) }
 
 func (v *view) report(dir, importPath string) *Report {
 	return &Report{

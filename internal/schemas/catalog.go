@@ -11,11 +11,11 @@ import (
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/suggest"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // A catalog is the definitions of one version of a document, found on first use.
@@ -146,7 +146,7 @@ func (d *definition) summary() string {
 	if text == d.name {
 		return ""
 	}
-	return tool.Sentence(text, 100)
+	return prose.Sentence(text, 100)
 }
 
 // lookUp returns the definition that a caller means: by its name, a reference

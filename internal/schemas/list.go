@@ -8,6 +8,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/notation"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -23,7 +24,7 @@ type schemaEntry struct {
 }
 
 func (e schemaEntry) String() string {
-	line := fmt.Sprintf("%s (%s, %s, %s)", e.Name, e.File, e.Format, tool.Count(e.Definitions, "definition"))
+	line := fmt.Sprintf("%s (%s, %s, %s)", e.Name, e.File, e.Format, prose.Count(e.Definitions, "definition"))
 	return withSummary(line, e.Title)
 }
 
@@ -100,7 +101,7 @@ func (s shelves) listSchemas(ctx context.Context, lib *library.Library, in listS
 		noun: "schemas", empty: "no schemas", total: len(v.schemas), notes: v.notes(),
 		entry: func(i int) schemaEntry {
 			file := v.schemas[i]
-			return schemaEntry{file.Name, file.File, tool.Clip(file.title(), 100), file.format(), len(file.definitions())}
+			return schemaEntry{file.Name, file.File, prose.Clip(file.title(), 100), file.format(), len(file.definitions())}
 		},
 	}.write(in.output(ctx, ""), in.paging, 0), nil
 }

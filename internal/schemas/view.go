@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // shelves holds what has been derived from each library's documents.
@@ -63,7 +63,7 @@ func (v view) problemNotes() []string {
 	const most = 10
 	var notes []string
 	for _, problem := range v.problems[:min(len(v.problems), most)] {
-		notes = append(notes, "not read: "+tool.Clip(problem.Error(), 400))
+		notes = append(notes, "not read: "+prose.Clip(problem.Error(), 400))
 	}
 	if len(v.problems) > most {
 		notes = append(notes, fmt.Sprintf("and %d more; apishelf doctor lists them all", len(v.problems)-most))

@@ -3,7 +3,8 @@ package tool
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 // pageNoteRoom is kept free on each page for the line that says which page it is.
@@ -22,7 +23,7 @@ func (b Budget) Page(text string, page int) (string, error) {
 	}
 	switch {
 	case page > len(pages):
-		return "", fmt.Errorf("page: %d is past the end; the answer has %s", page, Count(len(pages), "page"))
+		return "", fmt.Errorf("page: %d is past the end; the answer has %s", page, prose.Count(len(pages), "page"))
 	case len(pages) == 1:
 		return text, nil
 	case page == len(pages):
@@ -33,7 +34,7 @@ func (b Budget) Page(text string, page int) (string, error) {
 
 func splitPages(text string, size int) (pages []string) {
 	for text != "" {
-		end := len(firstRunes(text, size))
+		end := len(prose.Head(text, size))
 		if lineEnd := strings.LastIndexByte(text[:end], '\n'); end < len(text) && lineEnd > end/2 {
 			end = lineEnd + 1
 		}
@@ -56,7 +57,7 @@ type List struct {
 // List writes as many items as fit, at least one, and says how to get the rest.
 func (b Budget) List(l List) (string, error) {
 	if l.Offset > 0 && l.Offset >= l.Total {
-		return "", fmt.Errorf("offset: %d is past the end; the list has %s", l.Offset, Count(l.Total, "item"))
+		return "", fmt.Errorf("offset: %d is past the end; the list has %s", l.Offset, prose.Count(l.Total, "item"))
 	}
 	return b.Most(len(l.Items), func(n int) string {
 		n = min(max(n, 1), len(l.Items))
@@ -66,13 +67,4 @@ func (b Budget) List(l List) (string, error) {
 		}
 		return strings.TrimSpace(strings.Join(append(lines, l.Foot), "\n"))
 	}), nil
-}
-
-func firstRunes(text string, n int) string {
-	end := 0
-	for ; n > 0 && end < len(text); n-- {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	return text[:end]
 }

@@ -36,16 +36,3 @@ func TestListSaysWhereToGoOn(t *testing.T) {
 		t.Error("an offset past the end was accepted")
 	}
 }
-
-func TestSentence(t *testing.T) {
-	for text, want := range map[string]string{
-		"Opens v1.2, e.g. a\nfile. Then reads.": "Opens v1.2, e.g. a file.",
-		"No stop\n\nSecond paragraph.":          "No stop",
-		"開きます。読みます。":                            "開きます。",
-		strings.Repeat("word ", 20):             "word word word word word word…",
-	} {
-		if got := tool.Sentence(text, 32); got != want {
-			t.Errorf("Sentence(%q) = %q, want %q", text, got, want)
-		}
-	}
-}

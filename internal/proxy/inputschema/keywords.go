@@ -12,8 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // maxValueBytes bounds a default, an example or a pattern.
@@ -59,9 +59,9 @@ func shorten(text string, limit int) string {
 	case limit == 0:
 		return ""
 	case limit <= nestedProse && len(text) > limit:
-		return tool.Sentence(text, limit)
+		return prose.Sentence(text, limit)
 	default:
-		return tool.Clip(text, limit)
+		return prose.Clip(text, limit)
 	}
 }
 

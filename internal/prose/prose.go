@@ -1,8 +1,11 @@
-package tool
+// Package prose makes text fit for a short answer: without markup, cut to a sentence or a length, and
+// with nouns that agree with their numbers.
+package prose
 
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count writes a number with a noun whose plural ends in "s": "1 file", "2 files".
@@ -13,10 +16,20 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
+// Head returns the first n characters of text.
+func Head(text string, n int) string {
+	end := 0
+	for ; n > 0 && end < len(text); n-- {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return text[:end]
+}
+
 // Clip returns text on one line, cut with "…" after at most limit characters.
 func Clip(text string, limit int) string {
 	text = strings.Join(strings.Fields(text), " ")
-	kept := firstRunes(text, limit)
+	kept := Head(text, limit)
 	if kept == text {
 		return text
 	}
