@@ -1,6 +1,7 @@
 package apishelf_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -167,5 +168,12 @@ func TestLinksOnlyTheEngine(t *testing.T) {
 		if at := slices.IndexFunc(linked, func(path string) bool { return strings.Contains(path, unwanted) }); at >= 0 {
 			t.Errorf("the package links %s", linked[at])
 		}
+	}
+}
+
+func TestSourceIsLinkedOnlyIfUsed(t *testing.T) {
+	comment, _, _ := bytes.Cut(must(os.ReadFile("doc.go")), []byte("\n"))
+	if bytes.Contains(must(os.ReadFile(must(os.Executable()))), comment) {
+		t.Error("this program does not call Source, but holds the source")
 	}
 }

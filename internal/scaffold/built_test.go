@@ -18,7 +18,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"text/template"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,20 +32,15 @@ type wireCase struct {
 	Spec      jsontext.Value    `json:"spec"`
 	Arguments jsontext.Value    `json:"arguments"`
 	Env       map[string]string `json:"env"`
-	file      string
 }
 
 // A build is one module that holds everything to be run, since each copy of the engine takes seconds to compile.
-type build struct {
-	dir string
-	// cases are by the name of their package.
-	cases map[string]wireCase
-}
+type build struct{ dir string }
 
 func newBuild(t *testing.T) *build {
 	first, starter := filepath.Join(t.TempDir(), "first"), t.TempDir()
 	must(Module(t.Context(), petstore(t), Target{Dir: first, Module: testModule}))
-	b := &build{dir: filepath.Join(t.TempDir(), "moved here"), cases: map[string]wireCase{}}
+	b := &build{dir: filepath.Join(t.TempDir(), "moved here")}
 	check(os.Rename(first, b.dir))
 
 	must(Companion(t.Context(), API{Spec: parse("openapi.yaml", sample.Spec)}, Target{Dir: filepath.Join(b.dir, "companion", "books")}))
@@ -61,42 +55,18 @@ func newBuild(t *testing.T) *build {
 		}
 	}
 
-	b.addWireCases(t)
-	var harness bytes.Buffer
-	check(must(template.ParseFiles("testdata/harness.go.tmpl")).Execute(&harness, map[string]any{
-		"Module": testModule, "Packages": slices.Sorted(maps.Keys(b.cases)),
-	}))
-	put(filepath.Join(b.dir, "harness", "main.go"), harness.String())
-	b.goCommand(t, "build", "-ldflags=-w", "-o", "bin"+string(filepath.Separator), ".", "./starter", "./harness")
+	check(os.CopyFS(filepath.Join(b.dir, "harness"), os.DirFS("testdata/harness")))
+	b.goCommand(t, "build", "-ldflags=-s -w", "-o", "bin"+string(filepath.Separator), ".", "./starter", "./harness")
 	return b
 }
 
-// addWireCases generates a package for each case, on the module's one copy of the engine.
-func (b *build) addWireCases(t *testing.T) {
-	for i, file := range must(filepath.Glob("../call/testdata/wire/*.json")) {
-		c, name := wireCase{file: filepath.Base(file)}, fmt.Sprint("case", i)
-		check(json.Unmarshal(must(os.ReadFile(file)), &c))
-		b.cases[name] = c
-		v := &view{api: API{Spec: parse("case.json", string(c.Spec))}, Module: testModule, Package: name}
-		_, files, err := generate(t.Context(), v, words{"case"}, name, nil)
-		check(err)
-		for _, f := range files {
-			if !strings.HasPrefix(f.Path, engineDir) {
-				put(filepath.Join(b.dir, f.Path), string(f.Data))
-			}
-		}
-	}
-	if len(b.cases) == 0 {
-		t.Fatal("no wire cases")
-	}
-}
-
-func (b *build) goCommand(t *testing.T, args ...string) {
-	command := exec.CommandContext(t.Context(), "go", args...)
+func (b *build) goCommand(t *testing.T, verb string, args ...string) {
+	// The generated packages compile sooner unoptimised. Their dependencies come from the build cache.
+	command := exec.CommandContext(t.Context(), "go", append([]string{verb, "-gcflags=" + testModule + "/...=-N -l -dwarf=false"}, args...)...)
 	command.Dir = b.dir
 	command.Env = append(command.Environ(), "GOPROXY=off", "GOWORK=off", "GOFLAGS=-mod=readonly -buildvcs=false")
 	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("go %s: %v\n%s", args[0], err, output)
+		t.Fatalf("go %s: %v\n%s", verb, err, output)
 	}
 }
 
@@ -224,7 +194,7 @@ func (b *build) testAllowlist(t *testing.T) {
 
 func (b *build) testTwoPackages(t *testing.T) {
 	api := newUpstream(t)
-	session := b.start(t, map[string]string{"API_BASE_URL": api.URL, "MCP_OPENAPI_BEARER_TOKEN": "for-pets"}, "harness", "both")
+	session := b.start(t, map[string]string{"API_BASE_URL": api.URL, "MCP_OPENAPI_BEARER_TOKEN": "for-pets"}, "harness")
 	contains(t, strings.Join(toolNames(t, session), " "), "bookshop_query_result", " query_result")
 	call(t, session, "withBearer", `{}`)
 	contains(t, api.take(), "Bearer for-pets")
@@ -236,8 +206,13 @@ func (b *build) testTwoPackages(t *testing.T) {
 
 func (b *build) testWireCases(t *testing.T) {
 	api := newUpstream(t)
-	for name, c := range b.cases {
-		t.Run(c.file, func(t *testing.T) {
+	const cases = "../call/testdata/wire"
+	for _, file := range must(os.ReadDir(cases)) {
+		t.Run(file.Name(), func(t *testing.T) {
+			var c wireCase
+			check(json.Unmarshal(must(os.ReadFile(filepath.Join(cases, file.Name()))), &c))
+			dir := t.TempDir()
+			put(filepath.Join(dir, rootSpecFile), string(copySpec(parse("case.json", string(c.Spec)).Bundle).files[rootSpecFile]))
 			env := map[string]string{"API_BASE_URL": api.URL}
 			maps.Copy(env, c.Env)
 			tools := must(must(apishelf.Parse("case.json", c.Spec)).Toolset(apishelf.Options{
@@ -249,7 +224,7 @@ func (b *build) testWireCases(t *testing.T) {
 				result := call(t, session, tools.Tools()[0].Name, string(c.Arguments))
 				return api.take() + "\n" + result
 			}
-			if got, want := exchange(b.start(t, env, "harness", name)), exchange(connect(t, clientEnd)); got != want {
+			if got, want := exchange(b.start(t, env, "harness", dir)), exchange(connect(t, clientEnd)); got != want {
 				t.Errorf("generated:\n%s\nin process:\n%s", got, want)
 			}
 		})
