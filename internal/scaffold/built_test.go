@@ -142,6 +142,9 @@ func (u *upstream) take() string {
 }
 
 func TestBuiltModule(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles a module")
+	}
 	b := newBuild(t)
 	t.Run("vet", func(t *testing.T) { b.goCommand(t, "vet", ".", "./petstoremcp", "./starter") })
 	t.Run("holds no source", func(t *testing.T) {

@@ -86,9 +86,7 @@ func (m *hostModule) goGet(e *engine) []string {
 		args = append(args, "go@"+e.module.Go.Version)
 	}
 	for _, r := range m.lacking(e) {
-		if !r.Indirect {
-			args = append(args, r.Mod.String())
-		}
+		args = append(args, r.Mod.String())
 	}
 	return args
 }

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/sample"
+)
+
+func TestGenerateAndInit(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("APISHELF_CACHE_DIR", t.TempDir())
+	if err := os.WriteFile("petstore.yaml", []byte(sample.Spec), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		args        string
+		code        int
+		says        string
+		file, holds string
+	}{
+		{"-mode=proxy -spec petstore.yaml -out gen -module github.com/me/petstore-mcp", 0, "./petstore-mcp", "gen/go.mod", "github.com/me/petstore-mcp"},
+		{"generate --spec petstore.yaml --out-dir gen --read-only", 0, "3 tools", "gen/petstoremcp/petstoremcp.mcp.go", "ReadOnly: true"},
+		{"generate --spec shop=petstore.yaml --tools search", 0, "search mode", "generated/shopmcp/shopmcp.mcp.go", "RegisterShopClient"},
+		{"-spec petstore.yaml -mode companion -out gen/pets", 0, "pets.RegisterPetstoreClient", "gen/pets/pets.mcp.go", `"petstore_listBooks"`},
+		{"-mode=companion -spec petstore.yaml -out gen/pets -prefix=", 0, "5 tools", "gen/pets/pets.mcp.go", `"listBooks"`},
+		{"init starter", 0, "./bookshop-mcp", "starter/openapi.yaml", "Bookshop"},
+		{"init starter", exitFailure, "--force", "starter/main.go", "sample.Handler()"},
+		{"init gen --force", 0, "./petstore-mcp", "gen/main.go", "sample.Handler()"},
+		{"-mode=proxy", exitUsage, "one --spec", "", ""},
+		{"generate --spec petstore.yaml --header A:b", exitUsage, "unknown flag", "", ""},
+	} {
+		var output strings.Builder
+		code := Run(t.Context(), strings.Fields(step.args), Streams{In: strings.NewReader(""), Out: &output, Err: &output})
+		written, _ := os.ReadFile(step.file)
+		if code != step.code || !strings.Contains(output.String(), step.says) || !strings.Contains(string(written), step.holds) {
+			t.Errorf("%s: want exit code %d, %q and %q in %s; got %d and %s", step.args, step.code, step.says, step.holds, step.file, code, &output)
+		}
+	}
+}
