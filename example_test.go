@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"net/http"
-	"net/http/httptest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -36,7 +35,10 @@ func Example() {
 	// A real program would now call server.Run(ctx, &mcp.StdioTransport{}).
 	session := connect(ctx, server)
 	defer session.Close()
-	for tool := range session.Tools(ctx, nil) {
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			break
+		}
 		fmt.Println(tool.Name)
 	}
 	// Output:
@@ -84,11 +86,6 @@ paths:
 
 // Middleware puts the tenant into the call's context, where the editor finds it.
 func ExampleOptions_editRequest() {
-	api := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		fmt.Println(r.URL.Path, "for", r.Header.Get("X-Tenant"))
-	}))
-	defer api.Close()
-
 	type tenantKey struct{}
 	ctx := context.Background()
 	spec, err := apishelf.Load(ctx, "testdata/petstore.yaml", nil)
@@ -96,7 +93,8 @@ func ExampleOptions_editRequest() {
 		log.Fatal(err)
 	}
 	tools, err := spec.Toolset(apishelf.Options{
-		BaseURL: api.URL,
+		BaseURL:    "https://pets.example.com",
+		HTTPClient: printer{},
 		EditRequest: func(ctx context.Context, req *http.Request) error {
 			req.Header.Set("X-Tenant", ctx.Value(tenantKey{}).(string))
 			return nil
@@ -120,6 +118,14 @@ func ExampleOptions_editRequest() {
 	defer session.Close()
 	_, _ = session.CallTool(ctx, &mcp.CallToolParams{Name: "listPets"})
 	// Output: /pets for acme
+}
+
+// A printer is an HTTP client that shows each request instead of sending it.
+type printer struct{}
+
+func (printer) Do(req *http.Request) (*http.Response, error) {
+	fmt.Println(req.URL.Path, "for", req.Header.Get("X-Tenant"))
+	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody, Request: req}, nil
 }
 
 // connect returns a client of server within this process.

@@ -62,8 +62,8 @@ type Doer interface {
 type Mode string
 
 const (
-	// ModeAuto, which the empty mode means too, is ModeOperations for up to 64 allowed operations whose
-	// tool list is under 100 KB, and ModeSearch for more.
+	// ModeAuto is ModeOperations for up to 64 allowed operations whose tool list is under 100 KB, and
+	// ModeSearch for more. The empty mode means the same.
 	ModeAuto Mode = "auto"
 	// ModeOperations gives each operation a tool.
 	ModeOperations Mode = "operations"

@@ -183,7 +183,7 @@ func generate(ctx context.Context, v *view, name words, packageDir string, pages
 	if err := v.fill(ctx, name, engine, copied); err != nil {
 		return nil, nil, err
 	}
-	files, err := render(v, append(pages, page{path.Join(packageDir, v.Package+".mcp.go"), "package.go.tmpl", outdir.Essential}))
+	files, err := render(v, append(pages, page{path.Join(packageDir, v.PackageFile()), "package.go.tmpl", outdir.Essential}))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -46,6 +46,9 @@ type field struct{ Name, Literal string }
 // An entry is a row in a table of tools or operations.
 type entry struct{ Name, Endpoint, Summary string }
 
+// PackageFile names the package's file. An underscore in it could make it one for a single system.
+func (v *view) PackageFile() string { return strings.ReplaceAll(v.Package, "_", "") + ".mcp.go" }
+
 func (v *view) fill(ctx context.Context, name words, e *engine, copied specCopy) error {
 	v.Name, v.Exported, v.Engine = name.join("-"), name.exported(), e.importPath
 	v.SpecFile, v.GoRelease = "spec/"+rootSpecFile, strings.TrimPrefix(version.Lang("go"+e.module.Go.Version), "go")

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/apishelf/apishelf/internal/suggest"
 )
@@ -102,9 +103,9 @@ type plan struct {
 }
 
 func (p *plan) make(files []File) error {
-	wanted := map[string]bool{}
+	wanted := map[string]string{}
 	for _, f := range files {
-		wanted[f.Path] = true
+		wanted[strings.ToLower(f.Path)] = f.Path
 		if err := p.add(f); err != nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (p *plan) make(files []File) error {
 			suggest.List(p.conflicts, 5))
 	}
 	for _, path := range slices.Sorted(maps.Keys(p.earlier)) {
-		if wanted[path] {
+		if twin, ok := wanted[strings.ToLower(path)]; ok && p.sameFile(path, twin) {
 			continue
 		}
 		if old, err := p.root.ReadFile(path); err == nil && p.generated(path, old) {
@@ -150,6 +151,16 @@ func (p *plan) add(f File) error {
 		p.conflicts = append(p.conflicts, f.Path)
 	}
 	return nil
+}
+
+// sameFile also holds for two spellings of a path on a system that ignores letter case.
+func (p *plan) sameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
+	first, _ := p.root.Lstat(a)
+	second, _ := p.root.Lstat(b)
+	return os.SameFile(first, second)
 }
 
 func (p *plan) generated(path string, data []byte) bool {
