@@ -20,6 +20,30 @@ function sample(schema = {}) {
   }
 }
 
+// sampleCall returns starting arguments for an endpoint as get_endpoint describes it.
+function sampleCall({ parameters = [], body }) {
+  const args = {};
+  for (const parameter of parameters.filter(parameter => parameter.required)) {
+    args[parameter.in] = { ...args[parameter.in], [parameter.name]: sample(schemaOf(parameter)) };
+  }
+  if (body) args.body = sample(schemaOf(body.content[0]?.schema));
+  return args;
+}
+
+// schemaOf turns a value as get_endpoint describes it into enough JSON Schema for sample.
+function schemaOf(node = {}) {
+  const required = (node.fields ?? []).filter(field => field.required && !field.readOnly);
+  return {
+    type: node.type?.split('|') ?? (node.fields || node.$ref ? 'object' : undefined),
+    default: node.default,
+    enum: node.enum,
+    items: node.items && schemaOf(node.items),
+    oneOf: node.unions?.[0].options.map(option => schemaOf(option)),
+    required: required.map(field => field.name),
+    properties: required.length ? Object.fromEntries(required.map(field => [field.name, schemaOf(field)])) : undefined,
+  };
+}
+
 // outline lists the fields of a JSON Schema, one to a line; * marks a required one.
 function outline(schema, margin = '') {
   return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
@@ -56,10 +80,4 @@ function textOf(result) {
 function sizeOf(text) {
   const bytes = new Blob([text]).size;
   return bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} KB`;
-}
-
-// sampleCall returns starting arguments for an endpoint as get_endpoint describes it.
-function sampleCall({ path }) {
-  const names = [...path.matchAll(/\{\+?([^}]+)\}/g)].map(match => [match[1], '']);
-  return names.length ? { path: Object.fromEntries(names) } : {};
 }
