@@ -23,6 +23,9 @@ const (
 func (s *Server) runCall(ctx context.Context, call mcpserver.Call) tool.Result {
 	call.Request.Caller = call.Header.Get(callerHeader)
 	call.Request.Forward = s.forwarded(call.Header)
+	if ctx.Value(noLogLevel{}) != nil {
+		call.Request.Log = nil
+	}
 
 	s.metrics.begin()
 	started := time.Now()

@@ -81,12 +81,18 @@ func (f *fixture) tools() tool.Set {
 	return tool.Set{Tools: []tool.Tool{
 		newTool("whoami", func(ctx context.Context) (tool.Result, error) {
 			request := tool.RequestFrom(ctx)
+			if request.Log != nil {
+				request.Log.Info("asked")
+			}
 			return tool.Text(fmt.Sprint(request.Caller, " ", request.Forward)), nil
 		}),
 		newTool("api", func(context.Context) (tool.Result, error) {
 			return tool.Result{Text: "private body", IsError: true, Exchange: &tool.Exchange{Method: "GET", Path: "/pets/7", Status: 503, Retries: 2}}, nil
 		}),
 		newTool("wait", func(ctx context.Context) (tool.Result, error) {
+			if progress := tool.RequestFrom(ctx).Progress; progress != nil {
+				progress(0, 0, "waiting")
+			}
 			f.waiting <- struct{}{}
 			select {
 			case <-f.release:

@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -29,7 +30,8 @@ func newStreamable(server *mcpserver.Server, stateless bool) http.Handler {
 // serveMCP serves Streamable HTTP. The older revisions get a session if they
 // ask for one with initialize; every other request stands alone.
 func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
-	mayHaveSession := !s.opts.Stateless && r.Header.Get("Mcp-Protocol-Version") < mcpserver.SessionlessRevision
+	older := r.Header.Get("Mcp-Protocol-Version") < mcpserver.SessionlessRevision
+	mayHaveSession := older && !s.opts.Stateless
 	id := r.Header.Get(sessionHeader)
 	if !mayHaveSession {
 		id = ""
@@ -60,10 +62,16 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 		s.stateful.ServeHTTP(answer, r)
 	case mayHaveSession && isInitialize(body):
 		s.openSession(answer, r)
+	case older:
+		s.stateless.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), noLogLevel{}, true)))
 	default:
 		s.stateless.ServeHTTP(answer, r)
 	}
 }
+
+// noLogLevel marks a request whose client has no way to ask for log
+// notifications. The SDK would send them regardless.
+type noLogLevel struct{}
 
 func isInitialize(body []byte) bool {
 	var request struct {

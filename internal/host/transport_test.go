@@ -47,6 +47,18 @@ func TestCallsListChangesAndCancellation(t *testing.T) {
 	})
 }
 
+func TestNotificationsArriveWhileTheCallRuns(t *testing.T) {
+	eachRevision(t, func(t *testing.T, revision string) {
+		f := start(t, host.Options{})
+		session := f.connect(revision, &mcp.ClientOptions{
+			ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { close(f.release) },
+		})
+		if result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "wait", Meta: mcp.Meta{"progressToken": 1}})); result.IsError {
+			t.Errorf("got %+v", result.Content[0])
+		}
+	})
+}
+
 func TestStoppingDrainsCalls(t *testing.T) {
 	eachRevision(t, func(t *testing.T, revision string) {
 		f := start(t, host.Options{DrainTimeout: time.Hour})
@@ -92,7 +104,10 @@ func TestStateless(t *testing.T) {
 	if header := f.session(); header != "Mcp-Session-Id: " {
 		t.Errorf("got %s", header)
 	}
-	f.expect(http.StatusOK, "address:127.0.0.1", "/mcp", whoami, "Mcp-Session-Id: from-another-replica")
+	_, answer := f.expect(http.StatusOK, "address:127.0.0.1", "/mcp", whoami, "Mcp-Session-Id: from-another-replica")
+	if strings.Contains(answer, "notifications/") {
+		t.Errorf("the client asked for no notifications: %s", answer)
+	}
 	f.expect(http.StatusNotFound, "--stateless", "/sse", "")
 	for _, revision := range mcp.SupportedProtocolVersions() {
 		if got := callText(t.Context(), f.connect(revision, nil), "whoami"); !strings.HasPrefix(got, "address:") {
