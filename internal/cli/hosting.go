@@ -61,6 +61,9 @@ func (h *hostingSettings) settle(configured int) (bool, error) {
 	if h.Port > 65535 {
 		return false, usageError("--port: %d is above 65535", h.Port)
 	}
+	if h.transport == "sse" && h.Stateless {
+		return false, usageError("--transport sse needs sessions, which --stateless gives up; use streamable-http")
+	}
 	return true, nil
 }
 

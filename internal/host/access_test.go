@@ -29,6 +29,7 @@ func TestUnsafeOptionsAreRefused(t *testing.T) {
 		"want an https":    {OIDCIssuer: "http://issuer.invalid", OIDCAudience: "a"},
 		"separate header":  {ForwardHeaders: []string{"authorization:X-Key"}},
 		"two header names": {ForwardHeaders: []string{"X-Key"}},
+		"0 for no limit":   {RateLimit: -1},
 		"needs --rate":     {RateBurst: 3},
 	} {
 		if _, err := host.Listen(t.Context(), server, opts); err == nil || !strings.Contains(err.Error(), want) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"time"
 
@@ -89,6 +90,8 @@ func (o Options) check() error {
 	case !httpclient.IsLoopback(o.Host) && !authenticates && !o.NoAuth:
 		return fmt.Errorf("--host %s would let other machines use these tools and credentials: "+
 			"set MCP_OPENAPI_HTTP_AUTH_TOKEN or --oidc-issuer, or pass --no-auth if something else guards the port", o.Host)
+	case o.RateLimit < 0 || math.IsNaN(o.RateLimit) || o.RateLimit > math.MaxInt32:
+		return fmt.Errorf("--rate-limit %g: want a number of requests a second, or 0 for no limit", o.RateLimit)
 	case o.RateBurst > 0 && o.RateLimit == 0:
 		return errors.New("--rate-burst needs --rate-limit")
 	}

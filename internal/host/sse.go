@@ -55,6 +55,10 @@ func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request) {
 	defer context.AfterFunc(s.draining, stream.Finish)()
 	go events.keepAlive(r.Context())
 	_ = stream.Wait(r.Context()) // An error means that the client has gone.
+	if s.draining.Err() != nil {
+		// Some clients drop an answer that comes together with the end of the stream.
+		time.Sleep(quietPeriod)
+	}
 }
 
 // serveMessage takes one message for a session of serveSSE.

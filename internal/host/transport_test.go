@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -60,30 +61,37 @@ func TestNotificationsArriveWhileTheCallRuns(t *testing.T) {
 }
 
 func TestStoppingDrainsCalls(t *testing.T) {
-	eachRevision(t, func(t *testing.T, revision string) {
-		f := start(t, host.Options{DrainTimeout: time.Hour})
-		session := f.connect(revision, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
-		if revision != "sse" && revision < mcpserver.SessionlessRevision {
-			// The SDK's client gives up on a session once its idle stream cannot reconnect.
-			transport := &mcp.StreamableClientTransport{Endpoint: f.url + "/mcp", DisableStandaloneSSE: true}
-			session = must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
-		}
-		answer := make(chan string)
-		go func() { answer <- callText(t.Context(), session, "wait") }()
+	t.Parallel()
+	f := start(t, host.Options{DrainTimeout: time.Hour})
+	for _, revision := range []string{"sse", "2025-06-18", mcpserver.SessionlessRevision} {
+		// An idle stream must not hold the server up.
+		f.connect(revision, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
+	}
+	wait := strings.Replace(whoami, "whoami", "wait", 1)
+	session := f.session()
+	var calls sync.WaitGroup
+	calls.Go(func() { f.expect(http.StatusOK, "released", "/mcp", wait, session) })
+	calls.Go(func() { f.expect(http.StatusOK, "released", "/mcp", wait) })
+	endpoint, events := f.sse()
+	f.expect(http.StatusAccepted, "", endpoint, initialize)
+	f.expect(http.StatusAccepted, "", endpoint, wait)
+	for range 3 {
 		<-f.waiting
-		f.stop()
-		eventually(t, "the port closing", func() bool {
-			conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(f.url, "http://"))
-			return err != nil || conn.Close() != nil
-		})
-		close(f.release)
-		if got := <-answer; got != "released" {
-			t.Errorf("the call ended with %q", got)
-		}
-		if err := f.result(); err != nil {
-			t.Error(err)
-		}
+	}
+
+	f.stop()
+	eventually(t, "the port closing", func() bool {
+		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(f.url, "http://"))
+		return err != nil || conn.Close() != nil
 	})
+	close(f.release)
+	calls.Wait()
+	if rest := string(must(io.ReadAll(events))); !strings.Contains(rest, "released") {
+		t.Errorf("the legacy stream ended with %q", rest)
+	}
+	if err := f.result(); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestDrainTimeout(t *testing.T) {
