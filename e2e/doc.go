@@ -1,0 +1,5 @@
+// Package e2e tests the built binary against real programs: the MCP conformance
+// suite, the TypeScript SDK, an OIDC provider, Chromium and nginx.
+//
+//	. .ci/install-e2e && go test -tags e2e ./e2e/...
+package e2e
