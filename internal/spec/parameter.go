@@ -77,15 +77,17 @@ type Parameter struct {
 
 func (r reader) readParameters() {
 	var all []*Parameter
+	places := map[identity]int{}
 	for _, list := range []document.Node{r.item.parameters, r.node.Get("parameters")} {
 		for written := range r.requestPart(list).Items() {
 			p := r.parameter(written)
 			if p == nil {
 				continue
 			}
-			if at := slices.IndexFunc(all, p.same); at >= 0 {
+			if at, ok := places[p.identity()]; ok {
 				all[at] = p
 			} else {
+				places[p.identity()] = len(all)
 				all = append(all, p)
 			}
 		}
@@ -95,8 +97,17 @@ func (r reader) readParameters() {
 	r.matchRoute()
 }
 
-func (p *Parameter) same(other *Parameter) bool {
-	return p.In == other.In && (p.Name == other.Name || p.In == InHeader && strings.EqualFold(p.Name, other.Name))
+// An identity is what a parameter shares with one that overrides it.
+type identity struct {
+	in   Location
+	name string
+}
+
+func (p *Parameter) identity() identity {
+	if p.In == InHeader {
+		return identity{p.In, strings.ToLower(p.Name)}
+	}
+	return identity{p.In, p.Name}
 }
 
 // ignores reports whether p is part of the body, or a header that OpenAPI describes by other means.
