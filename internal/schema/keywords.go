@@ -1,9 +1,11 @@
 package schema
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,6 +23,24 @@ type keywords struct {
 	target *Schema
 	// rare holds the keywords that only validation looks at.
 	rare []document.Node
+
+	// enumSet holds the values of a long Enum, from the first time that one is looked up.
+	enumSet  map[string]bool
+	enumOnce sync.Once
+}
+
+// lists reports whether Enum has a value that is written the same way.
+func (k *keywords) lists(value jsontext.Value) bool {
+	if len(k.Enum) < longList {
+		return slices.ContainsFunc(k.Enum, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
+	}
+	k.enumOnce.Do(func() {
+		k.enumSet = make(map[string]bool, len(k.Enum))
+		for _, listed := range k.Enum {
+			k.enumSet[string(listed)] = true
+		}
+	})
+	return k.enumSet[string(value)]
 }
 
 func (s *Schema) keywords() *keywords {

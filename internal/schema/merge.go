@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -74,7 +73,7 @@ func (s *Shape) overlay(over *Shape) {
 
 func (s *Schema) merge() *Shape {
 	own := s.keywords()
-	m := merger{Shape: &Shape{ID: s, Name: own.Name}, set: s.set, seen: map[*Schema]bool{}, places: map[string]int{}}
+	m := merger{Shape: &Shape{ID: s, Name: own.Name, places: map[string]int{}}, set: s.set, seen: map[*Schema]bool{}}
 	m.add(s)
 	m.Nullable = own.Nullable || m.someNullable && !m.someNotNullable
 	// A subtype inherits from a base that lists it among its options; that choice is already made.
@@ -89,7 +88,6 @@ type merger struct {
 	*Shape
 	set                           *Set
 	seen                          map[*Schema]bool
-	places                        map[string]int // of Properties, by name
 	someNullable, someNotNullable bool
 }
 
@@ -117,7 +115,7 @@ func (m *merger) add(s *Schema) {
 	if k.Tuple != nil {
 		m.Tuple = k.Tuple
 	}
-	m.addEnum(k.Enum)
+	m.addEnum(k)
 	for _, limit := range k.Limits {
 		m.addLimit(limit)
 	}
@@ -135,18 +133,14 @@ func (m *merger) addProperty(p Property) {
 	m.Properties = append(m.Properties, p)
 }
 
-func (m *merger) addEnum(values []jsontext.Value) {
-	if len(values) == 0 {
+func (m *merger) addEnum(k *keywords) {
+	if len(k.Enum) == 0 {
 		return
 	}
-	common := slices.DeleteFunc(slices.Clone(m.Enum), func(value jsontext.Value) bool { return !listed(values, value) })
+	common := slices.DeleteFunc(slices.Clone(m.Enum), func(value jsontext.Value) bool { return !k.lists(value) })
 	if m.Enum = common; len(common) == 0 {
-		m.Enum = values
+		m.Enum = k.Enum
 	}
-}
-
-func listed(values []jsontext.Value, value jsontext.Value) bool {
-	return slices.ContainsFunc(values, func(other jsontext.Value) bool { return bytes.Equal(other, value) })
 }
 
 // addLimit keeps the tighter of two limits of one kind.

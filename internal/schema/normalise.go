@@ -32,6 +32,7 @@ func (d *decoder) finish() {
 	}
 	d.settleEnum()
 	d.markRequired()
+	d.indexProperties()
 	d.tagOptions()
 	if d.Types = d.declared; d.Types == 0 {
 		d.Types = d.impliedTypes()

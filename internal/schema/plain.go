@@ -50,7 +50,7 @@ func (k *keywords) plainlyAllows(value document.Node, found Types) bool {
 	if k.Never || !k.declared.orAny().widened().Has(found) || found == String && k.Pattern != "" {
 		return false
 	}
-	if len(k.Enum) > 0 && !listed(k.Enum, value.Raw()) {
+	if len(k.Enum) > 0 && !k.lists(value.Raw()) {
 		return false
 	}
 	return !slices.ContainsFunc(k.Limits, func(limit Limit) bool { return !limit.plainlyMet(value, found) })
@@ -105,7 +105,7 @@ func (k *keywords) plainObject(value document.Node, direction Direction) bool {
 	for name, member := range value.Members() {
 		// Members mostly come in the order of their properties.
 		if next >= len(k.Properties) || k.Properties[next].Name != name {
-			next = slices.IndexFunc(k.Properties, func(p Property) bool { return p.Name == name })
+			next = k.place(name)
 		}
 		schema := k.Additional
 		if next >= 0 {

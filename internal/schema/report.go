@@ -18,8 +18,12 @@ import (
 	"github.com/apishelf/apishelf/internal/suggest"
 )
 
-// shownChoices bounds the values that one message lists.
-const shownChoices = 30
+const (
+	// shownChoices bounds the values that one message lists.
+	shownChoices = 30
+	// suspectedMembers bounds the unknown members of an object that are each compared with every field.
+	suspectedMembers = 100
+)
 
 // report words the findings about a value, each once, in the order of their places.
 func report(s *Schema, value document.Node, path string, found []finding) []Problem {
@@ -76,12 +80,18 @@ func (p place) describe(failure jsonschema.ErrorKind) []Problem {
 	var problems []Problem
 	switch k := failure.(type) {
 	case *kind.Required:
+		unknown := p.unknownMembers()
 		for _, name := range k.Missing {
-			problems = append(problems, Problem{p.member(name), p.missing(name)})
+			problems = append(problems, Problem{p.member(name), p.missing(name, unknown)})
 		}
 	case *kind.AdditionalProperties:
-		for _, name := range slices.Sorted(slices.Values(k.Properties)) {
-			problems = append(problems, Problem{p.member(name), "unknown field" + suggest.Hint(name, p.fieldNames())})
+		known := p.fieldNames()
+		for i, name := range slices.Sorted(slices.Values(k.Properties)) {
+			problem := Problem{p.member(name), "unknown field"}
+			if i < suspectedMembers {
+				problem.Message += suggest.Hint(name, known)
+			}
+			problems = append(problems, problem)
 		}
 	default:
 		problems = []Problem{{p.path, p.message(failure)}}
@@ -99,18 +109,23 @@ func (p place) fieldNames() []string {
 	return names
 }
 
+// unknownMembers returns the first members of the value that no schema describes.
+func (p place) unknownMembers() []string {
+	var unknown []string
+	for name := range p.value.Members() {
+		described := children(p.schemas, func(variant *Shape) *Schema { return variant.Property(name) })
+		if len(described) == 0 && len(unknown) < suspectedMembers {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
+}
+
 // missing says what a required field takes, and whether an unknown one looks like it.
-func (p place) missing(name string) string {
+func (p place) missing(name string, unknown []string) string {
 	text := "is required"
 	if schemas := memberSchemas(p.schemas, name); len(schemas) == 1 {
 		text += schemas[0].Shape().Expects()
-	}
-	known := p.fieldNames()
-	var unknown []string
-	for given := range p.value.Members() {
-		if !slices.Contains(known, given) {
-			unknown = append(unknown, given)
-		}
 	}
 	if closest := suggest.Closest(name, unknown, 1); len(closest) > 0 {
 		text += fmt.Sprintf("; is %q a misspelling of it?", closest[0])
@@ -152,6 +167,8 @@ func (p place) message(failure jsonschema.ErrorKind) string {
 		return fmt.Sprintf("%s must be less than %s", got, decimal(k.Want))
 	case *kind.MultipleOf:
 		return fmt.Sprintf("%s is not a multiple of %s", got, decimal(k.Want))
+	case *uncompilable:
+		return k.cause.Error()
 	case *kind.FalseSchema:
 		return "is not allowed here"
 	case *kind.Not:

@@ -51,6 +51,7 @@ func load(t testing.TB, dialect schema.Dialect, text string) *schema.Schema {
 func TestValidate(t *testing.T) {
 	for _, c := range []struct{ schema, value, want string }{
 		{`{enum: [open, closed]}`, `"done"`, `v: "done" is not one of open, closed`},
+		{`{allOf: [{$ref: "#/definitions/Base"}], unevaluatedProperties: false}`, `{"id":1,"name":"a","x":1}`, `v.x: is not allowed here`},
 		{`{type: string, nullable: true, enum: [a]}`, `null`, ``},
 		{`{nullable: true, allOf: [{$ref: "#/definitions/Base"}]}`, `null`, ``},
 		{`{type: string, nullable: false}`, `null`, `v: want string, got null`},

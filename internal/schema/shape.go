@@ -58,7 +58,13 @@ type Shape struct {
 
 	// Fault is set when a reference leads nowhere. The missing part allows anything.
 	Fault error
+
+	// places indexes Properties by name, if they are many or merged.
+	places map[string]int
 }
+
+// longList is the length from which a list is searched through a map.
+const longList = 32
 
 // A Property is a member of an object.
 type Property struct {
@@ -91,12 +97,30 @@ type Limit struct {
 
 // Property returns the schema of one of the shape's own properties, or nil.
 func (s *Shape) Property(name string) *Schema {
-	for _, p := range s.Properties {
-		if p.Name == name {
-			return p.Schema
-		}
+	if at := s.place(name); at >= 0 {
+		return s.Properties[at].Schema
 	}
 	return nil
+}
+
+// place returns a property's index, or -1.
+func (s *Shape) place(name string) int {
+	if s.places == nil {
+		return slices.IndexFunc(s.Properties, func(p Property) bool { return p.Name == name })
+	}
+	if at, ok := s.places[name]; ok {
+		return at
+	}
+	return -1
+}
+
+func (s *Shape) indexProperties() {
+	if len(s.Properties) >= longList {
+		s.places = make(map[string]int, len(s.Properties))
+		for at, p := range s.Properties {
+			s.places[p.Name] = at
+		}
+	}
 }
 
 // Variants returns the shape, then every option of its unions and of theirs, each once.

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -43,9 +42,9 @@ func (s *Schema) Validate(value document.Node, direction Direction, path string)
 }
 
 func (s *Schema) problems(value document.Node, direction Direction, path string) []Problem {
-	compiled, err := s.set.validator.compile(resource{schema: s, direction: direction})
+	compiled, err := s.set.validator.compiled(resource{schema: s, direction: direction})
 	if err != nil {
-		return []Problem{{path, fmt.Sprintf("the schema at %s cannot be compiled: %v", s.node.Place(), err)}}
+		return []Problem{{path, err.Error()}}
 	}
 	failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(untypedValue(value)))
 	if !failed {

@@ -1,23 +1,17 @@
 package schema
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"github.com/apishelf/apishelf/internal/document"
 )
 
-// A validator feeds a set's schemas to one compiler, as they are needed. The compiler never sees
-// the documents: each schema that is referred to becomes a resource in JSON Schema 2020-12.
+// A validator gives a set's schemas to the validation library, one at a time as values reach them.
+// The library never sees the documents: each schema is exported to JSON Schema 2020-12.
 type validator struct {
-	mu       sync.Mutex
-	compiler *jsonschema.Compiler
-	urls     map[resource]string
-	byURL    map[string]resource
+	resources sync.Map // resource → *jsonschema.Schema
 }
 
 // A resource is a schema as it applies in one setting.
@@ -28,36 +22,6 @@ type resource struct {
 	exempt string
 	// chosen drops the unions of a base that its subtype refers to, as they would lead back to it.
 	chosen bool
-}
-
-func (v *validator) compile(r resource) (*jsonschema.Schema, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.compiler == nil {
-		v.compiler, v.urls, v.byURL = jsonschema.NewCompiler(), map[resource]string{}, map[string]resource{}
-		v.compiler.DefaultDraft(jsonschema.Draft2020)
-		v.compiler.UseLoader(v)
-		v.compiler.UseRegexpEngine(compilePattern)
-	}
-	return v.compiler.Compile(v.url(r))
-}
-
-func (v *validator) url(r resource) string {
-	url, ok := v.urls[r]
-	if !ok {
-		url = fmt.Sprintf("schema:///%d", len(v.urls))
-		v.urls[r], v.byURL[url] = url, r
-	}
-	return url
-}
-
-// Load gives the compiler a resource that another refers to. It runs within compile.
-func (v *validator) Load(url string) (any, error) {
-	r, ok := v.byURL[url]
-	if !ok {
-		return nil, fmt.Errorf("unknown schema %s", url)
-	}
-	return v.export(r), nil
 }
 
 func (v *validator) export(r resource) any {
@@ -88,7 +52,7 @@ func (v *validator) export(r resource) any {
 	return out
 }
 
-func (v *validator) refer(r resource) any { return object{"$ref": v.url(r)} }
+func (v *validator) refer(r resource) any { return object{deferredKeyword: r} }
 
 // exemptions returns the properties that need not be present, whoever requires them.
 func (r resource) exemptions() []string {
@@ -140,15 +104,14 @@ func exportAssertions(out object, k *keywords) {
 	}
 }
 
+// exportChildren leaves out the properties, which compile adds.
 func (v *validator) exportChildren(out object, k *keywords, direction Direction) {
-	child := func(s *Schema) any { return v.export(resource{schema: s, direction: direction}) }
-	for keyword, properties := range map[string][]Property{"properties": k.Properties, "patternProperties": k.PatternProperties} {
-		members := object{}
-		for _, p := range properties {
-			members[p.Name] = child(p.Schema)
-		}
-		out[keyword] = members
+	child := func(s *Schema) any { return v.refer(resource{schema: s, direction: direction}) }
+	patterns := object{}
+	for _, p := range k.PatternProperties {
+		patterns[p.Name] = child(p.Schema)
 	}
+	out["patternProperties"] = patterns
 	if k.Closed {
 		out["additionalProperties"] = false
 	} else if k.Additional != nil {

@@ -1,0 +1,92 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+)
+
+const (
+	// deferredKeyword holds a resource in an exported schema, in place of a $ref to it.
+	deferredKeyword = "deferred"
+	draftVersion    = 2020
+)
+
+// A deferred is a reference to a resource that is compiled when a value first reaches it. The library would
+// compile all that a schema leads to, in quadratic time, and in some APIs every schema leads to every other.
+type deferred func() (*jsonschema.Schema, error)
+
+// uncompilable is the failure of a value that reaches a schema which the library refuses.
+type uncompilable struct {
+	kind.FalseSchema
+	cause error
+}
+
+// Validate makes a deferred a keyword of the validation library.
+func (d deferred) Validate(ctx *jsonschema.ValidatorContext, value any) {
+	reference, err := d()
+	if err != nil {
+		ctx.AddError(&uncompilable{cause: err})
+	} else if err := ctx.Validate(reference, value, nil); err != nil {
+		ctx.AddErr(err)
+	}
+}
+
+// deferred needs the location of the schema that holds it: short of a $ref, the library
+// takes it for granted that a location starts with that of the schema before.
+func (v *validator) deferred(r resource, location string) deferred {
+	return sync.OnceValues(func() (*jsonschema.Schema, error) {
+		target, err := v.compiled(r)
+		return &jsonschema.Schema{DraftVersion: draftVersion, Location: location, Ref: target}, err
+	})
+}
+
+// compiled returns the same schema for the same resource, which lets the library see a cycle.
+func (v *validator) compiled(r resource) (*jsonschema.Schema, error) {
+	known, ok := v.resources.Load(r)
+	if !ok {
+		compiled, err := v.compile(r)
+		if err != nil {
+			return nil, fmt.Errorf("the schema at %s cannot be compiled: %w", r.schema.node.Place(), err)
+		}
+		known, _ = v.resources.LoadOrStore(r, compiled)
+	}
+	return known.(*jsonschema.Schema), nil
+}
+
+// compile compiles what one resource says itself.
+func (v *validator) compile(r resource) (*jsonschema.Schema, error) {
+	const url = "schema:///"
+	compiler := jsonschema.NewCompiler()
+	compiler.DefaultDraft(jsonschema.Draft2020)
+	compiler.UseRegexpEngine(compilePattern)
+	compiler.AssertVocabs()
+	compiler.RegisterVocabulary(&jsonschema.Vocabulary{URL: url + deferredKeyword, Compile: v.compileDeferred})
+	added := compiler.AddResource(url, v.export(r))
+	compiled, err := compiler.Compile(url)
+	if err = errors.Join(added, err); err != nil {
+		return nil, err
+	}
+
+	// Properties can be so many that even their deferred keywords would be slow to compile.
+	k, holder := r.schema.keywords(), compiled
+	if k.Nullable && !k.Never {
+		holder = compiled.Else
+	}
+	holder.Properties = make(map[string]*jsonschema.Schema, len(k.Properties))
+	for _, p := range k.Properties {
+		holder.Properties[p.Name] = &jsonschema.Schema{DraftVersion: draftVersion, Location: holder.Location,
+			Extensions: []jsonschema.SchemaExt{v.deferred(resource{schema: p.Schema, direction: r.direction}, holder.Location)}}
+	}
+	return compiled, nil
+}
+
+func (v *validator) compileDeferred(ctx *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
+	if r, ok := keywords[deferredKeyword].(resource); ok {
+		return v.deferred(r, ctx.Enqueue(nil).Location), nil
+	}
+	return nil, nil
+}
