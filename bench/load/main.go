@@ -15,6 +15,10 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+
+	"github.com/apishelf/apishelf/bench/internal/page"
+	"github.com/apishelf/apishelf/bench/internal/rig"
+	"github.com/apishelf/apishelf/bench/internal/stock"
 )
 
 const (
@@ -29,33 +33,37 @@ func main() {
 	binary := flag.String("apishelf", "", "the binary to measure (default: build it from the parent folder)")
 	clients := flag.Int("clients", 200, "concurrent clients, each with its own session")
 	calls := flag.Int("calls", 100_000, "calls to each server")
+	write := page.WriteFlag()
 	flag.Parse()
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := compare(ctx, *binary, *clients, *calls)
+	err := compare(ctx, *binary, *clients, *calls, *write)
 	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(ctx context.Context, binary string, clients, calls int) error {
+func compare(ctx context.Context, binary string, clients, calls int, write bool) error {
 	if clients < 1 || calls < rounds {
 		return fmt.Errorf("want at least 1 client and %d calls", rounds)
 	}
-	bed, err := newTestBed()
+	r, err := rig.New(ctx, binary)
 	if err != nil {
 		return err
 	}
-	defer bed.close()
-	ours, err := bed.startApishelf(ctx, binary)
-	if err != nil {
+	defer r.Close()
+	// apishelf runs with its defaults: validation and audit lines are on.
+	ours := &server{name: "apishelf", arguments: `{"query":{"limit":1}}`}
+	if ours.Server, err = rig.Listen(ctx, r.Apishelf(ctx, "--spec", r.RowsSpec)); err != nil {
 		return err
 	}
-	peer, err := bed.startPeer(ctx)
-	if err != nil {
+	defer ours.Stop()
+	peer := &server{name: stock.Peer, arguments: `{"limit":1}`}
+	if peer.Server, err = rig.Listen(ctx, r.Peer(ctx, r.RowsSpec, "--transport", "http", "--host", "127.0.0.1")); err != nil {
 		return err
 	}
+	defer peer.Stop()
 	if err := errors.Join(ours.connect(ctx, clients), peer.connect(ctx, clients)); err != nil {
 		return err
 	}
@@ -72,11 +80,15 @@ func compare(ctx context.Context, binary string, clients, calls int) error {
 		log.Printf("round %d of %d: apishelf has %.0f MB and %.0f goroutines", round, rounds, gauges[0]/1e6, gauges[1])
 	}
 
-	fmt.Print("| Server | Calls | Errors | Calls a second | Median | 99th percentile | CPU a call |\n|---|---|---|---|---|---|---|\n")
-	ours.stopAndReport()
-	peer.stopAndReport()
+	var t page.Table
+	t.Row("Server", "Calls", "Errors", "Calls a second", "Median", "99th percentile", "CPU a call")
+	t.Row(ours.stopAndReport()...)
+	t.Row(peer.stopAndReport()...)
 	lead := ours.rate() / peer.rate()
-	fmt.Printf("\n%d clients: %.1fx the calls a second of the peer\n", clients, lead)
+	fmt.Fprintf(&t, "\nWith %d clients, apishelf answers %.1fx the calls a second of the peer.\n", clients, lead)
+	if err := t.Publish("load", write); err != nil {
+		return err
+	}
 	if lead < wantedLead {
 		err = fmt.Errorf("the lead is below %gx", wantedLead)
 	}

@@ -5,21 +5,21 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/apishelf/apishelf/bench/internal/rig"
 )
 
 // A server is one running MCP server, its clients and what they measured.
 type server struct {
-	name, address string
-	arguments     string // of its tool "rows"
-	process       *exec.Cmd
-	clients       []*client
-	lastID        atomic.Int64
+	*rig.Server
+	name      string
+	arguments string // of its tool "rows"
+	clients   []*rig.HTTPSession
 
 	mu         sync.Mutex
 	latencies  []time.Duration // of the calls that succeeded
@@ -30,7 +30,7 @@ type server struct {
 
 func (s *server) connect(ctx context.Context, clients int) error {
 	for range clients {
-		c, err := connect(ctx, s.address, s.lastID.Add(1))
+		c, err := s.Connect(ctx)
 		if err != nil {
 			return fmt.Errorf("connecting to %s: %w", s.name, err)
 		}
@@ -42,18 +42,18 @@ func (s *server) connect(ctx context.Context, clients int) error {
 // load has all clients make calls, one after another, until that many are made.
 func (s *server) load(ctx context.Context, calls int) {
 	for _, c := range s.clients {
-		if err := c.redial(ctx); err != nil {
+		if err := c.Redial(ctx); err != nil {
 			s.record(0, err)
 		}
 	}
-	last := s.lastID.Load() + int64(calls)
+	var made atomic.Int64
 	started := time.Now()
 	var clients sync.WaitGroup
 	for _, c := range s.clients {
 		clients.Go(func() {
-			for id := s.lastID.Add(1); id <= last && ctx.Err() == nil; id = s.lastID.Add(1) {
+			for made.Add(1) <= int64(calls) && ctx.Err() == nil {
 				sent := time.Now()
-				err := c.call(id, s.arguments)
+				_, err := c.Call("rows", s.arguments, rig.FirstRow)
 				s.record(time.Since(sent), err)
 			}
 		})
@@ -76,7 +76,7 @@ func (s *server) record(latency time.Duration, err error) {
 
 // gauges reads unlabelled values from /metrics.
 func (s *server) gauges(ctx context.Context, names ...string) ([]float64, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.address+"/metrics", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.Address+"/metrics", nil)
 	if err != nil {
 		return nil, err
 	}
@@ -101,15 +101,9 @@ func (s *server) gauges(ctx context.Context, names ...string) ([]float64, error)
 
 func (s *server) rate() float64 { return float64(len(s.latencies)) / s.elapsed.Seconds() }
 
-// stop may be called again; its errors only say that the process was killed.
-func (s *server) stop() {
-	_ = s.process.Process.Kill()
-	_ = s.process.Wait()
-}
-
-// stopAndReport prints the server's row of the table. Its CPU time includes start-up.
-func (s *server) stopAndReport() {
-	s.stop()
+// stopAndReport returns the server's row of the table. Its CPU time includes start-up.
+func (s *server) stopAndReport() []string {
+	used := s.Stop()
 	slices.Sort(s.latencies)
 	percentile := func(p int) time.Duration {
 		if len(s.latencies) == 0 {
@@ -118,6 +112,7 @@ func (s *server) stopAndReport() {
 		return s.latencies[len(s.latencies)*p/100].Round(100 * time.Microsecond)
 	}
 	calls := len(s.latencies) + s.errors
-	cpu := (s.process.ProcessState.UserTime() + s.process.ProcessState.SystemTime()) / time.Duration(max(calls, 1))
-	fmt.Printf("| %s | %d | %d | %.0f | %s | %s | %s |\n", s.name, calls, s.errors, s.rate(), percentile(50), percentile(99), cpu.Round(time.Microsecond))
+	cpu := used.CPU / time.Duration(max(calls, 1))
+	return []string{s.name, fmt.Sprint(calls), fmt.Sprint(s.errors), fmt.Sprintf("%.0f", s.rate()),
+		percentile(50).String(), percentile(99).String(), cpu.Round(time.Microsecond).String()}
 }

@@ -1,0 +1,100 @@
+// Package rig runs programs and MCP servers, talks to them, and measures what they use.
+// Memory, and the CPU time of a running server, are read from /proc and so need Linux.
+package rig
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/apishelf/apishelf/bench/internal/stock"
+)
+
+// patience bounds each wait for a server.
+const patience = time.Minute
+
+// A Rig is a scratch folder, a mock API on loopback, and the programs that call it.
+type Rig struct {
+	// Folder is removed by Close.
+	Folder string
+	// API answers as RowsSpec describes, whatever the path.
+	API      *httptest.Server
+	RowsSpec string
+
+	binary, peer string
+	published    sync.Map // file names, by their last part
+}
+
+// New makes a Rig for the given apishelf binary or, without one, for a build of the parent folder.
+func New(ctx context.Context, binary string) (*Rig, error) {
+	folder, err := os.MkdirTemp("", "apishelf-bench")
+	if err != nil {
+		return nil, err
+	}
+	r := &Rig{Folder: folder, RowsSpec: filepath.Join(folder, "rows.json")}
+	routes := http.NewServeMux()
+	routes.Handle("/", new(rowsAPI))
+	routes.HandleFunc("/published/{name}", r.servePublished)
+	r.API = httptest.NewServer(routes)
+	if binary == "" {
+		r.binary, err = stock.Build(ctx, "../cmd/apishelf", folder)
+	} else {
+		r.binary, err = filepath.Abs(binary)
+	}
+	if err == nil {
+		r.peer, err = stock.PeerScript(ctx)
+	}
+	if err = errors.Join(err, os.WriteFile(r.RowsSpec, rowsSpec, 0o600)); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close stops the API and removes the folder.
+func (r *Rig) Close() {
+	r.API.Close()
+	_ = os.RemoveAll(r.Folder)
+}
+
+// Apishelf returns a command that runs apishelf with the Rig's own cache, and sends its calls to the mock API.
+func (r *Rig) Apishelf(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, r.binary, args...)
+	if slices.Contains(args, "--spec") {
+		command.Args = append(command.Args, "--server-url", r.API.URL)
+	}
+	command.Dir = r.Folder
+	command.Env = append(os.Environ(), "APISHELF_CACHE_DIR="+r.cache())
+	return command
+}
+
+// EmptyCache makes the next start of apishelf a cold one.
+func (r *Rig) EmptyCache() error { return os.RemoveAll(r.cache()) }
+
+func (r *Rig) cache() string { return filepath.Join(r.Folder, "cache") }
+
+// Peer returns a command that serves a spec with stock.Peer, and sends its calls to the mock API.
+func (r *Rig) Peer(ctx context.Context, spec string, args ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, "node", append([]string{r.peer, "--openapi-spec", spec, "--api-base-url", r.API.URL}, args...)...)
+}
+
+// Publish makes the API's server offer a file too, and returns its URL.
+func (r *Rig) Publish(file string) string {
+	r.published.Store(filepath.Base(file), file)
+	return r.API.URL + "/published/" + filepath.Base(file)
+}
+
+func (r *Rig) servePublished(w http.ResponseWriter, request *http.Request) {
+	if file, ok := r.published.Load(request.PathValue("name")); ok {
+		http.ServeFile(w, request, file.(string))
+	} else {
+		http.NotFound(w, request)
+	}
+}

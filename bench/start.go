@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/apishelf/apishelf/bench/internal/inputs"
+	"github.com/apishelf/apishelf/bench/internal/page"
+	"github.com/apishelf/apishelf/bench/internal/rig"
+	"github.com/apishelf/apishelf/bench/internal/stock"
+)
+
+func (b *bench) serving(ctx context.Context, spec string) launcher {
+	return func() *exec.Cmd { return b.Apishelf(ctx, "--spec", spec) }
+}
+
+func (b *bench) peerServing(ctx context.Context, spec, mode string) launcher {
+	return func() *exec.Cmd { return b.Peer(ctx, spec, "--tools", mode) }
+}
+
+// start compares the time to a first answer, and the memory by then, with the peer in its fastest mode.
+func (b *bench) start(ctx context.Context, t *page.Table) error {
+	subjects, err := realSpecs(ctx)
+	if err != nil {
+		return err
+	}
+	t.Row("Spec", "apishelf", "Peer", "Sooner", "Leaner")
+	for _, s := range subjects {
+		theirs := probe{tool: "get-api-endpoint-schema", arguments: fmt.Sprintf(`{"endpoint":%q}`, s.path)}
+		used, err := allowance{5, 3 * time.Second}.medians(
+			b.cold(s.endpoint().firstAnswer(b.serving(ctx, s.file))), theirs.firstAnswer(b.peerServing(ctx, s.file, "dynamic")))
+		if err != nil {
+			return err
+		}
+		ours, peer := used[0], used[1]
+		t.Row(s.String(), cost(ours), cost(peer), times(peer.Wall, ours.Wall), times(peer.Peak, ours.Peak))
+	}
+	return nil
+}
+
+// yaml compares the first and later starts on a YAML spec with those on its JSON twin.
+func (b *bench) yaml(ctx context.Context, t *page.Table) error {
+	subjects, err := realSpecs(ctx, "Jira", "EC2", "GitHub", "Graph beta", "GitHub, dereferenced")
+	if err != nil {
+		return err
+	}
+	t.Row("Spec", "JSON", "YAML, first start", "YAML, later starts", "Later starts against JSON")
+	for _, s := range subjects {
+		twin, err := inputs.YAML(ctx, s.file)
+		if err != nil {
+			return err
+		}
+		onYAML := s.endpoint().firstAnswer(b.serving(ctx, twin))
+		first, err := allowance{3, time.Second}.median(b.cold(onYAML))
+		if err != nil {
+			return err
+		}
+		used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), onYAML)
+		if err != nil {
+			return err
+		}
+		t.Row(s.String(), cost(used[0]), cost(first), cost(used[1]), times(used[1].Wall, used[0].Wall))
+	}
+	return nil
+}
+
+// tokens compares what a model pays to see the tools.
+func (b *bench) tokens(ctx context.Context, t *page.Table) error {
+	subjects, err := realSpecs(ctx, "Jira", "DocuSign", "Zoom", "EC2", "GitHub")
+	if err != nil {
+		return err
+	}
+	tokenizer, err := stock.Package(ctx, stock.Tokenizer)
+	if err != nil {
+		return err
+	}
+	t.Row("Spec", "apishelf", "Peer", "Peer, `--tools dynamic`", "With its list of endpoints")
+	for _, s := range subjects {
+		cells, dynamic := []string{s.name}, b.peerServing(ctx, s.file, "dynamic")
+		for _, read := range []reading{{b.serving(ctx, s.file), ""}, {b.peerServing(ctx, s.file, "all"), ""}, {dynamic, ""}, {dynamic, "list-api-endpoints"}} {
+			count, err := read.tokens(ctx, tokenizer)
+			if err != nil {
+				return err
+			}
+			cells = append(cells, count)
+		}
+		t.Row(cells...)
+	}
+	return nil
+}
+
+// A reading is a server's tool list and, if one is named, the answer of a tool without arguments.
+type reading struct {
+	server launcher
+	tool   string
+}
+
+func (r reading) tokens(ctx context.Context, tokenizer string) (string, error) {
+	s, err := rig.Stdio(r.server())
+	if err != nil {
+		return "", err
+	}
+	defer s.Stop()
+	tools, err := s.Tools()
+	if err != nil {
+		return "", err
+	}
+	answer := []byte(`{"result":{"content":[]}}`)
+	if r.tool != "" {
+		if answer, err = s.Call(r.tool, "{}", ""); err != nil {
+			return "", err
+		}
+	}
+	const script = `const [tools, answer] = require("fs").readFileSync(0, "utf8").split("\n");
+		const text = tools + JSON.parse(answer).result.content.map(block => block.text).join("");
+		process.stdout.write(require("gpt-tokenizer/encoding/o200k_base").encode(text, {disallowedSpecial: new Set()}).length.toLocaleString("en"))`
+	count := exec.CommandContext(ctx, "node", "-e", script)
+	count.Dir, count.Stdin = filepath.Dir(tokenizer), strings.NewReader(string(tools)+"\n"+string(answer))
+	out, _, err := rig.Run(count)
+	return string(out), err
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/apishelf/apishelf/bench/internal/rig"
+)
+
+// A trial does something once and says what that took.
+type trial func() (rig.Usage, error)
+
+// An allowance bounds how often trials are repeated: slow ones vary less, and so need fewer runs.
+type allowance struct {
+	runs int
+	time time.Duration
+}
+
+// medians repeats the trials in turn, so that a disturbance of the machine hits all,
+// and returns the run of median length of each. Each runs at least once.
+func (a allowance) medians(trials ...trial) ([]rig.Usage, error) {
+	runs := make([][]rig.Usage, len(trials))
+	deadline := time.Now().Add(a.time)
+	for n := 0; n == 0 || n < a.runs && time.Now().Before(deadline); n++ {
+		for i, try := range trials {
+			used, err := try()
+			if err != nil {
+				return nil, err
+			}
+			runs[i] = append(runs[i], used)
+		}
+	}
+	medians := make([]rig.Usage, len(trials))
+	for i, all := range runs {
+		slices.SortFunc(all, func(x, y rig.Usage) int { return cmp.Compare(x.Wall, y.Wall) })
+		medians[i] = all[(len(all)-1)/2]
+	}
+	return medians, nil
+}
+
+func (a allowance) median(try trial) (rig.Usage, error) {
+	medians, err := a.medians(try)
+	if err != nil {
+		return rig.Usage{}, err
+	}
+	return medians[0], nil
+}
+
+// A probe is a tool call.
+type probe struct {
+	tool, arguments string
+	// want is text that a right answer holds.
+	want string
+	// variant tells apart the probes of one tool.
+	variant string
+	// stored is a call to make first, whose result's handle takes the place of $HANDLE in arguments.
+	stored *probe
+}
+
+func (p probe) String() string {
+	if p.variant != "" {
+		return "`" + p.tool + "`, " + p.variant
+	}
+	return "`" + p.tool + "`"
+}
+
+// on is the trial of making the call in a session.
+func (p probe) on(s *rig.Session) trial {
+	return func() (rig.Usage, error) {
+		sent := time.Now()
+		_, err := s.Call(p.tool, p.arguments, p.want)
+		return rig.Usage{Wall: time.Since(sent)}, err
+	}
+}
+
+// A launcher makes a command. A command runs only once.
+type launcher func() *exec.Cmd
+
+// firstAnswer is the trial of what a client does at its start: launch a server, list its tools and make a call.
+func (p probe) firstAnswer(server launcher) trial {
+	return func() (rig.Usage, error) {
+		s, err := rig.Stdio(server())
+		if err != nil {
+			return rig.Usage{}, err
+		}
+		if _, err = s.Tools(); err == nil {
+			_, err = p.on(s)()
+		}
+		return s.Stop(), err
+	}
+}
+
+// cold empties apishelf's cache before each run of a trial.
+func (b *bench) cold(try trial) trial {
+	return func() (rig.Usage, error) {
+		if err := b.EmptyCache(); err != nil {
+			return rig.Usage{}, err
+		}
+		return try()
+	}
+}
