@@ -14,10 +14,10 @@ func (p *Plan) Advice() string {
 		used = append(used, u.source.String())
 	}
 	if len(used) > 0 && p.chosen.missing == 0 {
-		return "the credential in " + strings.Join(used, " and ") + " was sent; check that it is valid and allows this operation"
+		return "the credential in " + strings.Join(slices.Compact(used), " and ") + " was sent; check that it is valid and allows this operation"
 	}
 	var ways []string
-	for _, requirement := range p.alternatives {
+	for _, requirement := range slices.Concat(p.alternatives, p.reserve) {
 		if way := p.lacking(requirement); way != "" && !slices.Contains(ways, way) {
 			ways = append(ways, way)
 		}
@@ -57,7 +57,7 @@ func (p *Plan) variablesFor(scheme *spec.Scheme) string {
 		opts.Name = ""
 	}
 	var general, specific []string
-	for _, src := range opts.sources(scheme, p.tagPrefix) {
+	for _, src := range opts.sources(scheme, p.keyring.schemes, p.tagPrefix) {
 		switch {
 		case src.rank > 1: // It has a later prefix.
 		case src.general:

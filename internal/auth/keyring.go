@@ -40,11 +40,10 @@ type Options struct {
 
 // A Keyring holds the credentials of one spec. It is safe for concurrent use.
 type Keyring struct {
-	opts   Options
-	tokens *tokens
-	// declared says whether the spec has any security scheme.
-	declared bool
-	found    map[place]*credential
+	opts    Options
+	tokens  *tokens
+	schemes []*spec.Scheme
+	found   map[place]*credential
 }
 
 // A place is a scheme's name, and the prefix that an operation's tag gives it.
@@ -82,10 +81,10 @@ func New(s *spec.Spec, opts Options, issuer Issuer) (*Keyring, error) {
 
 // Reload returns the keyring for a new version of the spec. It shares k's tokens.
 func (k *Keyring) Reload(s *spec.Spec) (*Keyring, error) {
-	next := &Keyring{opts: k.opts, tokens: k.tokens, declared: len(s.Schemes) > 0, found: map[place]*credential{}}
+	next := &Keyring{opts: k.opts, tokens: k.tokens, schemes: s.Schemes, found: map[place]*credential{}}
 	for _, scheme := range append([]*spec.Scheme{{}}, s.Schemes...) {
 		for _, prefix := range k.opts.tagPrefixes() {
-			c, err := k.read(scheme, prefix)
+			c, err := next.read(scheme, prefix)
 			if err != nil {
 				return nil, err
 			}
@@ -98,7 +97,7 @@ func (k *Keyring) Reload(s *spec.Spec) (*Keyring, error) {
 // read returns the most specific credential that is set, or nil. The others are secrets all the same.
 func (k *Keyring) read(scheme *spec.Scheme, tagPrefix string) (*credential, error) {
 	var best *credential
-	for _, src := range k.opts.sources(scheme, tagPrefix) {
+	for _, src := range k.opts.sources(scheme, k.schemes, tagPrefix) {
 		first, last := k.opts.get(src.names[0]), k.opts.get(src.names[len(src.names)-1])
 		c := &credential{source: src}
 		switch paired := len(src.names) == 2; {
@@ -110,6 +109,8 @@ func (k *Keyring) read(scheme *spec.Scheme, tagPrefix string) (*credential, erro
 			k.basic(first + ":" + last) // This is how the token endpoint gets it.
 		case paired || strings.TrimSpace(first) == "":
 			continue
+		case src.borrowed:
+			c.value = k.single(&spec.Scheme{}, strings.TrimSpace(first))
 		default:
 			c.value = k.single(scheme, strings.TrimSpace(first))
 		}

@@ -120,3 +120,19 @@ func TestVariables(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestBearerTokenStandsIn(t *testing.T) {
+	const key, oauth = "s: {type: apiKey, in: header, name: authorization}", "s: {type: oauth2}"
+	for _, c := range []struct{ schemes, variables, want string }{
+		{oauth, "~BEARER_TOKEN=a", "Bearer a"},
+		{oauth, "~BEARER_TOKEN=a;~OAUTH2_ACCESS_TOKEN=b", "Bearer b"},
+		{oauth + ", jwt: {type: http, scheme: bearer}", "~BEARER_TOKEN=a", ""},
+		{key, "~BEARER_TOKEN=a", "Bearer a"},
+		{key, "~BEARER_TOKEN=a;~API_KEY=b", "b"},
+		{"s: {type: apiKey, in: query, name: authorization}", "~BEARER_TOKEN=a", ""},
+	} {
+		if got := sent(t, load(t, "{"+c.schemes+"}", "[{s: []}]"), Options{Lookup: environment(c.variables)}, nil); got != c.want {
+			t.Errorf("%s with %s: got %q, want %q", c.schemes, c.variables, got, c.want)
+		}
+	}
+}

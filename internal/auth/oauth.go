@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 	"golang.org/x/sync/singleflight"
@@ -23,11 +21,8 @@ import (
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
-const (
-	// earlyRenewal keeps a token from expiring on its way. A short life is cut by a tenth instead.
-	earlyRenewal = 30 * time.Second
-	maxDiscovery = 1 << 20
-)
+// earlyRenewal keeps a token from expiring on its way. A short life is cut by a tenth instead.
+const earlyRenewal = 30 * time.Second
 
 // An Issuer says how to reach token endpoints.
 type Issuer struct {
@@ -176,36 +171,6 @@ func (t *tokens) fetch(ctx context.Context, grant spec.Grant, client oauthClient
 		fresh.renewAt = issued.Expiry.Add(-min(earlyRenewal, time.Until(issued.Expiry)/10))
 	}
 	return fresh, nil
-}
-
-func (t *tokens) discover(ctx context.Context, u *url.URL) (*url.URL, error) {
-	req := (&http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {"application/json"}}}).WithContext(ctx)
-	resp, err := httpclient.Follow(t.Client, req, func(next *http.Request, _ bool) error { return keepsTLS(u, next.URL) })
-	if err != nil {
-		return nil, err
-	}
-	defer resp.Body.Close()
-	var metadata struct {
-		TokenEndpoint string `json:"token_endpoint"`
-	}
-	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", u.Redacted(), resp.Status)
-	}
-	if err := json.UnmarshalRead(io.LimitReader(resp.Body, maxDiscovery), &metadata); err != nil || metadata.TokenEndpoint == "" {
-		return nil, fmt.Errorf("%s names no token_endpoint", u.Redacted())
-	}
-	endpoint, err := u.Parse(metadata.TokenEndpoint)
-	if err != nil {
-		return nil, err
-	}
-	return endpoint, keepsTLS(u, endpoint)
-}
-
-func keepsTLS(from, to *url.URL) error {
-	if from.Scheme == "https" && to.Scheme != "https" {
-		return fmt.Errorf("%s leads to %s, which is not https", from.Redacted(), to.Redacted())
-	}
-	return nil
 }
 
 // transport lets the oauth2 package, which wants an [http.Client], use any Doer.

@@ -1,13 +1,11 @@
 package auth
 
 import (
-	"context"
 	"math"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -23,6 +21,8 @@ type Plan struct {
 	// alternatives are the operation's requirements, and chosen is what is sent for the best of them.
 	alternatives []spec.Requirement
 	chosen       choice
+	// reserve holds the spec's schemes for an operation that says nothing of security, in case the API asks.
+	reserve []spec.Requirement
 }
 
 // A choice is a requirement with the credentials that there are for it.
@@ -49,9 +49,21 @@ func (k *Keyring) For(op *spec.Operation, forward http.Header) *Plan {
 		}
 	}
 	var stated bool
-	if p.alternatives, stated = op.Security(); !stated && !k.declared {
+	switch p.alternatives, stated = op.Security(); {
+	case stated:
+	case len(k.schemes) == 0:
 		p.alternatives = []spec.Requirement{{{Scheme: &spec.Scheme{}}}}
+	default:
+		for _, scheme := range k.schemes {
+			p.reserve = append(p.reserve, spec.Requirement{{Scheme: scheme}})
+		}
 	}
+	p.choose()
+	return p
+}
+
+// choose picks the alternative that is best met.
+func (p *Plan) choose() {
 	anonymous, found := false, false
 	for _, requirement := range p.alternatives {
 		if len(requirement) == 0 {
@@ -63,7 +75,6 @@ func (k *Keyring) For(op *spec.Operation, forward http.Header) *Plan {
 	if anonymous && p.chosen.missing > 0 {
 		p.chosen = choice{}
 	}
-	return p
 }
 
 func (c choice) beats(other choice) bool {
@@ -121,92 +132,14 @@ func (p *Plan) IsSecret(name, value string) bool {
 		slices.ContainsFunc(p.chosen.uses, func(u use) bool { return u.Scheme.Parameter == name && u.value == value })
 }
 
-// Apply puts the credentials on a request, in place of anything of the same name. It may fetch a token.
-func (p *Plan) Apply(ctx context.Context, req *http.Request) error {
-	for i := range p.chosen.uses {
-		u := &p.chosen.uses[i]
-		value := u.value
-		if value == "" {
-			var err error
-			if u.token, err = p.keyring.tokens.get(ctx, u.Grant, u.client); err != nil {
-				return err
-			}
-			value = "Bearer " + u.token.value
-		}
-		put(req, u.Scheme, value)
-	}
-	for _, header := range p.headers {
-		for name, values := range header {
-			putHeader(req, name, values)
-		}
-	}
-	return nil
-}
-
-// Mask is Apply for a request that will only be shown: it writes a mark for each secret, and fetches nothing.
-func (p *Plan) Mask(req *http.Request) {
-	for _, u := range p.chosen.uses {
-		value := mark
-		if u.value == "" {
-			value = "Bearer " + mark
-		} else if word, _, _ := strings.Cut(u.value, " "); u.Scheme.Type != spec.APIKey {
-			value = word + " " + mark
-		}
-		put(req, u.Scheme, value)
-	}
-	for _, header := range p.headers {
-		for name, values := range header {
-			if !isPublic(name) {
-				values = []string{mark}
-			}
-			putHeader(req, name, values)
-		}
-	}
-}
-
-func put(req *http.Request, scheme *spec.Scheme, value string) {
-	switch in, name := slotOf(scheme); in {
-	case spec.InQuery:
-		httpclient.SetQuery(req.URL, name, value)
-	case spec.InCookie:
-		putCookie(req.Header, name+"="+value)
-	default:
-		req.Header.Set(name, value)
-	}
-}
-
-func putHeader(req *http.Request, name string, values []string) {
-	switch name = http.CanonicalHeaderKey(name); name {
-	case "Host":
-		req.Host = strings.Join(values, "")
-	case "Cookie":
-		for _, pair := range cookies(http.Header{name: values}) {
-			putCookie(req.Header, pair)
-		}
-	default:
-		req.Header[name] = slices.Clip(values)
-	}
-}
-
-func putCookie(header http.Header, pair string) {
-	name, _, _ := strings.Cut(pair, "=")
-	others := slices.DeleteFunc(cookies(header), func(other string) bool { return strings.HasPrefix(other, name+"=") })
-	header.Set("Cookie", strings.Join(append(others, pair), "; "))
-}
-
-// cookies returns the pairs as written. The parser of net/http drops those that it finds odd.
-func cookies(header http.Header) []string {
-	var pairs []string
-	for _, line := range header["Cookie"] {
-		for pair := range strings.SplitSeq(line, ";") {
-			pairs = append(pairs, strings.TrimSpace(pair))
-		}
-	}
-	return pairs
-}
-
-// Renew forgets the tokens that the API has just refused, and reports whether there were any.
+// Renew answers a 401, and reports whether another request would carry something new: a token in place
+// of the one that was refused, or a credential that the spec declares but forgot to ask for.
 func (p *Plan) Renew() bool {
+	if len(p.reserve) > 0 {
+		p.alternatives, p.reserve = p.reserve, nil
+		p.choose()
+		return len(p.chosen.uses) > 0
+	}
 	renewed := false
 	for _, u := range p.chosen.uses {
 		if u.token != nil {

@@ -1,10 +1,6 @@
 package auth
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -53,6 +49,9 @@ type row struct {
 	bare bool
 }
 
+// bearerToken ends the name of the variable that most people try first.
+const bearerToken = "BEARER_TOKEN"
+
 // table lists every variable that is read, the most specific first.
 func table() []row {
 	return []row{
@@ -64,7 +63,7 @@ func table() []row {
 		{kinds: oauth, first: "OAUTH2_ACCESS_TOKEN_*", bare: true},
 		{kinds: oauth, first: "*_CLIENT_ID", second: "*_CLIENT_SECRET"},
 		{kinds: apiKey, first: "API_KEY"},
-		{kinds: bearer, first: "BEARER_TOKEN"},
+		{kinds: bearer, first: bearerToken},
 		{kinds: basic, first: "BASIC_USERNAME", second: "BASIC_PASSWORD"},
 		{kinds: oauth, first: "OAUTH2_ACCESS_TOKEN"},
 		{kinds: oauth, first: "OAUTH2_CLIENT_ID", second: "OAUTH2_CLIENT_SECRET"},
@@ -78,6 +77,8 @@ type source struct {
 	general bool
 	// rank is lower for more specific names, and comparable between schemes.
 	rank int
+	// borrowed marks the bearer token where it stands in for another kind of credential.
+	borrowed bool
 }
 
 func (s source) String() string { return strings.Join(s.names, " and ") }
@@ -107,7 +108,7 @@ func sourcesUnder(prefix string, scheme *spec.Scheme) []source {
 func (o Options) scoped() bool { return o.Scoped || len(o.Names) > 1 }
 
 // sources returns where a scheme's credential may be, the most specific first. A tag's prefix may be empty.
-func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
+func (o Options) sources(scheme *spec.Scheme, all []*spec.Scheme, tagPrefix string) []source {
 	var prefixes []string
 	for prefix := range strings.FieldsSeq(tagPrefix + " " + usualPrefix) {
 		if o.Name != "" {
@@ -125,8 +126,19 @@ func (o Options) sources(scheme *spec.Scheme, tagPrefix string) []source {
 			}
 			sources = append(sources, s)
 		}
+		if borrowsBearer(scheme, all) {
+			sources = append(sources, source{names: []string{prefix + "_" + bearerToken}, general: true, rank: 2*i + 1, borrowed: true})
+		}
 	}
 	return sources
+}
+
+// borrowsBearer reports whether a scheme also takes the bearer token: it is sent in the same header,
+// and no other scheme of the spec is meant by it. Swagger 2.0 can only describe such a token as an API key.
+func borrowsBearer(scheme *spec.Scheme, all []*spec.Scheme) bool {
+	in, name := slotOf(scheme)
+	return kindOf(scheme)&(oauth|apiKey) != 0 && in == spec.InHeader && strings.EqualFold(name, "Authorization") &&
+		!slices.ContainsFunc(all, func(other *spec.Scheme) bool { return kindOf(other) == bearer })
 }
 
 // identifier returns a name as it is spelled in a variable.
@@ -177,7 +189,7 @@ func Variables(s *spec.Spec, opts Options) []Variable {
 	var all []Variable
 	for _, scheme := range schemes {
 		for _, prefix := range slices.Backward(opts.tagPrefixes()) {
-			for _, src := range opts.sources(scheme, prefix) {
+			for _, src := range opts.sources(scheme, schemes, prefix) {
 				for i, name := range src.names {
 					v := Variable{Name: name, Scheme: scheme.Name, Set: opts.get(name) != ""}
 					if len(src.names) == 2 {
@@ -189,49 +201,4 @@ func Variables(s *spec.Spec, opts Options) []Variable {
 		}
 	}
 	return all
-}
-
-// checkScoped refuses a credential that does not say which of several specs it is for.
-func (o Options) checkScoped(schemes []*spec.Scheme) error {
-	if len(o.Names) < 2 {
-		return nil
-	}
-	for _, other := range o.Names {
-		if other != o.Name && identifier(other) == identifier(o.Name) {
-			return fmt.Errorf("the specs %q and %q would read the same credential variables; name one otherwise with --spec NAME=FILE", o.Name, other)
-		}
-	}
-	// A nameless scheme of each kind stands for the general variables, whichever spec might read them.
-	schemes = slices.Concat(schemes, []*spec.Scheme{{}, {Type: spec.APIKey}, {Type: spec.OAuth2}, {HTTPScheme: "basic"}})
-	unscoped := map[string]error{}
-	for _, prefix := range o.tagPrefixes() {
-		prefix = cmp.Or(prefix, usualPrefix)
-		for _, scheme := range schemes {
-			for _, src := range sourcesUnder(prefix, scheme) {
-				for _, name := range src.names {
-					unscoped[name] = o.refuseUnscoped(prefix, name)
-				}
-			}
-		}
-	}
-	var problems []error
-	for _, name := range slices.Sorted(maps.Keys(unscoped)) {
-		problems = append(problems, unscoped[name])
-	}
-	return errors.Join(problems...)
-}
-
-func (o Options) refuseUnscoped(prefix, variable string) error {
-	if o.get(variable) == "" {
-		return nil
-	}
-	var scoped []string
-	for _, name := range o.Names {
-		scope := prefix + "_" + identifier(name) + "_"
-		if variable == scope+"BEARER_TOKEN" || variable == scope+"OAUTH2_ACCESS_TOKEN" {
-			return nil // It only looks like the token of a scheme that is named after a spec.
-		}
-		scoped = append(scoped, scope+strings.TrimPrefix(variable, prefix+"_"))
-	}
-	return fmt.Errorf("%s does not say which of the %d specs it is for; unset it and set %s", variable, len(o.Names), strings.Join(scoped, " or "))
 }

@@ -207,3 +207,19 @@ func TestPrivateAuthority(t *testing.T) {
 	}
 	equal(t, "status", newClient(t, shop, Options{BaseURL: api.URL, HTTP: trusting}).must("listOrders", "{}").Status, 200)
 }
+
+func TestUnrequestedCredentialWaitsForA401(t *testing.T) {
+	const forgetful = `{openapi: 3.1.0, components: {securitySchemes: {key: {type: apiKey, in: query, name: key}}},
+		paths: {/t: {post: {operationId: silent}}, /open: {post: {operationId: open, security: []}}}}`
+	api := serve(t, inTurn(reply(200, ""), reply(401, ""), reply(200, ""), reply(401, "")))
+	c := newClient(t, forgetful, Options{BaseURL: api.URL, Auth: auth.Options{Lookup: variables("MCP_OPENAPI_API_KEY", "k")}})
+	c.must("silent", "{}")
+	equal(t, "status", c.must("silent", "{}").Status, 200)
+	c.must("open", "{}")
+	equal(t, "requests", api.targets(), "POST /t, POST /t, POST /t?key=k, POST /open")
+
+	c = newClient(t, forgetful, Options{BaseURL: api.URL, Auth: auth.Options{Lookup: variables()}})
+	out := c.must("silent", "{}")
+	equal(t, "attempts", out.Attempts, 1)
+	contains(t, out.Hints[0], "set MCP_OPENAPI_API_KEY")
+}

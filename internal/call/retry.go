@@ -22,7 +22,7 @@ func (r *run) fetch(ctx context.Context, target *url.URL) *attempt {
 	for retries := 0; ; r.out.Retries++ {
 		r.notifyProgress(target)
 		a := r.try(ctx, target)
-		// A refused token says that nothing was done, so any method may be sent again.
+		// A 401 says that nothing was done, so any method may be sent again.
 		if a.status == http.StatusUnauthorized && a.trusted && !renewed && r.plan.Renew() {
 			renewed = true
 			continue
