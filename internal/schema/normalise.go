@@ -19,6 +19,9 @@ func (d *decoder) finish() {
 	if d.binary && !d.encoded {
 		d.Format = "binary"
 	}
+	if d.Format == "int-or-string" && d.declared == String {
+		d.declared |= Integer // Swagger 2.0 has no other way to say so.
+	}
 	if d.Tuple != nil && d.additionalItems.Exists() {
 		d.Items = d.set.At(d.additionalItems)
 	}

@@ -59,6 +59,12 @@ func IsJSON(mediaType string) bool {
 	return strings.HasSuffix(essence, "/json") || strings.HasSuffix(essence, "+json")
 }
 
+// IsJSONLines reports whether a media type has one JSON value on each line.
+func IsJSONLines(mediaType string) bool {
+	essence := Essence(mediaType)
+	return strings.HasSuffix(essence, "ndjson") || strings.HasSuffix(essence, "jsonl") || strings.HasSuffix(essence, "jsonlines")
+}
+
 // Preferred returns the media type to use when the caller picks none: JSON, else a form, else the
 // first. It is nil for no content.
 func (c Content) Preferred() *Media {

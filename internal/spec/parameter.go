@@ -54,6 +54,8 @@ type Serialization struct {
 	Style         Style
 	Explode       bool
 	AllowReserved bool
+	// Items is set for Swagger's list of lists, and is for the inner ones.
+	Items *Serialization
 }
 
 // A Parameter is a named input of an operation, other than its body.
@@ -71,6 +73,8 @@ type Parameter struct {
 	Serialization
 	// SpansSegments marks a path parameter whose slashes are sent as they are.
 	SpansSegments bool
+	// AllowEmpty says that the empty string may be sent whatever the schema is.
+	AllowEmpty bool
 
 	node document.Node
 }
@@ -157,6 +161,8 @@ func (src *source) readParameter(node document.Node) *Parameter {
 			p.Required = value.Bool()
 		case "deprecated":
 			p.Deprecated = value.Bool()
+		case "allowEmptyValue":
+			p.AllowEmpty = value.Bool()
 		case "schema":
 			p.Schema = src.schemas.At(value)
 		case "content":
@@ -172,7 +178,7 @@ func (src *source) readParameter(node document.Node) *Parameter {
 		style = Simple
 	}
 	if p.Serialization = readSerialization(node, style); src.swagger && !node.Get("style").Exists() {
-		p.Serialization = collectionFormat(node.Get("collectionFormat").Text(), style)
+		p.Serialization = collectionFormat(node, style)
 	}
 	// Swagger writes a parameter's type in the parameter itself, and so do sloppy later specs.
 	if p.Schema == nil && node.Get("type").Exists() {

@@ -63,8 +63,8 @@ components:
 `)
 	purge, query := s.Operations[0], s.Operations[1]
 	equal(t, fmt.Sprint(purge.Method, purge.Hidden, query.Method, query.Hidden, query.Summary), "PURGEtrueQUERYfalsenear")
-	equal(t, parameters(query), "path id [integer] true {simple false false} false; query sort [string] false {form false false} false; "+
-		"path name [] true {simple false false} true; path rest [] true {simple false false} true")
+	equal(t, parameters(query), "path id [integer] true {simple false false <nil>} false; query sort [string] false {form false false <nil>} false; "+
+		"path name [] true {simple false false <nil>} true; path rest [] true {simple false false <nil>} true")
 }
 
 func TestSwagger(t *testing.T) {
@@ -85,7 +85,7 @@ paths:
 `)
 	get, put, post := s.Operations[0], s.Operations[1], s.Operations[2]
 	equal(t, fmt.Sprint(s.Format, get.Servers(), put.Servers()), "Swagger 2.0[http://example.com/v1] [https://example.com/v1]")
-	equal(t, parameters(get), "query t [array] false {pipeDelimited false false} false; query m [array] false {form true false} false")
+	equal(t, parameters(get), "query t [array] false {pipeDelimited false false <nil>} false; query m [array] false {form true false <nil>} false")
 	equal(t, get.Detail().Response(200).Content.Preferred().Type+" "+put.Detail().Body.Content.Preferred().Type, "application/json application/xml")
 	form := post.Detail().Body.Content.Preferred()
 	equal(t, fmt.Sprint(form.Type, form.Schema.Shape().Required, form.Schema.Shape().Property("f").Shape().Format), "multipart/form-data[f]binary")

@@ -13,17 +13,22 @@ const (
 	inFormData Location = "formdata"
 )
 
-func collectionFormat(format string, usual Style) Serialization {
-	switch format {
+func collectionFormat(list document.Node, usual Style) Serialization {
+	s := Serialization{Style: usual}
+	switch list.Get("collectionFormat").Text() {
 	case "ssv":
-		return Serialization{Style: SpaceDelimited}
+		s.Style = SpaceDelimited
 	case "tsv":
-		return Serialization{Style: TabDelimited}
+		s.Style = TabDelimited
 	case "pipes":
-		return Serialization{Style: PipeDelimited}
-	default:
-		return Serialization{Style: usual, Explode: format == "multi"}
+		s.Style = PipeDelimited
+	case "multi":
+		s.Explode = true
 	}
+	if items := list.Get("items"); items.Get("type").Text() == "array" {
+		s.Items = new(collectionFormat(items, Simple))
+	}
+	return s
 }
 
 // mediaTypes returns the operation's "consumes" or "produces", or else the spec's.

@@ -49,6 +49,9 @@ func isBinary(shape *schema.Shape) bool {
 	return slices.ContainsFunc(shape.Variants(), func(variant *schema.Shape) bool { return variant.Format == "binary" })
 }
 
+// holdsBinary reports whether a field is one file or a list of them.
+func holdsBinary(field *schema.Shape) bool { return isBinary(field) || isBinary(field.Items.Shape()) }
+
 // mentionsBinary spares nearly every body from being searched for binary values.
 func mentionsBinary(value document.Node) bool {
 	raw := value.Raw()

@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"cmp"
 	"mime"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -12,12 +10,6 @@ import (
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/suggest"
-)
-
-const (
-	jsonType   = "application/json"
-	binaryType = "application/octet-stream"
 )
 
 func (b *builder) writeBody(value document.Node) {
@@ -43,49 +35,20 @@ func (b *builder) writeBody(value document.Node) {
 	switch essence, fields := spec.Essence(mediaType), b.body.Kind() == '{'; {
 	case shape.Format == "binary":
 		mediaType = b.writeRaw(media, mediaType, value)
+	case essence == jsonPatchType && b.body.Kind() == '[' && !shape.Allowed().Has(schema.Array):
+		b.Body = b.body.Compact() // The schema is that of another kind of patch, which Swagger cannot tell apart.
 	case spec.IsJSON(essence):
 		b.Body = b.validated(media.Schema, b.inlineBinaries).Compact()
 	case essence == spec.FormType && fields:
 		b.Body = []byte(urlEncoded(media.Encodings, b.validated(media.Schema, b.inlineBinaries)))
 	case strings.HasPrefix(essence, "multipart/") && fields:
 		mediaType = b.writeMultipart(media, mediaType)
-	case isLines(essence) && b.body.Kind() == '[':
+	case spec.IsJSONLines(essence) && b.body.Kind() == '[':
 		b.writeLines(media.Schema)
 	default:
 		mediaType = b.writeRaw(media, mediaType, value)
 	}
 	b.Header.Set("Content-Type", mediaType)
-}
-
-// chooseMedia returns the entry that describes the body, and the media type to send it as.
-func (b *builder) chooseMedia(content spec.Content, value document.Node) (*spec.Media, string) {
-	if asked := b.Header.Get("Content-Type"); asked != "" {
-		if media := content.For(asked); media != nil {
-			return media, asked
-		}
-		var types []string
-		for _, media := range content {
-			types = append(types, media.Type)
-		}
-		b.doubt("header.Content-Type", "%q is not one of %s", asked, suggest.List(types, 20))
-		return content.Preferred(), asked
-	}
-	media := content.Preferred()
-	if isBinaryObject(value) && !media.Schema.Shape().Types.Has(schema.Object) {
-		if named := value.Get("contentType").Text(); named != "" && content.For(named) != nil {
-			return content.For(named), named
-		}
-	}
-	if b.ContentType != "" && content.For(b.ContentType) != nil {
-		return content.For(b.ContentType), b.ContentType
-	}
-	shape := media.Schema.Shape()
-	structured := shape.Types.Has(schema.Object|schema.Array) || value.Kind() != '"' && !isBinaryObject(value)
-	if essence := spec.Essence(media.Type); strings.Contains(essence, "*") &&
-		(spec.IsJSON(essence) || structured && shape.Format != "binary" && (essence == "*/*" || essence == "application/*")) {
-		return media, jsonType
-	}
-	return media, media.Type
 }
 
 // validated checks the body, with a string in place of each binary value, and returns it in that form.
@@ -107,10 +70,6 @@ func (b *builder) validated(s *schema.Schema, stand standIn) document.Node {
 		}
 	}
 	return value
-}
-
-func isLines(essence string) bool {
-	return strings.HasSuffix(essence, "ndjson") || strings.HasSuffix(essence, "jsonl") || strings.HasSuffix(essence, "jsonlines")
 }
 
 // writeLines writes one item on each line. Specs describe either the list or a single line.
@@ -159,25 +118,4 @@ func (b *builder) encodeText(charset string) {
 	if err != nil {
 		b.refuse("body", "cannot be written in the charset %s; pass the bytes as {base64}", charset)
 	}
-}
-
-// typeAmong returns the file's own media type, else the first of a list that is no range, else
-// what its content looks like.
-func (f file) typeAmong(list string) string {
-	if f.mediaType != "" || list == "" {
-		return cmp.Or(f.mediaType, binaryType)
-	}
-	seen := http.DetectContentType(f.data)
-	var offered []string
-	for mediaType := range strings.SplitSeq(list, ",") {
-		if spec.Essence(mediaType) == spec.Essence(seen) {
-			return strings.TrimSpace(mediaType)
-		} else if !strings.Contains(mediaType, "*") {
-			offered = append(offered, strings.TrimSpace(mediaType))
-		}
-	}
-	if kind, _, _ := strings.Cut(seen, "/"); strings.Contains(list, kind+"/*") {
-		offered = append(offered, seen)
-	}
-	return append(offered, binaryType)[0]
 }

@@ -85,7 +85,7 @@ func partsOf(name string, value document.Node, shape *schema.Shape, encoding spe
 	if len(items) == 0 {
 		return nil
 	}
-	binary := isBinary(shape) || isBinary(shape.Items.Shape())
+	binary := holdsBinary(shape)
 	if _, given := files[items[0]]; encoding.Style != "" && !binary && !given {
 		for _, p := range (styler{encoding.Serialization, verbatim, verbatim}).pairs(name, value) {
 			parts = append(parts, part{p.name, file{data: []byte(p.value)}})

@@ -70,9 +70,12 @@ func (b *builder) take(in spec.Location, name string, value document.Node) {
 			return
 		}
 	}
-	value = repaired(p.Schema, value)
-	if p.MediaType == "" {
-		if mended := fitted(p.Schema.Shape(), value); !bytes.Equal(mended, value.Raw()) {
+	takes := p.Schema
+	if p.AllowEmpty && string(value.Raw()) == `""` {
+		takes = nil
+	}
+	if value = repaired(takes, value); p.MediaType == "" {
+		if mended := fitted(takes.Shape(), value); !bytes.Equal(mended, value.Raw()) {
 			value = parsed(mended)
 		}
 	}
@@ -82,7 +85,7 @@ func (b *builder) take(in spec.Location, name string, value document.Node) {
 		}
 		return
 	}
-	b.Problems = append(b.Problems, p.Schema.Validate(value, schema.Request, locate(in, p.Name))...)
+	b.Problems = append(b.Problems, takes.Validate(value, schema.Request, locate(in, p.Name))...)
 	b.arguments = append(b.arguments, argument{p, value})
 }
 

@@ -34,8 +34,11 @@ func (b *builder) writePath() {
 			continue
 		}
 		s, value := a.styled(strictly, b.pathEscape(a.Parameter))
-		start := len(b.Path)
-		b.Path += s.inline(a.Name, value)
+		start, written := len(b.Path), s.inline(a.Name, value)
+		if b.Path == "/" {
+			written = strings.TrimPrefix(written, "/") // The value is a path of its own, as in /{scope}/locks.
+		}
+		b.Path += written
 		spans = append(spans, span{a.Name, start, len(b.Path)})
 	}
 	// A value is judged with the text around it, which may complete its first or last segment.

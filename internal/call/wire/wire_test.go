@@ -84,6 +84,11 @@ func TestParameters(t *testing.T) {
 		{"/t/{v}", "in: path, allowReserved: true", "", `{"path": {"v": "a/%2e%2E/b"}}`, "path.v: must not"},
 		{"/t/{+v}", "in: path", "", `{"path": {"v": "a//b"}}`, "path.v: must not"},
 		{"/t{+v}", "in: path", "", `{"path": {"v": "/a/b c"}}`, "/t/a/b%20c"},
+		{"/{+v}/t", "in: path", "", `{"path": {"v": "/a/b"}}`, "/a/b/t"},
+		{"/{+v}/t", "in: path", "", `{"path": {"v": "//a"}}`, "path.v: must not"},
+		{"/{+v}/t", "in: path", "", `{"path": {"v": "/"}}`, "path.v: must not"},
+		{"/t", "in: query, allowEmptyValue: true, schema: {type: boolean}", "", `{"query": {"v": ""}}`, "/t?v="},
+		{"/t", "in: query, allowEmptyValue: true, schema: {type: boolean}", "", `{"query": {"v": "x"}}`, "query.v: want boolean"},
 		{"/t/{kept}", "in: query", "", `{"path": {"kept": "a/b"}}`, "/t/a/b"},
 		{"/t/.{v}", "in: path", "", `{"path": {"v": "."}}`, "path.v: must not"},
 		{"/t/{v}:stop é/", "in: path", "", `{"path": {"v": "a:b"}}`, "/t/a%3Ab:stop%20%C3%A9/"},
@@ -120,11 +125,20 @@ func TestParameters(t *testing.T) {
 	}
 }
 
+func TestListOfLists(t *testing.T) {
+	s := spectest.Parse(t, `{swagger: "2.0", paths: {/t: {get: {parameters: [
+		{name: v, in: query, type: array, collectionFormat: pipes, items: {type: array, items: {type: integer}}}]}}}}`)
+	r := Build(spec.Match{Operation: s.Operations[0]}, parsed([]byte(`{"query": {"v": [[1, 2], [3]]}}`)),
+		Options{Supplied: func(spec.Location, string) bool { return false }})
+	check(t, "pipes of csv", r, "/t?v=1,2%7C3")
+}
+
 func TestBodies(t *testing.T) {
 	const (
 		form     = "application/x-www-form-urlencoded"
 		binary   = "{type: string, format: binary}"
 		upload   = "multipart/form-data: {schema: {properties: {f: " + binary + ", all: {type: array, items: " + binary + "}}}}"
+		patches  = jsonPatchType + ": {schema: {type: object}}, application/merge-patch+json: {schema: {type: object}}"
 		boundary = "/t multipart/form-data; boundary=B --B|"
 	)
 	for _, c := range []struct{ content, arguments, want string }{
@@ -151,6 +165,13 @@ func TestBodies(t *testing.T) {
 		{"'text/plain; charset=iso-8859-1': {}", `"body": "é"`, "/t text/plain; charset=iso-8859-1 \xe9"},
 		{"image/png: {}, image/gif: {}", `"body": {"base64": "_wA", "contentType": "image/gif"}`, "/t image/gif \xff\x00"},
 		{"'image/*': {schema: " + binary + "}", `"body": {"text": "GIF89a"}`, "/t image/gif GIF89a"},
+		{binaryType + ": {}", `"body": {"text": "PK", "contentType": "application/zip"}`, "/t application/zip PK"},
+		{binaryType + ": {}", `"body": "PK", "header": {"Content-Type": "application/zip"}`, "/t application/zip PK"},
+		{patches, `"body": {"a": 1}`, `/t application/merge-patch+json {"a":1}`},
+		{patches, `"body": [{"op": "remove"}]`, `/t application/json-patch+json [{"op":"remove"}]`},
+		{"application/json: {schema: {properties: {port: {type: string, format: int-or-string}}}}", `"body": {"port": 80}`, `/t application/json {"port":80}`},
+		{"application/json: {}, " + upload, `"body": {"f": {"text": "a"}}`, boundary + `name="f"; filename="f"|Content-Type: application/octet-stream||a|--B--|`},
+		{"application/json: {}, " + upload, `"body": {"note": {"text": "a"}}`, `/t application/json {"note":{"text":"a"}}`},
 		{"image/png: {}", `"body": {"base64": "not base64!"}`, "body: illegal base64"},
 		{"image/png: {}", `"body": {"file": "a.png"}`, "body: {file} needs a server that was started with --upload-dir"},
 		{upload, `"body": {"f": {"base64": "aGk=", "filename": "a\"b.txt", "contentType": "text/x"}, "n": [1, 2], "o": {"text": "t"}}`,

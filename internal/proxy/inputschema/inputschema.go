@@ -8,6 +8,7 @@ package inputschema
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -157,14 +158,17 @@ func offerMediaTypes(group *node, header string, content spec.Content) {
 func (b *builder) body() *node {
 	media := b.Body.Content.Preferred()
 	essence := spec.Essence(media.Type)
-	isForm := essence == spec.FormType || essence == spec.MultipartType
+	isForm := essence == spec.FormType || strings.HasPrefix(essence, "multipart/")
 	b.takesFiles = !spec.IsJSON(essence)
 	n := b.fold(media.Schema, nil, 0, b.Body.Description)
 	if n.shape == nil {
 		return n
 	}
 	if b.takesFiles && !isForm && b.detail.prose > 0 {
-		n.note("sent as " + shorten(essence, maxValueBytes))
+		b.describeRaw(n, essence)
+	}
+	if n.shape == nil {
+		return n
 	}
 	if b.detail.prose > 0 {
 		b.openTop(n)
@@ -172,6 +176,23 @@ func (b *builder) body() *node {
 		b.openFlat(n)
 	}
 	return n
+}
+
+// describeRaw says how to give a body that is neither JSON nor a form.
+func (b *builder) describeRaw(n *node, essence string) {
+	label, structured := shorten(essence, maxValueBytes), n.types.Has(schema.Object|schema.Array)
+	switch {
+	case spec.IsJSONLines(essence):
+		n.note("sent as " + label + ", one item of an array on each line")
+	case n.types == 0 && !strings.HasPrefix(essence, "text/") && essence != "*/*" && !strings.HasSuffix(essence, "xml"):
+		n.note("sent as " + label)
+		n.makeBinary(b.opts.Files)
+	case structured && strings.HasSuffix(essence, "xml"):
+		n.types |= schema.String
+		n.note("give the whole " + label + " document as a string; the fields show what it holds")
+	default:
+		n.note("sent as " + label)
+	}
 }
 
 // openTop shows the fields of the body, also where it is a list or a union.

@@ -107,3 +107,15 @@ func TestTooManyNamesAreCounted(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestRawBodiesSayHowToGiveThem(t *testing.T) {
+	for content, want := range map[string]string{
+		"application/octet-stream: {}":                     "{base64|text, filename, contentType}",
+		"application/xml: {schema: {properties: {a: {}}}}": `"type":["string","object"],"description":"give the whole application/xml document as a string`,
+		"application/jsonl: {}":                            "one item of an array on each line",
+	} {
+		if got := advertised(t, "requestBody: {content: {"+content+"}}", "").At("/properties/body").Raw(); !strings.Contains(string(got), want) {
+			t.Errorf("%s: %s lacks %s", content, got, want)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package wire
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/schema"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/suggest"
+)
+
+const (
+	jsonType      = "application/json"
+	jsonPatchType = "application/json-patch+json"
+	binaryType    = "application/octet-stream"
+)
+
+// chooseMedia returns the entry that describes the body, and the media type to send it as.
+func (b *builder) chooseMedia(content spec.Content, value document.Node) (*spec.Media, string) {
+	if asked := b.Header.Get("Content-Type"); asked != "" {
+		if media := entryFor(content, asked); media != nil {
+			return media, asked
+		}
+		var types []string
+		for _, media := range content {
+			types = append(types, media.Type)
+		}
+		b.doubt("header.Content-Type", "%q is not one of %s", asked, suggest.List(types, 20))
+		return content.Preferred(), asked
+	}
+	media := suited(content, Unwrapped(value))
+	if isBinaryObject(value) && !media.Schema.Shape().Types.Has(schema.Object) {
+		if named := value.Get("contentType").Text(); named != "" && entryFor(content, named) != nil {
+			return entryFor(content, named), named
+		}
+	}
+	if b.ContentType != "" && content.For(b.ContentType) != nil {
+		return content.For(b.ContentType), b.ContentType
+	}
+	shape := media.Schema.Shape()
+	structured := shape.Types.Has(schema.Object|schema.Array) || value.Kind() != '"' && !isBinaryObject(value)
+	if essence := spec.Essence(media.Type); strings.Contains(essence, "*") &&
+		(spec.IsJSON(essence) || structured && shape.Format != "binary" && (essence == "*/*" || essence == "application/*")) {
+		return media, jsonType
+	}
+	return media, media.Type
+}
+
+// entryFor takes application/octet-stream to stand for a file of any type, as specs mean it.
+func entryFor(content spec.Content, mediaType string) *spec.Media {
+	return cmp.Or(content.For(mediaType), content.For(binaryType))
+}
+
+// suited returns the preferred entry, unless the value is plainly meant for another.
+func suited(content spec.Content, value document.Node) *spec.Media {
+	preferred := content.Preferred()
+	if len(content) == 1 {
+		return preferred
+	}
+	if parts := content.For(spec.MultipartType); parts != nil && hasFile(parts.Schema.Shape(), value) {
+		return parts
+	}
+	// A JSON Patch is a list of steps, and any other patch an object.
+	isPatch := func(media *spec.Media) bool { return spec.Essence(media.Type) == jsonPatchType }
+	patch := slices.IndexFunc(content, isPatch)
+	if patch >= 0 && value.Kind() == '[' && !preferred.Schema.Shape().Allowed().Has(schema.Array) {
+		return content[patch]
+	}
+	if other := slices.DeleteFunc(slices.Clone(content), isPatch).Preferred(); other != nil && value.Kind() == '{' && spec.IsJSON(other.Type) {
+		return other
+	}
+	return preferred
+}
+
+// hasFile reports whether an object has a binary value in a field that a form describes as binary.
+func hasFile(form *schema.Shape, fields document.Node) bool {
+	for name, value := range fields.Members() {
+		if holdsBinary(fieldShape(form, name)) && slices.ContainsFunc(itemsOf(value), isBinaryObject) {
+			return true
+		}
+	}
+	return false
+}
+
+// typeAmong returns the file's own media type, else the first of a list that is no range, else
+// what its content looks like.
+func (f file) typeAmong(list string) string {
+	if f.mediaType != "" || list == "" {
+		return cmp.Or(f.mediaType, binaryType)
+	}
+	seen := http.DetectContentType(f.data)
+	var offered []string
+	for mediaType := range strings.SplitSeq(list, ",") {
+		if spec.Essence(mediaType) == spec.Essence(seen) {
+			return strings.TrimSpace(mediaType)
+		} else if !strings.Contains(mediaType, "*") {
+			offered = append(offered, strings.TrimSpace(mediaType))
+		}
+	}
+	if kind, _, _ := strings.Cut(seen, "/"); strings.Contains(list, kind+"/*") {
+		offered = append(offered, seen)
+	}
+	return append(offered, binaryType)[0]
+}
