@@ -92,7 +92,7 @@ async function endpointEntries(query) {
 const group = (title, entries) => (entries.length ? [element('h3', title), ...entries] : []);
 
 function entry(name, about = '', choose) {
-  const button = element('button', element('b', name), element('small', about));
+  const button = element('button', element('b', name), element('small', about.split('\n')[0]));
   button.onclick = () => {
     $('matches').querySelector('[aria-current]')?.removeAttribute('aria-current');
     button.setAttribute('aria-current', 'true');
