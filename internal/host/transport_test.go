@@ -174,7 +174,12 @@ func TestBadRequests(t *testing.T) {
 		f.expect(http.StatusUnsupportedMediaType, "application/json", path, whoami, "Content-Type: text/plain")
 	}
 	unsized := must(http.NewRequestWithContext(t.Context(), http.MethodPost, f.url+"/mcp", io.MultiReader(strings.NewReader(strings.Repeat(" ", 10_001)))))
-	if response := must(http.DefaultClient.Do(unsized)); response.Body.Close() != nil || response.StatusCode != http.StatusRequestEntityTooLarge {
+	response, err := http.DefaultClient.Do(unsized)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusRequestEntityTooLarge {
 		t.Errorf("a long body of unstated length got %s", response.Status)
 	}
 	f.expect(http.StatusBadRequest, "sessionId", "/messages", whoami)
