@@ -25,7 +25,7 @@ type edition struct {
 
 // newEdition carries the clients of an earlier edition over, if there is one.
 func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
-	given = withDescriptions(given, t.opts.Names)
+	given = withDescriptions(unshared(given), t.opts.Names)
 	e := &edition{given: given}
 	names := sync.OnceValue(func() map[*spec.Operation]string { return assignNames(given, t.opts.Names) })
 	toolName := func(o *spec.Operation) string { return names()[o] }
@@ -52,6 +52,18 @@ func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
 	e.set.Tools = append(t.pickTools(e), t.proxy.QueryTool())
 	e.set.Instructions, e.set.Resources = e.instructions(t.proxy.Prefix), e.resources()
 	return e, nil
+}
+
+// unshared gives an API operations of its own where an earlier one has the same spec, as when one
+// file is served for two environments. An operation has only one tool name.
+func unshared(apis []API) []API {
+	apis = slices.Clone(apis)
+	for i, api := range apis {
+		if len(api.Spec.Operations) > 0 && slices.ContainsFunc(apis[:i], func(earlier API) bool { return earlier.Spec == api.Spec }) {
+			apis[i].Spec = api.Spec.Redescribe(func(*spec.Operation) string { return "" })
+		}
+	}
+	return apis
 }
 
 // assignNames covers the operations that policy rules out too, so that no name depends on the policy.
