@@ -130,7 +130,7 @@ func (d *Document) explain(err error) error {
 		return syntaxErrorAt(d.Location, d.data, len(d.data), "invalid JSON: the text ends too soon; is it cut short?")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return syntaxErrorAt(d.Location, d.data, int(syntax.ByteOffset), fmt.Sprintf("invalid JSON: %v", syntax.Err))
+		return withLikelyCause(syntaxErrorAt(d.Location, d.data, int(syntax.ByteOffset), fmt.Sprintf("invalid JSON: %v", syntax.Err)), d.data)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ import (
 func convertYAML(location string, text []byte) ([]byte, error) {
 	root, err := loadYAML(text)
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, &SyntaxError{location, load.Mark.Line, load.Mark.Column, "invalid YAML: " + load.Message}
+		return nil, withLikelyCause(&SyntaxError{location, load.Mark.Line, load.Mark.Column, "invalid YAML: " + load.Message}, text)
 	}
 	if err != nil {
 		return nil, &SyntaxError{Location: location, Problem: err.Error()}
