@@ -49,7 +49,7 @@ func Tools(shelf library.Shelf, limits jsonq.Limits) []tool.Tool {
 }
 
 // WorkingShelf returns the shelf for a local server with no data source: the working directory. It fails if that is
-// the root, the home folder or above it, where clients start servers without the user having chosen it.
+// the root, the home folder or the folder of all homes, where clients start servers without the user having chosen it.
 func WorkingShelf() (library.Shelf, error) {
 	dir, err := os.Getwd()
 	if err != nil {
@@ -61,7 +61,8 @@ func WorkingShelf() (library.Shelf, error) {
 	return library.FolderShelf(dir), nil
 }
 
-// holdsHome compares files rather than names, which links and letter case make unreliable.
+// holdsHome reports whether dir is the home folder, or a top-level folder above it such as /home.
+// It compares files rather than names, which links and letter case make unreliable.
 func holdsHome(dir string) bool {
 	info, statErr := os.Stat(dir)
 	home, homeErr := os.UserHomeDir()
@@ -73,7 +74,8 @@ func holdsHome(dir string) bool {
 	}
 	for previous := ""; home != previous; previous, home = home, filepath.Dir(home) {
 		if other, err := os.Stat(home); err == nil && os.SameFile(info, other) {
-			return true
+			parent := filepath.Dir(home)
+			return previous == "" || filepath.Dir(parent) == parent
 		}
 	}
 	return false

@@ -110,7 +110,7 @@ func TestWorkingShelf(t *testing.T) {
 	home := filepath.Join(b.dir, "me")
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	for dir, on := range map[string]bool{filepath.Join(home, "project"): true, home: false, b.dir: false, string(filepath.Separator): false} {
+	for dir, on := range map[string]bool{filepath.Join(home, "project"): true, home: false, b.dir: true, string(filepath.Separator): false} {
 		t.Chdir(dir)
 		if shelf, err := WorkingShelf(); (err == nil) != on || on && shelf.Named {
 			t.Errorf("in %s: %+v, %v", dir, shelf, err)
