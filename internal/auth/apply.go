@@ -35,18 +35,18 @@ func (p *Plan) Apply(ctx context.Context, req *http.Request) error {
 // Mask is Apply for a request that will only be shown: it writes a mark for each secret, and fetches nothing.
 func (p *Plan) Mask(req *http.Request) {
 	for _, u := range p.chosen.uses {
-		value := mark
+		value := Mark
 		if u.value == "" {
-			value = "Bearer " + mark
+			value = "Bearer " + Mark
 		} else if word, _, _ := strings.Cut(u.value, " "); u.Scheme.Type != spec.APIKey {
-			value = word + " " + mark
+			value = word + " " + Mark
 		}
 		put(req, u.Scheme, value)
 	}
 	for _, header := range p.headers {
 		for name, values := range header {
 			if !isPublic(name) {
-				values = []string{mark}
+				values = []string{Mark}
 			}
 			putHeader(req, name, values)
 		}

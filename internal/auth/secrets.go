@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	mark = "[REDACTED]"
+	// Mark stands in place of a secret.
+	Mark = "[REDACTED]"
 	// shortestSecret is the length below which a value would too often be found in ordinary data.
 	shortestSecret = 8
 )
@@ -114,7 +115,7 @@ func rewrite(value jsontext.Value, secrets []secret, byName bool) (out jsontext.
 		}
 		scrubbed, changed := scrub(text, secrets)
 		if hideNext {
-			scrubbed, changed = []byte(mark), true
+			scrubbed, changed = []byte(Mark), true
 		}
 		within, count := dec.StackIndex(dec.StackDepth())
 		hideNext = byName && within == '{' && count%2 == 1 && isSensitive(string(text))

@@ -44,7 +44,7 @@ func FuzzEverySpellingIsScrubbed(f *testing.F) {
 			secret, url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret), jsonEscape(secret), escapeEverything(secret),
 			strings.ReplaceAll(jsonEscape(secret), "/", `\/`), base64.RawStdEncoding.EncodeToString([]byte(secret)),
 		} {
-			if got := s.Text("<" + spelled + ">"); got != "<"+mark+">" {
+			if got := s.Text("<" + spelled + ">"); got != "<"+Mark+">" {
 				t.Errorf("%q as %q became %q", secret, spelled, got)
 			}
 		}

@@ -53,7 +53,7 @@ func (s secret) replace(data []byte) []byte {
 			continue
 		}
 		if n := s.lengthAt(data[i:]); n > 0 {
-			out = append(append(out, data[copied:i]...), mark...)
+			out = append(append(out, data[copied:i]...), Mark...)
 			copied = i + n
 			i = copied - 1
 		}

@@ -73,20 +73,26 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 	}
 	if flags.dryRun {
 		command, err := toolset.Curl(ctx, encoded)
-		return cmp.Or(err, p.print(command))
+		if err != nil {
+			return errors.New(inShellTerms(err.Error()))
+		}
+		return p.print(command)
 	}
 	tools := toolset.Set().Tools
 	result := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == proxy.CallEndpoint })].Call(ctx, encoded)
 	envelope, err := document.ParseJSON("", []byte(result.Text))
 	if err != nil {
-		return errors.New(result.Text)
+		return errors.New(inShellTerms(result.Text))
 	}
 	if p.format == formatJSON {
 		err = p.print(result.Text)
 	} else {
 		err = p.printResponse(envelope.Root(), result.Media)
 	}
-	return cmp.Or(err, failureOf(result), incomplete(envelope.Root()))
+	if failure := failureOf(result); errors.As(failure, new(exitError)) {
+		return failure
+	}
+	return cmp.Or(err, incomplete(envelope.Root()), failureOf(result))
 }
 
 // printResponse writes the body to standard output, and the envelope's remarks to standard error.
@@ -95,7 +101,7 @@ func (p *program) printResponse(envelope document.Node, media []tool.Media) erro
 		p.tell("not as in the spec: %s", issue)
 	}
 	for _, hint := range envelope.Get("hints").Texts() {
-		p.tell("%s", hint)
+		p.tell("%s", inShellTerms(hint))
 	}
 	if pages := envelope.Get("pagesFetched"); pages.Exists() {
 		p.tell("pages fetched: %s (%s)", pages.Text(), envelope.Get("stoppedReason").Text())

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +51,9 @@ func (p *program) callInput(toolset *apitools.Toolset, args []string, flags call
 	}
 	op, err := toolset.Find(in.Endpoint)
 	if err != nil {
+		if s := toolset.Summaries()[0]; len(s.Allowed.Operations) < len(s.Spec.Operations) {
+			err = fmt.Errorf("%w\nThe policy allows %d of the spec's %d operations", err, len(s.Allowed.Operations), len(s.Spec.Operations))
+		}
 		return in, err
 	}
 	body := fields{}

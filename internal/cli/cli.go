@@ -40,12 +40,18 @@ type program struct {
 	log     *slog.Logger
 	// terminal says which of the streams a person is at.
 	terminal struct{ in, out, err bool }
+	// interrupted is closed when the user asks the program to stop.
+	interrupted <-chan struct{}
 }
 
 // Run runs apishelf with the arguments that follow its name, and returns its exit code.
 func Run(ctx context.Context, args []string, streams Streams) int {
 	p, args := newProgram(streams), withGenerate(args)
+	p.interrupted = ctx.Done()
 	root := p.rootCommand(len(args))
+	if last := len(args) - 1; last >= 0 && args[last] == completionRequest {
+		return p.exit(ctx, p.print(strings.Join(completions(root, args[:last]), "\n")))
+	}
 	err := root.Run(ctx, append([]string{"apishelf"}, args...))
 	if errors.Is(err, errFlagsFirst) {
 		at := len(args) - root.NArg()
@@ -87,7 +93,7 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 		Writer:                          p.Out,
 		ErrWriter:                       p.Err,
 		EnableShellCompletion:           true,
-		ConfigureShellCompletionCommand: func(completion *cli.Command) { completion.Hidden = false },
+		ConfigureShellCompletionCommand: p.configureCompletion,
 		ExitErrHandler:                  func(context.Context, *cli.Command, error) {},
 	}
 	for _, command := range append([]*cli.Command{root}, root.Commands...) {

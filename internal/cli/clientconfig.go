@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/suggest"
 )
 
@@ -26,8 +28,10 @@ type clientFile struct {
 	Servers    map[string]clientServer `json:"servers,omitempty"`
 }
 
+func clientNames() []string { return []string{"claude-code", "claude-desktop", "cursor", "vscode"} }
+
 func (p *program) clientConfigCommand() *cli.Command {
-	clients := []string{"claude-code", "claude-desktop", "cursor", "vscode"}
+	clients := clientNames()
 	return &cli.Command{
 		Name: "client-config", Usage: "print the snippet that connects an MCP client", ArgsUsage: strings.Join(clients, "|") + " [DOCS-FOLDER]",
 		Flags: p.serverFlags(),
@@ -39,10 +43,10 @@ func (p *program) clientConfigCommand() *cli.Command {
 			if !slices.Contains(clients, args[0]) {
 				return usageError("no client %q%s", args[0], suggest.Hint(args[0], clients))
 			}
-			if remote, _ := p.hosting.settle(0); remote {
+			if remote, err := p.hosting.settle(0); remote || err != nil {
 				return usageError("a client starts the server on stdio; for one on a port, give the client its URL, which ends in /mcp")
 			}
-			server := clientServer{Args: append(serverArguments(command), absolutePaths(args[1:])...)}
+			server := clientServer{Args: append(p.serverArguments(command), p.withoutSecrets("the repository", absolutePaths(args[1:]))...)}
 			if server.Command, err = os.Executable(); err != nil {
 				return err
 			}
@@ -55,6 +59,9 @@ func (p *program) printClientConfig(client string, server clientServer) error {
 	name := p.libraries.Name
 	if name == "" && len(p.specs) == 1 {
 		name = p.nameAPIs(nil)[0].Name
+	}
+	if client == "vscode" {
+		server.Type = "stdio"
 	}
 	servers := map[string]clientServer{cmp.Or(name, "apishelf"): server}
 	if strings.Contains(server.Command, "go-build") {
@@ -69,15 +76,14 @@ func (p *program) printClientConfig(client string, server clientServer) error {
 	case "cursor":
 		place = ".cursor/mcp.json, in your project or your home folder"
 	default:
-		server.Type = "stdio"
-		file, place = clientFile{Servers: map[string]clientServer{cmp.Or(name, "apishelf"): server}}, ".vscode/mcp.json"
+		file, place = clientFile{Servers: servers}, ".vscode/mcp.json"
 	}
 	p.tell(`Put this in %s. Credentials go in an "env" object beside "args"; 'apishelf doctor' names them.`, place)
 	return printJSON(p, file)
 }
 
 // serverArguments writes the command's flags out again, with paths that work from any folder.
-func serverArguments(command *cli.Command) []string {
+func (p *program) serverArguments(command *cli.Command) []string {
 	pathFlags := []string{
 		"spec", "config", "api", "descriptions", "upload-dir", "response-transform", "ref-root",
 		"cache-dir", "cache-path", "ca-cert", "client-cert", "client-key",
@@ -95,7 +101,7 @@ func serverArguments(command *cli.Command) []string {
 		if slices.Contains(pathFlags, name) {
 			values = absolutePaths(values)
 		}
-		for _, value := range values {
+		for _, value := range p.withoutSecrets("--"+name, values) {
 			switch on, toggle := flag.Get().(bool); {
 			case toggle && on:
 				args = append(args, "--"+name)
@@ -119,4 +125,41 @@ func absolutePaths(values []string) []string {
 		}
 	}
 	return values
+}
+
+// withoutSecrets masks a header's secret and a URL's login or key, since a snippet is often committed.
+func (p *program) withoutSecrets(flag string, values []string) []string {
+	values = slices.Clone(values)
+	for i, value := range values {
+		_, rest, _ := cutName(value)
+		masked, advice := maskURL(rest), "fill it in"
+		if flag == "--header" || flag == "--spec-header" {
+			masked, advice = maskHeader(rest), `write ${NAME} in its place, and set NAME in "env"`
+		}
+		if masked != rest {
+			values[i] = strings.TrimSuffix(value, rest) + masked
+			p.tell("warning: a secret in %s is shown as %s; %s", flag, auth.Mark, advice)
+		}
+	}
+	return values
+}
+
+// maskHeader leaves a value that refers to a variable, as that is the way to keep a secret out.
+func maskHeader(line string) string {
+	if strings.Contains(line, "${") {
+		return line
+	}
+	var secrets auth.Secrets
+	if _, err := secrets.ParseHeaders([]string{line}, os.LookupEnv); err != nil {
+		return auth.Mark
+	}
+	return secrets.Text(line)
+}
+
+func maskURL(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	text = regexp.MustCompile(`^(https?://)[^/?#]*@`).ReplaceAllString(text, "${1}"+auth.Mark+"@")
+	return regexp.MustCompile(`(?i)([?&][^=&]*(?:token|key|secret|password|sig|auth|code)[^=&]*=)[^&]+`).ReplaceAllString(text, "${1}"+auth.Mark)
 }

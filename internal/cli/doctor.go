@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/apitools"
-	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/suggest"
@@ -73,6 +70,7 @@ func (p *program) doctorCommand() *cli.Command {
 			}
 			defer o.close()
 			c := p.examine(ctx, o)
+			c.Notes = append(c.Notes, p.idleFlags(command, o)...)
 			if p.format == formatJSON {
 				err = printJSON(p, c)
 			} else {
@@ -119,13 +117,11 @@ func (c *checkup) addSpec(a api, summary apitools.Summary) {
 		Name: a.Name, Location: source.Redact(s.Bundle.Root.Location), Title: fmt.Sprintf("%s %s (%s)", s.Title, s.Version, s.Format),
 		Operations: len(s.Operations), Allowed: len(summary.Allowed.Operations),
 	}
-	for _, op := range summary.Allowed.Operations {
-		if base := cmp.Or(source.Redact(cmp.Or(a.Call.BaseURL, op.Servers()[0])), "/"); !slices.Contains(report.BaseURLs, base) {
-			report.BaseURLs = append(report.BaseURLs, base)
-			if address, err := url.Parse(base); err != nil || !httpclient.IsWeb(address) {
-				c.Problems = append(c.Problems, fmt.Sprintf("%s: the base URL %q cannot be called; pass --server-url", a.Name, base))
-			}
-		}
+	for _, base := range summary.BaseURLs {
+		report.BaseURLs = append(report.BaseURLs, source.Redact(base))
+	}
+	if summary.NoBaseURL != nil {
+		c.Problems = append(c.Problems, a.Name+": "+summary.NoBaseURL.Error())
 	}
 	for _, variable := range summary.Variables {
 		if n := len(report.Credentials); n == 0 || report.Credentials[n-1].Scheme != variable.Scheme {
@@ -161,7 +157,7 @@ func (c *checkup) String() string {
 	}
 	for _, s := range c.Specs {
 		line("\nspec %s: %s\n  from: %s", s.Name, s.Title, s.Location)
-		line("  operations: %d allowed of %d\n  base URL: %s", s.Allowed, s.Operations, suggest.List(s.BaseURLs, 5))
+		line("  operations: %d allowed of %d\n  base URL: %s", s.Allowed, s.Operations, cmp.Or(suggest.List(s.BaseURLs, 5), "none"))
 		for _, credential := range s.Credentials {
 			if scheme := cmp.Or(credential.Scheme, "(the spec declares none)"); len(credential.Set) > 0 {
 				line("  credential %s: set in %s", scheme, strings.Join(credential.Set, ", "))
@@ -174,7 +170,7 @@ func (c *checkup) String() string {
 		if i == 0 || c.Sources[i-1].Library != s.Library {
 			line("\nlibrary %s", s.Library)
 		}
-		line("  %s %s: %s", s.Kind, s.Origin, s.State)
+		line("  %s from %s: %s", s.Kind, s.Origin, s.State)
 	}
 	line("")
 	for _, note := range c.Notes {

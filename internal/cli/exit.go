@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -40,6 +41,10 @@ func (p *program) exit(ctx context.Context, err error) int {
 	if err == nil {
 		return 0
 	}
+	// The parser reports a bad variable and an unknown help topic past OnUsageError.
+	if _, parser := errors.AsType[cli.ExitCoder](err); parser || strings.HasPrefix(err.Error(), "could not parse ") {
+		err = usageError("%s", plainly(err.Error()))
+	}
 	p.tell("apishelf: %v", err)
 	if coded, ok := errors.AsType[exitError](err); ok {
 		return coded.code
@@ -52,7 +57,7 @@ func (p *program) exit(ctx context.Context, err error) int {
 
 // explainUsage rewords the parser's complaint, and suggests the nearest flag for an unknown one.
 func explainUsage(_ context.Context, command *cli.Command, err error, _ bool) error {
-	problem := err.Error()
+	problem := plainly(err.Error())
 	if name, unknown := strings.CutPrefix(problem, "flag provided but not defined: -"); unknown {
 		var names []string
 		for _, flag := range command.VisibleFlags() {
@@ -64,6 +69,23 @@ func explainUsage(_ context.Context, command *cli.Command, err error, _ bool) er
 		}
 	}
 	return usageError("%s\nRun '%s --help' for usage.", problem, command.FullName())
+}
+
+// plainly puts the parser's complaint about a value in the user's terms.
+func plainly(problem string) string {
+	for _, rule := range []struct{ pattern, replacement string }{
+		{`^invalid value (".*") for flag -([a-z-]+): `, "--$2 $1: "},
+		{`^could not parse (".*") as \S+ value from environment variable (\w+) for flag [a-z-]+: `, "$2=$1: "},
+		{`: strconv.ParseInt: .*`, ": want a whole number"},
+		{`: strconv.ParseFloat: .*`, ": want a number"},
+		{`: time: .*`, ": want a time with its unit, such as 90s or 24h"},
+		{`: parse error$`, ": want true or false"},
+		{`^flag needs an argument: (.*)`, "$1 needs a value"},
+		{`^No help topic for '(.*)'`, `no command "$1"; see 'apishelf --help'`},
+	} {
+		problem = regexp.MustCompile(rule.pattern).ReplaceAllString(problem, rule.replacement)
+	}
+	return problem
 }
 
 // arguments returns a command's arguments, if there are at least least and at most most (or any number, if that is negative).

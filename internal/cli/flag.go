@@ -49,10 +49,10 @@ func (g group) text(to *string, name, usage string, variables ...string) *cli.St
 	return newFlag(&cli.StringFlag{}, g, to, name, usage, variables)
 }
 
-// choice takes one of choices. The first is the default, and may be empty.
+// choice takes one of choices, in any letter case. The first is the default, and may be empty.
 func (g group) choice(to *string, name string, choices []string, usage string, variables ...string) *cli.StringFlag {
 	return newFlag(&cli.StringFlag{Value: choices[0], Validator: func(value string) error {
-		if !slices.Contains(choices, value) {
+		if *to = strings.ToLower(value); !slices.Contains(choices, *to) {
 			return fmt.Errorf("want one of %s", strings.TrimPrefix(strings.Join(choices, ", "), ", "))
 		}
 		return nil

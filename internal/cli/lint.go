@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -30,7 +31,7 @@ func (p *program) lintCommand() *cli.Command {
 			if err := p.printDiagnostics(diagnostics); err != nil {
 				return err
 			}
-			summary := fmt.Sprintf("%s: %s, %s", args[0], prose.Count(len(loaded.Operations), "operation"), tally(diagnostics))
+			summary := fmt.Sprintf("%s: %s, %s", source.Redact(args[0]), prose.Count(len(loaded.Operations), "operation"), tally(diagnostics))
 			if slices.ContainsFunc(diagnostics, p.failsLint) {
 				return findings("%s", summary)
 			}
@@ -70,7 +71,7 @@ func (p *program) printDiagnostics(diagnostics []spec.Diagnostic) error {
 	var all []finding
 	for _, d := range diagnostics {
 		lines = append(lines, d.String())
-		all = append(all, finding{d.At.Document().Location, d.At.Line(), d.At.Pointer(), d.Severity, d.Code, d.Message})
+		all = append(all, finding{source.Redact(d.At.Document().Location), d.At.Line(), d.At.Pointer(), d.Severity, d.Code, d.Message})
 	}
 	if p.format == formatJSON {
 		return printJSON(p, all)

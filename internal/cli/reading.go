@@ -25,6 +25,7 @@ type explorerInput struct {
 	Tag          string `json:"tag,omitempty"`
 	Method       string `json:"method,omitempty"`
 	Path         string `json:"path,omitempty"`
+	PathPattern  string `json:"path_pattern,omitempty"`
 	Name         string `json:"name,omitempty"`
 	Schema       string `json:"schema,omitempty"`
 	Part         string `json:"part,omitempty"`
@@ -60,9 +61,9 @@ func (e *explorer) run(ctx context.Context, name string, in explorerInput) (stri
 	}
 	result := e.tools[slices.IndexFunc(e.tools, func(t tool.Tool) bool { return t.Name == name })].Call(ctx, encoded)
 	if result.IsError {
-		return "", errors.New(result.Text)
+		return "", errors.New(inShellTerms(result.Text))
 	}
-	return result.Text, nil
+	return notesInShellTerms(result.Text), nil
 }
 
 // readingCommand completes a command that takes from least to most arguments and prints what answer returns.
@@ -91,6 +92,7 @@ func (p *program) searchCommand() *cli.Command {
 		Flags: []cli.Flag{
 			own.text(&in.Tag, "tag", "only endpoints with this `TAG`"),
 			own.text(&in.Method, "method", "only endpoints with this `METHOD`"),
+			own.text(&in.PathPattern, "path-pattern", "without words, list only paths that hold or match `PATTERN`"),
 			p.limitFlag(own),
 			own.number(&in.Offset, "offset", 0, 0, "skip the first `N` results"),
 		},
@@ -98,9 +100,15 @@ func (p *program) searchCommand() *cli.Command {
 		if in.URL, in.Query = args[0], strings.Join(args[1:], " "); in.Query == "" {
 			return e.run(ctx, "list_endpoints", in)
 		}
+		if in.PathPattern != "" {
+			return "", usageError("--path-pattern narrows a list; give either it or words to search for")
+		}
 		return e.run(ctx, "search_spec", in)
 	})
 }
+
+// deepest is the explorer's limit on resolve_depth.
+const deepest = 10
 
 func (p *program) showCommand() *cli.Command {
 	var in explorerInput
@@ -113,7 +121,12 @@ func (p *program) showCommand() *cli.Command {
 			own.number(&depth, "resolve-depth", unset, 0, "expand schemas to `N` levels, at most 10, instead of fitting a budget"),
 		},
 	}, 1, 3, func(ctx context.Context, e *explorer, args []string) (string, error) {
-		if len(args) == 1 {
+		switch {
+		case depth > deepest:
+			return "", usageError("--resolve-depth: %d is above the maximum of %d", depth, deepest)
+		case len(args) == 1 && (in.Part != "" || depth != unset):
+			return "", usageError("--part and --resolve-depth need an endpoint or a schema")
+		case len(args) == 1:
 			return e.run(ctx, "analyze_tags", explorerInput{URL: args[0]})
 		}
 		in.URL, in.Depth = args[0], optional(depth)
@@ -126,11 +139,11 @@ func (p *program) showCommand() *cli.Command {
 // endpointOrSchema tries a name as an endpoint and then as a schema, and fails with what both suggest.
 func (e *explorer) endpointOrSchema(ctx context.Context, endpointTool string, endpoint explorerInput, schemaTool string, schema explorerInput) (string, error) {
 	text, asEndpoint := e.run(ctx, endpointTool, endpoint)
-	if asEndpoint == nil || strings.Contains(endpoint.Path, " ") || strings.HasPrefix(endpoint.Path, "/") {
+	if asEndpoint == nil || !strings.HasPrefix(asEndpoint.Error(), "no endpoint ") || strings.Contains(endpoint.Path, " ") || strings.HasPrefix(endpoint.Path, "/") {
 		return text, asEndpoint
 	}
 	text, asSchema := e.run(ctx, schemaTool, schema)
-	if asSchema == nil || asSchema.Error() == asEndpoint.Error() {
+	if asSchema == nil || !strings.HasPrefix(asSchema.Error(), "no schema ") {
 		return text, asSchema
 	}
 	return "", errors.Join(asEndpoint, asSchema)
@@ -142,6 +155,13 @@ func (p *program) diffCommand() *cli.Command {
 	var own group
 	return p.readingCommand(&cli.Command{
 		Name: "diff", Usage: "compare two versions of a spec", ArgsUsage: "OLD NEW",
+		// A gate in CI must not pass on yesterday's copy of a URL.
+		Before: func(ctx context.Context, command *cli.Command) (context.Context, error) {
+			if !command.IsSet("cache-ttl") {
+				p.cacheTTL = 0
+			}
+			return ctx, nil
+		},
 		Flags: []cli.Flag{
 			own.choice(&failOn, "fail-on", []string{"", "breaking"}, "with `breaking`, exit with 3 if a change breaks clients"),
 			own.toggle(&in.BreakingOnly, "breaking-only", "leave out what breaks no client"),
@@ -159,7 +179,7 @@ func (p *program) diffCommand() *cli.Command {
 func (p *program) typesCommand() *cli.Command {
 	var in explorerInput
 	var own group
-	language := own.text(&in.Language, "language", "`typescript` (the default) or go")
+	language := own.choice(&in.Language, "language", []string{"typescript", "go"}, "write `LANGUAGE` typescript or go")
 	language.Aliases = []string{"lang"}
 	return p.readingCommand(&cli.Command{
 		Name: "types", Usage: "write TypeScript or Go types", ArgsUsage: "SPEC [ENDPOINT|SCHEMA]",
@@ -172,6 +192,9 @@ func (p *program) typesCommand() *cli.Command {
 	}, 1, 3, func(ctx context.Context, e *explorer, args []string) (string, error) {
 		if in.URL = args[0]; len(args) == 1 {
 			return e.run(ctx, "generate_types", in)
+		}
+		if in.Schema+in.Tag != "" {
+			return "", usageError("give an endpoint or a schema, or --schema, or --tag, but only one of them")
 		}
 		endpoint, schema := in, in
 		endpoint.Path, schema.Schema = strings.Join(args[1:], " "), args[1]

@@ -28,6 +28,12 @@ func (p *program) serve(ctx context.Context, root *cli.Command) error {
 		return err
 	}
 	defer o.close()
+	for _, slip := range p.slips(root, o) {
+		p.log.Warn(slip)
+	}
+	for _, note := range o.notes {
+		p.log.Info(note)
+	}
 	if p.validateSpec {
 		return p.reportValidity(o)
 	}
@@ -100,9 +106,6 @@ func toolNames(set tool.Set) []string {
 
 // announce logs what a user may not expect: the mode, and whatever is missing.
 func (p *program) announce(o *offer) {
-	for _, note := range o.notes {
-		p.log.Info(note)
-	}
 	if o.toolset == nil {
 		return
 	}
@@ -114,6 +117,11 @@ func (p *program) announce(o *offer) {
 		}
 		for _, lost := range a.Spec.Lost() {
 			p.log.Warn(lost.String())
+		}
+	}
+	for _, summary := range o.toolset.Summaries() {
+		if summary.NoBaseURL != nil {
+			p.log.Warn(summary.NoBaseURL.Error(), "spec", summary.Name)
 		}
 	}
 }

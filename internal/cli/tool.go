@@ -37,6 +37,9 @@ func (p *program) toolCommand() *cli.Command {
 				return err
 			}
 			defer o.close()
+			for _, slip := range p.slips(command, o) {
+				p.tell("warning: %s", slip)
+			}
 			if err := p.admit(o); err != nil {
 				return err
 			}
@@ -104,9 +107,26 @@ func (p *program) readValue(given string) ([]byte, error) {
 		return os.ReadFile(path)
 	}
 	if given == "-" {
-		return io.ReadAll(p.In)
+		return p.readInput()
 	}
 	return []byte(given), nil
+}
+
+// readInput reads standard input to its end, or until the user interrupts.
+func (p *program) readInput() ([]byte, error) {
+	var input []byte
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		input, err = io.ReadAll(p.In)
+		ended <- err
+	}()
+	select {
+	case err := <-ended:
+		return input, err
+	case <-p.interrupted:
+		return nil, errors.New("interrupted while reading standard input")
+	}
 }
 
 // parseStructured reads JSON as a person may have saved it.
