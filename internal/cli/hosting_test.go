@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/apishelf/apishelf/internal/cli"
 )
@@ -137,6 +138,40 @@ func TestHostingLimitFlags(t *testing.T) {
 	h.expect(h.send("/mcp", hostedHandshake), "^200")
 	h.expect(h.send("/mcp", hostedHandshake), "^429.*Retry-After")
 	h.expect(h.send("/mcp", hostedHandshake, "X-Forwarded-For: 192.0.2.1"), "^200")
+}
+
+func TestHostingSessionFlags(t *testing.T) {
+	h := runHosted(t, "--port", "0", "--sse-max-sessions", "1", "--max-sessions", "1", "--session-ttl-ms", "1")
+	held, err := http.Get(h.url + "/sse")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Body.Close()
+	h.expect(h.send("/sse", ""), "^503.*--sse-max-sessions")
+	h.expect(h.send("/mcp", hostedHandshake), "^200")
+	// The only place is free again once that session has expired.
+	answer := h.send("/mcp", hostedHandshake)
+	for tries := 0; strings.HasPrefix(answer, "503") && tries < 2000; tries++ {
+		time.Sleep(10 * time.Millisecond)
+		answer = h.send("/mcp", hostedHandshake)
+	}
+	h.expect(answer, "^200")
+}
+
+func TestHostingDrainTimeoutCutsOffACall(t *testing.T) {
+	arrived, ended := make(chan struct{}), make(chan struct{})
+	api := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		close(arrived)
+		<-ended
+	}))
+	defer api.Close()
+	defer close(ended)
+	h := runHosted(t, "--spec", hostedFile(t, "api.json", hostedSpec), "--server-url", api.URL, "--port", "0", "--drain-timeout-ms", "1")
+	go h.call("get", `{"path":{"what":"slow"}}`)
+	<-arrived
+	if code, said := h.stop(); code == 0 || !strings.Contains(said, "--drain-timeout-ms") {
+		t.Errorf("exit code %d: %s", code, said)
+	}
 }
 
 func TestHostedCallersKeepTheirSecretsAndResults(t *testing.T) {
