@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
+	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
@@ -57,7 +57,7 @@ func ReadDescriptions(path string) (map[string]string, error) {
 }
 
 func readDescriptions(path string) (map[string]string, error) {
-	data, err := os.ReadFile(path)
+	data, err := document.ReadFile(path, document.ReadBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 	if p.format == formatJSON {
 		err = p.print(result.Text)
 	} else {
-		err = p.printResponse(envelope.Root(), result.Media)
+		err = p.printResponse(envelope.Root(), result)
 	}
 	if failure := failureOf(result); errors.As(failure, new(exitError)) {
 		return failure
@@ -96,7 +96,7 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 }
 
 // printResponse writes the body to standard output, and the envelope's remarks to standard error.
-func (p *program) printResponse(envelope document.Node, media []tool.Media) error {
+func (p *program) printResponse(envelope document.Node, result tool.Result) error {
 	for _, issue := range slices.Concat(envelope.Get("warnings").Texts(), envelope.At("/validation/issues").Texts()) {
 		p.tell("not as in the spec: %s", issue)
 	}
@@ -106,13 +106,15 @@ func (p *program) printResponse(envelope document.Node, media []tool.Media) erro
 	if pages := envelope.Get("pagesFetched"); pages.Exists() {
 		p.tell("pages fetched: %s (%s)", pages.Text(), envelope.Get("stoppedReason").Text())
 	}
-	switch body := envelope.Get("body"); {
+	switch body, media := envelope.Get("body"), result.Media; {
 	case len(media) > 0 && p.terminal.out:
 		p.tell("the body is %d bytes of %s; redirect the output to keep it", len(media[0].Data), media[0].MIMEType)
 		return nil
 	case len(media) > 0:
 		_, err := p.Out.Write(media[0].Data)
 		return err
+	case body.Kind() == 'n' && result.IsError:
+		return nil
 	case body.Kind() == 'n':
 		p.tell("status %s, with no value to print", envelope.Get("status").Text())
 		return nil

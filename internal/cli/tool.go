@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
@@ -97,14 +95,14 @@ func failureOf(result tool.Result) error {
 	case result.Exchange != nil && result.Exchange.Status >= 300:
 		return exitError{exitAPIError, fmt.Errorf("the API answered %d %s", result.Exchange.Status, http.StatusText(result.Exchange.Status))}
 	default:
-		return errors.New("the API answered, but the result is not what was asked for")
+		return errors.New("the API answered, but its response cannot be used")
 	}
 }
 
 // readValue returns a value as given, or the bytes of @FILE, or those of standard input for "-".
 func (p *program) readValue(given string) ([]byte, error) {
 	if path, ok := strings.CutPrefix(given, "@"); ok {
-		return os.ReadFile(path)
+		return document.ReadFile(path, document.ReadBytes)
 	}
 	if given == "-" {
 		return p.readInput()
@@ -118,7 +116,9 @@ func (p *program) readInput() ([]byte, error) {
 	ended := make(chan error, 1)
 	go func() {
 		var err error
-		input, err = io.ReadAll(p.In)
+		if input, err = document.ReadBytes(p.In, 0); err != nil {
+			err = fmt.Errorf("standard input: %w", err)
+		}
 		ended <- err
 	}()
 	select {

@@ -20,6 +20,8 @@ func withLikelyCause(e *SyntaxError, text []byte) *SyntaxError {
 	}
 	isJSON := strings.HasPrefix(e.Problem, "invalid JSON")
 	switch {
+	case strings.Contains(e.Problem, "exceeded max depth"):
+		e.Problem = tooDeep // The parsers' own limit, which is further off, was met first.
 	case bytes.HasPrefix(line, []byte("```")):
 		e.Problem += "; remove the Markdown fence (```) around the text"
 	case isJSON && regexp.MustCompile(`^,\s*[]}]`).Match(at):

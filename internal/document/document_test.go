@@ -44,16 +44,23 @@ func TestErrorsNameCauseAndPlace(t *testing.T) {
 	}
 	deep := strings.Repeat("[", 1001) + strings.Repeat("]", 1001)
 	for text, want := range map[string]string{
-		"{\n  \"a\": 1,\n}": "f:2:9: invalid JSON",
-		`{"a": [1`:          "f:1:9: invalid JSON: the text ends too soon",
-		`{"a": 1} {}`:       "more text follows",
-		"a: 1\n b: 2":       "f:2:",
-		"a: 1\nb: caf\xe9":  "f:2:7: byte 0xE9 is not UTF-8",
-		"{\x00\"\x00":       "UTF-16 without a byte order mark",
-		" \n":               "f: is empty",
-		"a: 1\n---\nb: 2":   "second YAML document",
-		bomb:                "aliases expand past the limit",
-		deep:                "deeper than the limit of 1000",
+		"{\n  \"a\": 1,\n}":          "f:2:9: invalid JSON",
+		`{"a": [1`:                   "f:1:9: invalid JSON: the text ends too soon",
+		"[1,\n]":                     "remove the comma",
+		"[1 // one\n]":               "JSON has no comments",
+		"a:\n\tb: 1":                 "indent with spaces",
+		"```yaml\na: 1\n```":         "Markdown fence",
+		"a:\u00a01\nb: 2":            "no-break space",
+		strings.Repeat("[", 20_000):  "deeper than the limit of 1000 ",
+		strings.Repeat("- ", 20_000): "deeper than the limit of 1000 ",
+		`{"a": 1} {}`:                "more text follows",
+		"a: 1\n b: 2":                "f:2:",
+		"a: 1\nb: caf\xe9":           "f:2:7: byte 0xE9 is not UTF-8",
+		"{\x00\"\x00":                "UTF-16 without a byte order mark",
+		" \n":                        "f: is empty",
+		"a: 1\n---\nb: 2":            "second YAML document",
+		bomb:                         "aliases expand past the limit",
+		deep:                         "deeper than the limit of 1000",
 		`{"pad":"` + strings.Repeat("x", 1<<19) + `","a":` + deep + "}": "deeper than the limit of 1000",
 	} {
 		if _, err := document.Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -74,6 +81,20 @@ func TestReadText(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestReadBytesOfUnknownSize(t *testing.T) {
+	text := strings.Repeat("0123456", 500_000)
+	if got, err := document.ReadBytes(strings.NewReader(text), 0); err != nil || string(got) != text {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+	if _, err := document.ReadBytes(endless{}, 0); !errors.Is(err, document.ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestNodesKnowTheirPlace(t *testing.T) {
 	const yaml = "a:\n  b/c:\n    d:\n      e:\n        f:\n          - 1\n          - g: 1\n            g: 2\n"

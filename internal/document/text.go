@@ -3,8 +3,10 @@ package document
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -20,22 +22,54 @@ func Text(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// ReadText reads all of r through [Text], or returns [ErrTooLarge]. The size, if known (else 0 or
-// less), lets it refuse at once and allocate once.
+// ReadText is [ReadBytes] through [Text].
 func ReadText(r io.Reader, size int64) ([]byte, error) {
+	return ReadBytes(Text(bufio.NewReaderSize(r, int(min(max(size, 4<<10), 128<<10)))), size)
+}
+
+// ReadBytes reads all of r, or returns [ErrTooLarge]. The size, if known (else 0 or less), lets it
+// refuse at once and allocate once.
+func ReadBytes(r io.Reader, size int64) ([]byte, error) {
 	if size > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	// Buffer.Grow would clear the memory first, which costs more than the read.
-	text := bytes.NewBuffer(make([]byte, 0, max(size, 0)+bytes.MinRead))
-	buffered := bufio.NewReaderSize(r, int(min(max(size, 4<<10), 128<<10)))
-	if _, err := text.ReadFrom(io.LimitReader(Text(buffered), MaxBytes+1)); err != nil {
+	// Pieces are joined at the end, since a buffer that doubles would hold four times the limit before the refusal.
+	var pieces [][]byte
+	piece := make([]byte, 0, max(size, 0)+bytes.MinRead)
+	for total := 0; ; {
+		n, err := r.Read(piece[len(piece):cap(piece)])
+		piece, total = piece[:len(piece)+n], total+n
+		switch ended := errors.Is(err, io.EOF); {
+		case total > MaxBytes:
+			return nil, ErrTooLarge
+		case ended && pieces == nil:
+			return piece, nil
+		case ended:
+			return bytes.Join(append(pieces, piece), nil), nil
+		case err != nil:
+			return nil, err
+		case len(piece) == cap(piece):
+			pieces, piece = append(pieces, piece), make([]byte, 0, min(total, 1<<20))
+		}
+	}
+}
+
+// ReadFile reads the file at path with [ReadText] or [ReadBytes]. Its errors name the file.
+func ReadFile(path string, read func(io.Reader, int64) ([]byte, error)) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
 		return nil, err
 	}
-	if text.Len() > MaxBytes {
-		return nil, ErrTooLarge
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
-	return text.Bytes(), nil
+	data, err := read(file, info.Size())
+	if errors.Is(err, ErrTooLarge) {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return data, err
 }
 
 // checkText refuses what is plainly no document, or could only be read by guessing its encoding.

@@ -118,14 +118,9 @@ func Load(args Arguments) (*Config, error) {
 }
 
 func (c *Config) read(file string) error {
-	data, err := os.Open(file)
+	text, err := document.ReadFile(file, document.ReadText)
 	if err != nil {
 		return fmt.Errorf("--config: %w", err)
-	}
-	defer data.Close()
-	text, err := document.ReadText(data, 0)
-	if err != nil {
-		return fmt.Errorf("--config %s: %w", file, err)
 	}
 	doc, err := document.Parse(file, text)
 	if err != nil {

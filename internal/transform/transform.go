@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -59,12 +58,7 @@ func Load(ctx context.Context, path string, opts Options) (*Module, error) {
 }
 
 func (m *Module) compile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	text, err := document.ReadText(file, 0)
+	text, err := document.ReadFile(path, document.ReadText)
 	if err != nil {
 		return err
 	}
