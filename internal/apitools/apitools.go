@@ -11,9 +11,9 @@ import (
 
 	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/proxy"
-	"github.com/apishelf/apishelf/internal/proxy/results"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -31,7 +31,7 @@ type API struct {
 	Awaited bool
 	// Stale, if set, is the notice that the spec is an earlier copy.
 	Stale string
-	// Call configures the calls. Its Auth.Name and Auth.Names are filled in, and the APIs that have no
+	// Call configures the calls. Its Results, Auth.Name and Auth.Names are filled in, and the APIs that have no
 	// Slots or Auth.Secrets share one.
 	Call call.Options
 	// Descriptions replace those of the spec, by operationId or tool name. See [ReadDescriptions].
@@ -42,8 +42,10 @@ type API struct {
 type Options struct {
 	Mode Mode
 	// Names holds the template, the separator and the prefix of every tool.
-	Names     toolname.Style
-	Results   results.Options
+	Names   toolname.Style
+	Results results.Options
+	// Once says that the process ends after one call, so that no result gets a handle.
+	Once      bool
 	Transform proxy.Transform
 	// Explore sets the defaults of the tools that read a spec. Its Prefix comes from Names.
 	Explore explore.Options
@@ -68,7 +70,10 @@ func New(apis []API, opts Options) (*Toolset, error) {
 		return nil, err
 	}
 	opts.Explore.Prefix = opts.Names.Builtin("")
-	t := &Toolset{opts: opts, proxy: &proxy.Proxy{Prefix: opts.Explore.Prefix, Results: results.New(opts.Results), Transform: opts.Transform}}
+	t := &Toolset{opts: opts, proxy: &proxy.Proxy{Prefix: opts.Explore.Prefix, Transform: opts.Transform}}
+	if !opts.Once {
+		t.proxy.Results = results.New(opts.Results)
+	}
 	if t.current, err = t.newEdition(apis, nil); err != nil {
 		return nil, err
 	}

@@ -33,6 +33,7 @@ func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
 		var client *call.Client
 		var err error
 		if earlier == nil || earlier.given[i].Awaited {
+			api.Call.Results = t.proxy.Results
 			client, err = call.New(api.Spec, toolName, api.Call)
 		} else {
 			client, err = earlier.apis[i].Client.Reload(api.Spec, toolName)

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/apitools"
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/proxy"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -34,7 +35,7 @@ func TestEnvelope(t *testing.T) {
 		{200, "application/json", `["` + key + `"]`, `"validation":{"valid":false,"issues":["body[0]: `},
 		{204, "application/json", ``, `null,` + unchecked},
 		{404, "text/plain", "no\npet", `"no\npet",` + unchecked},
-		{200, "image/png", "\x89PNG", `{"mediaType":"image/png","bytes":4},` + unchecked},
+		{200, "image/png", "\x89PNG", `{"mediaType":"image/png","bytes":4},"attempts":1,"validation":{"valid":false,"issues":["body: is image/png, not JSON"]}}`},
 	} {
 		result := serve(t, apitools.Options{}, replying(t, c.status, c.contentType, c.body).api(t, "")).call("listPets", "{}")
 		contains(t, result.Text, fmt.Sprintf(`{"status":%d,"headers":{"content-type":%q},"body":`, c.status, c.contentType), c.want)
@@ -170,4 +171,46 @@ func BenchmarkCall(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestTransformDecidesOnBinaryContent(t *testing.T) {
+	for returned, attached := range map[string]int{`{"bytes":4,"by":"me"}`: 1, `{"id":null}`: 0, `oops`: 0} {
+		transform := func(context.Context, proxy.TransformInput) (jsontext.Value, error) {
+			return jsontext.Value(returned), nil
+		}
+		c := serve(t, apitools.Options{Transform: transform}, replying(t, http.StatusOK, "image/png", "\x89PNG").api(t, ""))
+		if result := c.call("listPets", "{}"); len(result.Media) != attached {
+			t.Errorf("%s gave %+v", returned, result)
+		}
+	}
+}
+
+func TestLargeBlobIsStored(t *testing.T) {
+	for mediaType, attached := range map[string]bool{"application/zip": false, "image/png": true} {
+		c := serve(t, apitools.Options{}, replying(t, http.StatusOK, mediaType, strings.Repeat("\xff", 60_000)).api(t, ""))
+		result := c.call("listPets", "{}")
+		contains(t, result.Text, `"bytes":60000`)
+		if (result.Media != nil) != attached || !attached && c.query(result, ".[-4:]").Text != `"////"` {
+			t.Errorf("%s gave %s", mediaType, result.Text)
+		}
+	}
+}
+
+func TestOneCallGetsNoHandle(t *testing.T) {
+	c := serve(t, apitools.Options{Once: true}, replyingJSON(t, rows(1)).api(t, ""))
+	lacks(t, c.call("addPet", `{"select":".id"}`).Text+c.call("addPet", `{"select":".[0]"}`).Text, "handle")
+}
+
+func TestResumeOnAnotherReplica(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Link", "</more>; rel=next")
+		fmt.Fprintf(w, "[%q]", r.URL.Path)
+	}))
+	defer server.Close()
+	opts, api := apitools.Options{Results: results.Options{CacheDir: t.TempDir()}}, (&upstream{url: server.URL}).api(t, "")
+	one, other := serve(t, opts, api), serve(t, opts, api)
+	next := string(one.field(one.call("listPets", `{"pagination":{"maxPages":1}}`), "/next").Raw())
+	contains(t, other.call("listPets", next).Text, `"body":["/more"]`)
+	other.request.Caller = "bob"
+	contains(t, other.call("listPets", next).Text, "pagination.resume")
 }

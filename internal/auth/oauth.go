@@ -64,9 +64,9 @@ type tokens struct {
 func newTokens(schemes []*spec.Scheme, opts Options, issuer Issuer) (*tokens, error) {
 	t := &tokens{Issuer: issuer, override: opts.TokenURL, secrets: opts.Secrets, known: map[string]*token{}}
 	if t.override != "" {
-		u, err := url.Parse(t.override)
-		if err != nil || !httpclient.IsWeb(u) {
-			return nil, errors.New("--token-url must be an http or https URL")
+		u, err := httpclient.ParseWeb("--token-url", t.override)
+		if err != nil {
+			return nil, err
 		}
 		t.origins = append(t.origins, httpclient.OriginOf(u))
 	}

@@ -47,7 +47,7 @@ func (r *run) try(ctx context.Context, target *url.URL) *attempt {
 		return a
 	}
 	defer r.Slots.release()
-	ctx, cancel := context.WithTimeoutCause(ctx, r.limits.timeout, errTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, r.Limits.Timeout, errTimeout)
 	defer cancel()
 	if !r.op.Safe() {
 		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
@@ -60,7 +60,7 @@ func (r *run) try(ctx context.Context, target *url.URL) *attempt {
 		a.receive(ctx, resp)
 	}
 	if a.err != nil && !a.stopped && errors.Is(context.Cause(ctx), errTimeout) {
-		a.err = fmt.Errorf("%w after %d ms (--timeout-ms)", errTimeout, r.limits.timeout.Milliseconds())
+		a.err = fmt.Errorf("%w after %d ms (--timeout-ms)", errTimeout, r.Limits.Timeout.Milliseconds())
 	}
 	return a
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/apishelf/apishelf/internal/call/paging"
 	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/document"
-	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -110,43 +109,4 @@ func (r *run) invalid() error {
 
 func (r *run) hint(format string, args ...any) {
 	r.out.Hints = append(r.out.Hints, fmt.Sprintf(format, args...))
-}
-
-// A scrubbedError hides the text of its cause, which [errors.Is] still finds.
-type scrubbedError struct {
-	text  string
-	cause error
-}
-
-func (e scrubbedError) Error() string        { return e.text }
-func (e scrubbedError) Is(target error) bool { return errors.Is(e.cause, target) }
-
-func (r *run) scrubError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return scrubbedError{r.secrets.Text(err.Error()), err}
-}
-
-// scrubOutcome covers every text of the outcome but its body, which is scrubbed as it is decoded.
-func (r *run) scrubOutcome() {
-	out := &r.out
-	out.Issues, out.Warnings = shorten(folded(out.Issues)), shorten(out.Warnings)
-	for _, problems := range [][]schema.Problem{out.Issues, out.Warnings} {
-		for i, p := range problems {
-			problems[i] = schema.Problem{Path: r.secrets.Text(p.Path), Message: r.secrets.Text(p.Message)}
-		}
-	}
-	for i, hint := range out.Hints {
-		out.Hints[i] = r.secrets.Text(hint)
-	}
-	for name, value := range out.Headers {
-		if scrubbed := r.secrets.Text(value); scrubbed != value {
-			out.Headers[name], out.Redacted = scrubbed, true
-		}
-	}
-	if p := out.Paging; p != nil {
-		p.Error = r.secrets.Text(p.Error)
-		p.Next, _ = r.secrets.JSON(p.Next)
-	}
 }

@@ -158,3 +158,23 @@ paths:
 		})
 	}
 }
+
+func TestUnknownMediaTypesGoByTheirContent(t *testing.T) {
+	for body, want := range map[string]Kind{"diff --git a b\n": Text, "\x00\x01": Binary, "caf\xe9": Binary} {
+		got, _ := decode("application/vnd.patch", []byte(body))
+		equal(t, body, got.Kind, want)
+	}
+}
+
+func TestPageInPlaceOfJSONBreaksTheSpec(t *testing.T) {
+	api := serve(t, reply(200, "<p>Log in", "Content-Type", "text/html"))
+	c := newClient(t, shop, Options{BaseURL: api.URL, StrictResponses: true})
+	equal(t, "failed", c.must("placeOrder", `{}`).Failed, true)
+	equal(t, "failed when asked for", c.must("placeOrder", `{"header": {"Accept": "text/html"}}`).Failed, false)
+}
+
+func TestNotFoundNamesAnEscapedSlash(t *testing.T) {
+	c := newClient(t, shop, Options{BaseURL: serve(t, reply(404, "")).URL})
+	contains(t, c.must("getUser", `{"path": {"id": "a/b"}}`).Hints[0], "--keep-slashes")
+	equal(t, "hints", len(c.must("getUser", `{"path": {"id": "a"}}`).Hints), 0)
+}

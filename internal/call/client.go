@@ -4,15 +4,6 @@
 package call
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"log/slog"
-	"net/http"
-	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -21,42 +12,6 @@ import (
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/spec"
 )
-
-// Options configure the calls to one API. The zero value calls the spec's own servers with the
-// default limits and no credentials.
-type Options struct {
-	// BaseURL overrides the spec's servers at every level.
-	BaseURL string
-	Policy  Policy
-	Limits  Limits
-	// Slots caps the requests in flight. Give every client of a server the same; nil makes its own.
-	Slots *Slots
-	Auth  auth.Options
-
-	// WarnRequests sends a request that breaks the spec where it can, and lists the problems.
-	WarnRequests bool
-	// StrictResponses makes a response that breaks its schema a failure.
-	StrictResponses bool
-	// KeepSlashes names path parameters whose slashes are sent as they are.
-	KeepSlashes []string
-	// UploadDir is the folder below which a binary value may name a file. Empty allows none.
-	UploadDir string
-
-	// HTTP sends the requests. An [http.Client] is kept from following redirects; any other Doer must
-	// not follow them, or they escape the policy. It is used for every origin, so credentials belong
-	// in Edit and not in its transport.
-	HTTP httpclient.Doer
-	// Edit may change each request to the API's own origin just before it is sent, retries and pages
-	// included. An error ends the call. Headers that it sets are secrets.
-	Edit func(context.Context, *http.Request) error
-	// Observe sees each attempt's final response before its body is read, and may replace that.
-	// An error withholds the body.
-	Observe func(context.Context, *http.Response) error
-	// UserAgent defaults to "apishelf".
-	UserAgent string
-	// Log gets a line for each retry, and at debug level for each call. It may be nil.
-	Log *slog.Logger
-}
 
 // A Client calls the operations of one version of a spec. It is safe for concurrent use.
 type Client struct {
@@ -72,38 +27,16 @@ type Client struct {
 	hiddenMethods func() []string
 }
 
-// settings are what a client keeps through every reload.
-type settings struct {
-	Options
-	limits  limits
-	base    *url.URL
-	hosts   httpclient.Hosts
-	webhook *webhook
-	// home sends to the API's own origins, and abroad to any other.
-	home, abroad httpclient.Doer
-	// accept and contentType are configured headers that arguments may override.
-	accept, contentType string
-	// origins returns those that the spec had at start-up, which alone get credentials.
-	origins   func() []httpclient.Origin
-	resumeKey func() string
-}
-
 // New returns a client for a whole spec, hidden operations included: it has to know them to keep
 // calls away from them. ToolName names an operation for the policy and the log, and is only called
 // when a name is needed.
 func New(s *spec.Spec, toolName func(*spec.Operation) string, opts Options) (*Client, error) {
-	set := &settings{Options: opts, limits: opts.Limits.filled(), resumeKey: newResumeKey()}
-	set.Slots = cmp.Or(set.Slots, NewSlots(0))
-	set.Log = cmp.Or(set.Log, slog.New(slog.DiscardHandler))
-	set.UserAgent = cmp.Or(set.UserAgent, "apishelf")
-	set.Auth.Secrets = cmp.Or(set.Auth.Secrets, &auth.Secrets{})
-	set.home, set.abroad = doers(opts.HTTP)
-	set.takeHeaders()
-	if err := errors.Join(set.parseBase(), set.parsePolicy(), set.findUploadDir()); err != nil {
+	set, err := newSettings(opts)
+	if err != nil {
 		return nil, err
 	}
 	set.origins = sync.OnceValue(func() []httpclient.Origin { return set.originsOf(s) })
-	issuer := auth.Issuer{Client: set.home, Timeout: set.limits.timeout}
+	issuer := auth.Issuer{Client: set.home, Timeout: set.Limits.Timeout}
 	if base, err := set.baseAmong(s.Servers); err == nil {
 		issuer.Base = *base
 	}
@@ -144,43 +77,4 @@ func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string,
 // A tool should not show it: an argument for it is ignored.
 func (c *Client) Supplies(op *spec.Operation, p *spec.Parameter) bool {
 	return wire.IsAutomatic(p) || c.keyring.For(op, nil).Supplies(p.In, p.Name)
-}
-
-// doers returns clients that follow no redirect. A client certificate stays with the API's own origins.
-func doers(given httpclient.Doer) (home, abroad httpclient.Doer) {
-	switch client := given.(type) {
-	case nil:
-		return doers(httpclient.Default())
-	case *httpclient.Client:
-		return client, client.Anonymous()
-	case *http.Client:
-		still := *client
-		still.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-		return &still, &still
-	default:
-		return given, given
-	}
-}
-
-// takeHeaders turns the configured media types into defaults, so that a call can still pick its own.
-func (set *settings) takeHeaders() {
-	header := http.Header{}
-	for name, values := range set.Auth.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
-	set.accept, set.contentType = header.Get("Accept"), header.Get("Content-Type")
-	header.Del("Accept")
-	header.Del("Content-Type")
-	set.Auth.Header = header
-}
-
-func (set *settings) findUploadDir() (err error) {
-	if set.UploadDir == "" {
-		return nil
-	}
-	if info, err := os.Stat(set.UploadDir); err != nil || !info.IsDir() {
-		return fmt.Errorf("--upload-dir: %s is not a folder", set.UploadDir)
-	}
-	set.UploadDir, err = filepath.Abs(set.UploadDir)
-	return err
 }

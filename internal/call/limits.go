@@ -26,20 +26,15 @@ type Limits struct {
 	MaxResponseBytes int64
 }
 
-type limits struct {
-	timeout, retryDelay time.Duration
-	retries             int
-	maxBytes            int64
+func (l *Limits) fill() {
+	l.Timeout = cmp.Or(l.Timeout, DefaultTimeout)
+	l.Retries = cmp.Or(l.Retries, new(DefaultRetries))
+	l.RetryDelay = cmp.Or(l.RetryDelay, new(DefaultRetryDelay))
+	l.MaxResponseBytes = cmp.Or(l.MaxResponseBytes, DefaultMaxResponseBytes)
 }
 
-func (l Limits) filled() limits {
-	return limits{
-		timeout:    cmp.Or(l.Timeout, DefaultTimeout),
-		retryDelay: *cmp.Or(l.RetryDelay, new(DefaultRetryDelay)),
-		retries:    *cmp.Or(l.Retries, new(DefaultRetries)),
-		maxBytes:   cmp.Or(l.MaxResponseBytes, DefaultMaxResponseBytes),
-	}
-}
+// longestWait bounds a Retry-After. Past it the caller, whose own patience is limited, gets the answer.
+func (l *Limits) longestWait() time.Duration { return max(l.Timeout, DefaultTimeout) }
 
 // Slots caps the requests in flight. Further ones wait their turn; a call that is waiting to retry
 // holds none.

@@ -2,26 +2,15 @@ package call
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
-	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call/paging"
 	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/document"
-	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/spec"
 )
 
 // mergedResponses is how many of the largest responses the pages of one call may add up to.
@@ -60,7 +49,7 @@ func (r *run) fetchAll(ctx context.Context) error {
 	if value := r.adopt(a); walker != nil && isSuccess(a.status) && a.err == nil {
 		r.walk(ctx, walker, a, value)
 	}
-	r.finishBody()
+	r.scrubBody()
 	return nil
 }
 
@@ -69,13 +58,9 @@ func (r *run) start() (*url.URL, *paging.Walker, error) {
 	if r.paging == nil {
 		return r.first, nil, nil
 	}
-	target := new(*r.first)
-	if token := r.paging.Resume; token != "" {
-		_, address, _ := strings.Cut(token, " ")
-		var err error
-		if target, err = r.first.Parse(address); err != nil || !hmac.Equal([]byte(token), []byte(r.resumeToken(address))) {
-			return nil, nil, fmt.Errorf("%w: pagination.resume is not from a result for this path since the server started; begin again without it", ErrInvalid)
-		}
+	target, err := r.resumed()
+	if err != nil {
+		return nil, nil, err
 	}
 	walker := paging.NewWalker(r.op, *r.paging)
 	walker.Start(target)
@@ -93,7 +78,7 @@ func (r *run) walk(ctx context.Context, walker *paging.Walker, a *attempt, value
 	for size := int64(len(a.body)); ; size += int64(len(a.body)) {
 		r.strayed = !a.trusted
 		next, p.Stopped = walker.Add(paging.Page{Asked: a.target, Final: a.final, Header: a.header, Body: value})
-		if p.Stopped == "" && size > mergedResponses*r.limits.maxBytes {
+		if p.Stopped == "" && size > mergedResponses*r.Limits.MaxResponseBytes {
 			p.Stopped = paging.TooLarge
 		}
 		if p.Stopped != "" {
@@ -137,38 +122,4 @@ func (r *run) fetchPage(ctx context.Context, target *url.URL) (_ *attempt, value
 		return a, value, "the page is not JSON"
 	}
 	return a, value, ""
-}
-
-// argumentsFor returns what to add to the call's arguments so that it starts at a URL: query values
-// where the operation declares them, and otherwise a token.
-func (r *run) argumentsFor(next *url.URL) jsontext.Value {
-	httpclient.DropQuery(next, r.plan.IsSecret)
-	group, values := "query", map[string]string{}
-	had, has := r.first.Query(), next.Query()
-	plain := next.Host == r.first.Host && next.Path == r.first.Path && r.paging.Resume == "" && r.paging.StartPage == nil
-	for name, value := range has {
-		if !slices.Equal(value, had[name]) {
-			values[name] = value[0]
-			plain = plain && len(value) == 1 && slices.ContainsFunc(r.op.Detail().Parameters, func(p *spec.Parameter) bool { return p.In == spec.InQuery && p.Name == name })
-		}
-		delete(had, name)
-	}
-	if !plain || len(had) > 0 {
-		address := next.String()
-		if httpclient.OriginOf(next) == httpclient.OriginOf(r.first) {
-			address = next.RequestURI()
-		}
-		group, values = "pagination", map[string]string{"resume": r.resumeToken(address)}
-	}
-	arguments, _ := json.Marshal(map[string]map[string]string{group: values}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Strings cannot fail.
-	return arguments
-}
-
-func newResumeKey() func() string { return sync.OnceValue(rand.Text) }
-
-// resumeToken signs an address that the API gave, so that a caller cannot put one of its own there.
-func (r *run) resumeToken(address string) string {
-	mac := hmac.New(sha256.New, []byte(r.resumeKey()))
-	fmt.Fprintf(mac, "%s %s %s", r.op.Method, shown(r.first), address)
-	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:12]) + " " + address
 }

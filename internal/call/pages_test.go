@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/call/results"
 )
 
 func listSpec(parameters string) string {
@@ -76,11 +78,18 @@ func TestPaging(t *testing.T) {
 	}
 }
 
+func TestPagingBackwards(t *testing.T) {
+	api := serve(t, inTurn(page(`{"data": [{"id": "c"}, {"id": "d"}], "has_more": true}`), page(`{"data": [{"id": "b"}], "has_more": false}`)))
+	c := newClient(t, listSpec("starting_after ending_before"), Options{BaseURL: api.URL})
+	c.must("list", `{"query": {"ending_before": "e"}, "pagination": {"enabled": true}}`)
+	equal(t, "requests", api.targets(), "GET /t?ending_before=e, GET /t?ending_before=c")
+}
+
 func TestResume(t *testing.T) {
 	api := serve(t, inTurn(page("[1]", "Link", "</elsewhere?token=x>; rel=next"), page("[2]")))
-	c := newClient(t, listSpec(""), Options{BaseURL: api.URL})
+	c := newClient(t, listSpec(""), Options{BaseURL: api.URL, Results: results.New(results.Options{})})
 	next := string(c.must("list", `{"pagination": {"maxPages": 1}}`).Paging.Next)
-	_, err := c.call("list", strings.Replace(next, "elsewhere", "admin", 1))
+	_, err := c.call("list", `{"pagination": {"resume": "`+c.Results.Put("", []byte(`"`+api.URL+`/admin"`))+`"}}`)
 	fails(t, err, "pagination.resume")
 	equal(t, "body", string(c.must("list", next).Body.Data), "[2]")
 	equal(t, "requests", api.targets(), "GET /t, GET /elsewhere?token=x")

@@ -36,7 +36,7 @@ func (set *settings) parsePolicy() (err error) {
 	if set.hosts, err = httpclient.ParseHosts(set.Policy.Hosts); err != nil {
 		return fmt.Errorf("--allow-hosts: %w", err)
 	}
-	set.webhook, err = newWebhook(set.Policy.Webhook, set.abroad, set.limits.timeout)
+	set.webhook, err = newWebhook(set.Policy.Webhook, set.abroad, set.Limits.Timeout)
 	return err
 }
 
@@ -97,10 +97,23 @@ func containsFold(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
+// matchesName takes a star for any text, and every other character as itself.
 func matchesName(pattern, name string) bool {
-	// Tool names have no slash, and only the star is special here.
-	matched, _ := path.Match(strings.NewReplacer(`\`, `\\`, "?", `\?`, "[", `\[`).Replace(pattern), name)
-	return matched
+	head, pattern, starred := strings.Cut(pattern, "*")
+	name, found := strings.CutPrefix(name, head)
+	if !starred || !found {
+		return found && name == ""
+	}
+	for {
+		part, rest, more := strings.Cut(pattern, "*")
+		if !more {
+			return strings.HasSuffix(name, part)
+		}
+		if _, name, found = strings.Cut(name, part); !found {
+			return false
+		}
+		pattern = rest
+	}
 }
 
 // mayStartWith reports whether some values could put an operation below a prefix, as /repos/{owner}

@@ -139,3 +139,12 @@ func TestWebhookFailsClosed(t *testing.T) {
 	}
 	equal(t, "requests", api.targets(), "")
 }
+
+func TestToolPatterns(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		"listKeys": true, "*": true, "list*": true, "*Keys": true, "l*t*s": true, "listKeys*": true,
+		"list": false, "Keys*": false, "*list": false, "listKey*ys": false, "list?eys": false, "l*x*s": false,
+	} {
+		equal(t, pattern, matchesName(pattern, "listKeys"), want)
+	}
+}

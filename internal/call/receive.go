@@ -26,17 +26,17 @@ func (a *attempt) receive(ctx context.Context, resp *http.Response) {
 		return
 	}
 	var body *bytes.Buffer
-	if resp.ContentLength <= a.limits.maxBytes {
+	if resp.ContentLength <= a.Limits.MaxResponseBytes {
 		body = bytes.NewBuffer(make([]byte, 0, max(resp.ContentLength, 0)+bytes.MinRead))
 		var content io.Reader
 		if content, a.err = decompressed(resp); a.err == nil {
-			_, a.err = body.ReadFrom(io.LimitReader(content, a.limits.maxBytes+1))
+			_, a.err = body.ReadFrom(io.LimitReader(content, a.Limits.MaxResponseBytes+1))
 		} else if errors.Is(a.err, io.EOF) {
 			a.err = nil // An empty body may be labelled as compressed.
 		}
 	}
-	if body == nil || int64(body.Len()) > a.limits.maxBytes {
-		a.err, a.stopped = fmt.Errorf("it is larger than the limit of %d bytes (--max-response-bytes)", a.limits.maxBytes), true
+	if body == nil || int64(body.Len()) > a.Limits.MaxResponseBytes {
+		a.err, a.stopped = fmt.Errorf("it is larger than the limit of %d bytes (--max-response-bytes)", a.Limits.MaxResponseBytes), true
 	} else if a.err == nil {
 		a.body = body.Bytes()
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -12,9 +11,6 @@ import (
 
 	"github.com/apishelf/apishelf/internal/httpclient"
 )
-
-// longestWait bounds a Retry-After. Past it the caller, whose own patience is limited, gets the answer.
-const longestWait = 20 * time.Second
 
 // fetch asks for one URL until it has an answer worth returning, and returns the last attempt.
 func (r *run) fetch(ctx context.Context, target *url.URL) *attempt {
@@ -42,14 +38,14 @@ func (r *run) fetch(ctx context.Context, target *url.URL) *attempt {
 
 // retryIn says whether to make the nth retry, and after what wait.
 func (a *attempt) retryIn(n int) (time.Duration, bool) {
-	if n > a.limits.retries || !a.isTransient() || !a.mayRepeat() {
+	if n > *a.Limits.Retries || !a.isTransient() || !a.mayRepeat() {
 		return 0, false
 	}
 	wait, asked := retryAfter(a.header, time.Now())
 	if !asked {
-		return a.limits.retryDelay * time.Duration(n), true
+		return *a.Limits.RetryDelay * time.Duration(n), true
 	}
-	return wait, wait <= longestWait
+	return wait, wait <= a.Limits.longestWait()
 }
 
 func (a *attempt) isTransient() bool {
@@ -94,28 +90,3 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 	return ctx.Err() == nil
 }
-
-// explain words the error of a last attempt that got no response. Interrupted says that an earlier
-// one may have been applied.
-func (a *attempt) explain(interrupted bool) {
-	switch {
-	case a.status != 0:
-		if interrupted && !isSuccess(a.status) && !a.inDoubt() {
-			a.hint("an earlier attempt at this write was interrupted and may have been applied")
-		}
-	case a.inDoubt() || interrupted:
-		a.err = fmt.Errorf("outcome unknown: %s %s was sent, but no answer came: %w. It may have been applied; check before sending it again",
-			a.op.Method, shown(a.final), a.err)
-	case !a.stopped:
-		advice := ""
-		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](a.err); untrusted {
-			advice = "; to trust a private authority, start with --ca-cert FILE"
-		} else if !a.op.Safe() {
-			advice = "; nothing was sent"
-		}
-		a.err = fmt.Errorf("%s %s failed: %w%s", a.op.Method, shown(a.final), a.err, advice)
-	}
-}
-
-// shown returns a URL for a message, without its query.
-func shown(u *url.URL) string { return httpclient.OriginOf(u).String() + u.EscapedPath() }

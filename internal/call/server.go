@@ -16,9 +16,9 @@ func (set *settings) parseBase() error {
 	if set.BaseURL == "" {
 		return nil
 	}
-	base, err := url.Parse(strings.TrimSpace(set.BaseURL))
-	if err != nil || !httpclient.IsWeb(base) {
-		return errors.New("--server-url must be an http or https URL, such as https://api.example.com/v1")
+	base, err := httpclient.ParseWeb("--server-url", set.BaseURL)
+	if err != nil {
+		return err
 	}
 	// A login in the URL is a credential like any other.
 	if base.User != nil && set.Auth.Header.Get("Authorization") == "" {

@@ -57,9 +57,9 @@ func newWebhook(address string, client httpclient.Doer, timeout time.Duration) (
 	if address == "" {
 		return nil, nil
 	}
-	u, err := url.Parse(address)
-	if err != nil || !httpclient.IsWeb(u) {
-		return nil, errors.New("--policy-webhook must be an http or https URL")
+	u, err := httpclient.ParseWeb("--policy-webhook", address)
+	if err != nil {
+		return nil, err
 	}
 	verdicts, err := lru.New[[sha256.Size]byte, verdict](keptVerdicts)
 	return &webhook{u, client, min(timeout, webhookTimeout), verdicts}, err

@@ -12,8 +12,8 @@ import (
 	"github.com/apishelf/apishelf/internal/apitools"
 	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/library"
-	"github.com/apishelf/apishelf/internal/proxy/results"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/transform"
@@ -135,12 +135,13 @@ func (p *program) policyWith(own library.CallSettings) call.Policy {
 
 // newToolset makes the tools of the specs. Replicas share their results through cacheDir.
 func (p *program) newToolset(ctx context.Context, apis []api, cacheDir string) (*apitools.Toolset, error) {
-	opts := apitools.Options{Mode: apitools.Mode(p.mode), Names: p.names, Explore: p.explorerOptions(), Results: results.Options{Logger: p.log}}
+	opts := apitools.Options{Mode: apitools.Mode(p.mode), Names: p.names, Explore: p.explorerOptions(), Once: p.once}
+	opts.Results = results.Options{TTL: p.resultTTL, MaxBytes: p.storedMB << 20, Logger: p.log}
 	if p.hosting.Stateless {
 		opts.Results.CacheDir = cacheDir
 	}
 	if p.transform != "" {
-		module, err := transform.Load(ctx, p.transform, transform.Options{Timeout: milliseconds(p.transformTimeoutMS), Logger: p.log})
+		module, err := transform.Load(ctx, p.transform, transform.Options{Timeout: milliseconds(p.transformTimeoutMS), Memory: int64(p.transformMemoryMB) << 20, Logger: p.log})
 		if err != nil {
 			return nil, err
 		}

@@ -51,7 +51,7 @@ func (p *program) callCommand() *cli.Command {
 }
 
 func (p *program) call(ctx context.Context, location string, args []string, flags callFlags) error {
-	p.specs, p.mode = []string{location}, string(apitools.Search)
+	p.specs, p.mode, p.once = []string{location}, string(apitools.Search), true
 	apis, err := p.loadAPIs(ctx, source.New(p.cacheOptions(), spec.Parse), nil)
 	if err != nil {
 		return err

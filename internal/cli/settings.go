@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/mcpserver"
@@ -38,6 +39,11 @@ type servingSettings struct {
 
 	format                                        string
 	limit, maxResultChars, pageSize, requestBytes int
+
+	resultTTL time.Duration
+	storedMB  int
+	// once is set by the commands that run one tool and end.
+	once bool
 }
 
 type callingSettings struct {
@@ -46,7 +52,7 @@ type callingSettings struct {
 	policy                         call.Policy
 
 	timeoutMS, retries, retryDelayMS, transformTimeoutMS int
-	responseBytes, concurrency                           int
+	responseBytes, concurrency, transformMemoryMB        int
 
 	validateRequests, uploadDir, transform string
 	strictResponses                        bool
@@ -74,6 +80,8 @@ func (s *settings) serverFlags() []cli.Flag {
 		g.toggle(&s.printTools, "print-tools", "print the names of the tools and exit"),
 		g.toggle(&s.validateSpec, "validate-spec", "check each --spec, report its mistakes and tools, and exit"),
 		g.number(&s.maxResultChars, "max-result-chars", int(tool.DefaultBudget), 0, "shorten a tool's result to `N` characters; 0 for no limit"),
+		newFlag(&cli.DurationFlag{Value: results.DefaultTTL}, g, &s.resultTTL, "result-ttl", "keep a result that has a handle for `TIME`", nil),
+		g.number(&s.storedMB, "max-stored-mb", results.DefaultMaxBytes>>20, 1, "keep at most `N` MB of such results"),
 		g.number(&s.pageSize, "page-size", mcpserver.DefaultPageSize, 1, "list `N` tools in a page"),
 		g.number(&s.requestBytes, "max-request-bytes", mcpserver.DefaultMaxRequestBytes, 1, "refuse a client's message of more than `N` bytes"),
 	}, s.hostingFlags())
@@ -131,6 +139,7 @@ func (s *settings) callingFlags() []cli.Flag {
 		g.text(&s.uploadDir, "upload-dir", "let calls upload the files below `FOLDER`"),
 		g.text(&s.transform, "response-transform", "pass each response through the ES module in `FILE`"),
 		g.number(&s.transformTimeoutMS, "transform-timeout-ms", int(transform.DefaultTimeout.Milliseconds()), 1, "give the transform `N` ms for a response"),
+		g.number(&s.transformMemoryMB, "transform-memory-mb", transform.DefaultMemory>>20, 1, "stop a transform that needs more than `N` MB"),
 		policy.toggle(&s.policy.ReadOnly, "read-only", "allow only methods that read"),
 		policy.list(&s.policy.Hosts, "allow-hosts", "call only these `HOSTS`"),
 		policy.list(&s.policy.Methods, "allow-methods", "use only these `METHODS`"),

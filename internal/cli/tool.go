@@ -29,7 +29,7 @@ func (p *program) toolCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			p.hosting.transport = "stdio"
+			p.hosting.transport, p.once = "stdio", true
 			o, err := p.openOffer(ctx, folder)
 			if err != nil {
 				return err

@@ -1,6 +1,7 @@
 package httpclient
 
 import (
+	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -35,6 +36,16 @@ func (o Origin) String() string {
 // IsWeb reports whether u is an http or https URL with a host.
 func IsWeb(u *url.URL) bool {
 	return defaultPort(strings.ToLower(u.Scheme)) != "" && u.Hostname() != ""
+}
+
+// ParseWeb reads a setting that must be an http or https URL. Its error names
+// the flag and not the text, which may hold a credential.
+func ParseWeb(flag, text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || !IsWeb(u) {
+		return nil, fmt.Errorf("%s must be an http or https URL, such as https://api.example.com/v1", flag)
+	}
+	return u, nil
 }
 
 // IsLoopback reports whether host, a name or address without a port, is this

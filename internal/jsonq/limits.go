@@ -29,8 +29,8 @@ type Limits struct {
 	Memory int64 // bytes by which the heap may grow
 }
 
-// watch returns a context that ends, with the limit as its cause, when a limit is passed. The caller must call stop.
-func (l Limits) watch(ctx context.Context) (_ context.Context, stop func()) {
+// Watch returns a context that ends, with the limit as its cause, when a limit is passed. The caller must call stop.
+func (l Limits) Watch(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	// Most queries are over before the first look, and so cost one timer.
 	timer := time.AfterFunc(watchInterval, func() { cancel(l.wait(ctx)) })

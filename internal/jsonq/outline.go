@@ -43,7 +43,7 @@ func TypeOf(v jsontext.Value) string {
 func Describe(ctx context.Context, in Input, depth, sample int) (*Outline, *Broken, error) {
 	root := &Outline{}
 	if !in.Lines {
-		ctx, stop := in.Limits.watch(ctx)
+		ctx, stop := in.Limits.Watch(ctx)
 		defer stop()
 		o := outliner{&reader{ctx: ctx, source: in.Reader, batch: &batch{}, line: 1}, sample}
 		return root, nil, o.document(func() error { return o.add(root, depth) })

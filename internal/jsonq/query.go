@@ -78,7 +78,7 @@ func (q *Query) Run(ctx context.Context, input []byte) ([]jsontext.Value, error)
 		return nil, fmt.Errorf("the input is not JSON: %s", diagnose(input))
 	}
 	const decodedSize = 16 // how many times its text a decoded value may take
-	ctx, stop := Limits{Time: 5 * time.Second, Memory: 128<<20 + decodedSize*int64(len(input))}.watch(ctx)
+	ctx, stop := Limits{Time: 5 * time.Second, Memory: 128<<20 + decodedSize*int64(len(input))}.Watch(ctx)
 	defer stop()
 	m := machine{ctx: ctx, item: bytes.TrimSpace(input)}
 	if err := q.whole.run(&m, m.item); err != nil && !errors.Is(err, errStop) {

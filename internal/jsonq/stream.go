@@ -46,7 +46,7 @@ type Row struct {
 // It returns the lines that it had to leave out, or nil.
 // Columns are further queries to run on each output, which is cheapest while it is in a core's cache.
 func (q *Query) Stream(ctx context.Context, in Input, columns []*Query, visit func(Row)) (*Broken, error) {
-	ctx, stop := in.Limits.watch(ctx)
+	ctx, stop := in.Limits.Watch(ctx)
 	defer stop()
 	s := stream{columns: columns, visit: visit}
 	if in.Lines {

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call"
-	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -87,30 +86,4 @@ func marshal(value any) jsontext.Value {
 		panic("proxy: " + err.Error())
 	}
 	return encoded
-}
-
-// trim holds each list around the body to about room characters, and says what it left out.
-func (e *envelope) trim(room int) {
-	e.Validation.Issues, e.Warnings = firstLines(e.Validation.Issues, room), firstLines(e.Warnings, room)
-	e.SelectError, e.TransformError = prose.Clip(e.SelectError, room), prose.Clip(e.TransformError, room)
-	if len(marshal(e.headers)) <= room {
-		return
-	}
-	share, clipped := max(room/len(e.headers), 20), make(map[string]string, len(e.headers))
-	for name, value := range e.headers {
-		clipped[name] = prose.Clip(value, share)
-	}
-	e.headers = clipped
-}
-
-// firstLines keeps the last line too, as that may hold a count of still more.
-func firstLines(lines []string, room int) []string {
-	for i, line := range lines {
-		lines[i] = prose.Clip(line, max(room/2, 60))
-		if room -= len(lines[i]); room < 0 && i+2 < len(lines) {
-			gap := "… " + strconv.Itoa(len(lines)-i-2) + " more …"
-			return append(lines[:i+1], gap, prose.Clip(lines[len(lines)-1], 60))
-		}
-	}
-	return lines
 }

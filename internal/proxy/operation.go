@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/call/paging"
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/proxy/inputschema"
 	"github.com/apishelf/apishelf/internal/spec"
@@ -72,9 +73,7 @@ func hintsFor(method string) tool.Hints {
 func mayHavePages(o *spec.Operation) bool {
 	detail := o.Detail()
 	isQuery := func(p *spec.Parameter) bool { return p.In.Group() == spec.InQuery }
-	isLink := func(header string) bool { return strings.EqualFold(header, "link") }
-	success := detail.Success()
-	return o.Safe() && (slices.ContainsFunc(detail.Parameters, isQuery) || success != nil && slices.ContainsFunc(success.Headers, isLink))
+	return o.Safe() && (slices.ContainsFunc(detail.Parameters, isQuery) || paging.DeclaresLink(detail))
 }
 
 // Describe returns the description of an operation's tool.

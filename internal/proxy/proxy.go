@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
-	"github.com/apishelf/apishelf/internal/proxy/results"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -28,7 +28,7 @@ type Proxy struct {
 	// Prefix goes before the name of each fixed tool.
 	Prefix  string
 	Results *results.Store
-	// Transform, if set, rewrites every response body that is not binary.
+	// Transform, if set, rewrites every response body.
 	Transform Transform
 }
 

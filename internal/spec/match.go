@@ -97,9 +97,11 @@ func (src *source) match(method, path string, query url.Values) []Match {
 // mayMatch cheaply rules out most operations: the key's literal parts must occur in the path, in order.
 func (o *Operation) mayMatch(path string) bool {
 	key := o.Path
-	// Nearly all keys of a large spec already differ from the path in its first letter.
-	if len(key) > 1 && len(path) > 1 && key[0] == '/' && key[1] != path[1] && key[1] != '{' && key[1] != '?' && key[1] != '#' {
-		return false
+	// Nearly all keys of a large spec differ from the path before their first parameter.
+	for i := 0; i < len(key) && key[0] == '/' && key[i] != '{' && key[i] != '?' && key[i] != '#'; i++ {
+		if i == len(path) || key[i] != path[i] {
+			return false
+		}
 	}
 	if end := strings.IndexAny(key, "?#"); end >= 0 {
 		key = key[:end]

@@ -21,17 +21,23 @@ import (
 	"github.com/grafana/sobek/parser"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/proxy"
 )
 
-// DefaultTimeout is how long one response may take.
-const DefaultTimeout = 2 * time.Second
+// What one response may take by default.
+const (
+	DefaultTimeout = 2 * time.Second
+	DefaultMemory  = 512 << 20
+)
 
 const maxCallDepth = 4000
 
 // Options configure a Module. The zero value is usable.
 type Options struct {
 	Timeout time.Duration
+	// Memory is the number of bytes by which the heap may grow meanwhile.
+	Memory int64
 	// Logger, if set, gets what the module writes to its console.
 	Logger *slog.Logger
 }
@@ -44,7 +50,7 @@ type Module struct {
 
 // Load compiles the ES module in a file and runs its top level once, so that a mistake shows at start-up.
 func Load(ctx context.Context, path string, opts Options) (*Module, error) {
-	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
+	opts.Timeout, opts.Memory = cmp.Or(opts.Timeout, DefaultTimeout), cmp.Or(opts.Memory, DefaultMemory)
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
 	m := &Module{opts: opts}
 	err := m.compile(path)
@@ -103,10 +109,10 @@ func (m *Module) Apply(ctx context.Context, in proxy.TransformInput) (jsontext.V
 // A use does something with a module's default export.
 type use func(*sobek.Runtime, sobek.Callable) (jsontext.Value, error)
 
-// run evaluates the module in a new runtime and uses it, within the time limit.
+// run evaluates the module in a new runtime and uses it, within the limits.
 func (m *Module) run(ctx context.Context, use use) (jsontext.Value, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, m.opts.Timeout, fmt.Errorf("it passed its time limit of %s (--transform-timeout-ms)", m.opts.Timeout))
-	defer cancel()
+	ctx, stop := jsonq.Limits{Time: m.opts.Timeout, Memory: m.opts.Memory}.Watch(ctx)
+	defer stop()
 	var body jsontext.Value
 	rt, done := sobek.New(), make(chan error, 1)
 	// An interrupt waits for a built-in function, such as a slow match, to return. The caller does not.
@@ -120,7 +126,18 @@ func (m *Module) run(ctx context.Context, use use) (jsontext.Value, error) {
 		return body, err
 	case <-ctx.Done():
 		rt.Interrupt(nil)
-		return nil, context.Cause(ctx)
+		return nil, m.stopped(context.Cause(ctx))
+	}
+}
+
+func (m *Module) stopped(cause error) error {
+	switch {
+	case errors.Is(cause, jsonq.ErrTime):
+		return fmt.Errorf("it passed its time limit of %s (--transform-timeout-ms)", m.opts.Timeout)
+	case errors.Is(cause, jsonq.ErrMemory):
+		return fmt.Errorf("it passed its memory limit of %d MB (--transform-memory-mb)", m.opts.Memory>>20)
+	default:
+		return cause
 	}
 }
 
@@ -174,30 +191,4 @@ func outcome(promise *sobek.Promise) (sobek.Value, error) {
 	default:
 		return nil, errors.New("it awaits something that never happens")
 	}
-}
-
-func (m *Module) addConsole(rt *sobek.Runtime) {
-	write := func(call sobek.FunctionCall) sobek.Value {
-		words := make([]string, len(call.Arguments))
-		for i, argument := range call.Arguments {
-			words[i] = printed(argument)
-		}
-		m.opts.Logger.Info("response transform", "console", strings.Join(words, " "))
-		return sobek.Undefined()
-	}
-	console := rt.NewObject()
-	for _, method := range []string{"debug", "log", "info", "warn", "error"} {
-		_ = console.Set(method, write) // A new object takes any property.
-	}
-	_ = rt.Set("console", console)
-}
-
-// printed shows a plain object or an array as JSON, where JavaScript's own text says nothing of it.
-func printed(value sobek.Value) string {
-	if object, ok := value.(*sobek.Object); ok && (object.ClassName() == "Object" || object.ClassName() == "Array") {
-		if text, err := object.MarshalJSON(); err == nil {
-			return string(text)
-		}
-	}
-	return value.String()
 }

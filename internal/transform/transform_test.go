@@ -118,3 +118,13 @@ func TestCallsShareNothing(t *testing.T) {
 	}
 	calls.Wait()
 }
+
+func TestMemoryLimit(t *testing.T) {
+	m, err := load(t, `export default () => { for (const all = [];;) all.push("x".repeat(1e5)) }`, transform.Options{Timeout: time.Minute, Memory: 8 << 20})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := apply(t, m, "1"); !strings.Contains(got, "8 MB (--transform-memory-mb)") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -17,6 +17,7 @@ const (
 		"paginationtoken continue nextpage nextoffset after next cursor pagetoken offset"
 	cursorParameters = "cursor pagetoken nexttoken nextpagetoken continuationtoken startcursor pagecursor paginationtoken after marker continue"
 	afterParameters  = "startingafter afterid sinceid startafter after"
+	beforeParameters = "endingbefore beforeid"
 	pageParameters   = "page pagenumber pagenum pageno pageindex currentpage"
 	offsetParameters = "offset skip startat startindex pageoffset start"
 	moreFields       = "hasmore hasnextpage hasnext moreresults more istruncated"
@@ -33,7 +34,7 @@ func (w *Walker) detect(page Page) way {
 		found, _ := w.byURL(page)
 		return found
 	case LastItem:
-		return way{LastItem, w.given("id"), cmp.Or(w.opts.CursorParam, w.declared(afterParameters), "starting_after")}
+		return w.byItem(page, w.given("id"))
 	case Offset:
 		return w.byOffset()
 	case Cursor:
@@ -46,7 +47,7 @@ func (w *Walker) detect(page Page) way {
 	}
 	switch {
 	case w.opts.Mode == Cursor || !listIn(page.Body).value.Exists():
-	case w.declaresLink():
+	case DeclaresLink(w.detail):
 		return way{mode: Link}
 	case w.declared(pageParameters) != "":
 		return w.byNumber()
@@ -70,8 +71,9 @@ func (w *Walker) given(usual ...string) []string {
 
 func (w *Walker) byLink(page Page) (way, bool) { return way{mode: Link}, nextLink(page.Header) != "" }
 
-func (w *Walker) declaresLink() bool {
-	success := w.detail.Success()
+// DeclaresLink reports whether the spec gives an operation's usual response a Link header.
+func DeclaresLink(detail *spec.Detail) bool {
+	success := detail.Success()
 	return success != nil && slices.ContainsFunc(success.Headers, func(name string) bool { return strings.EqualFold(name, "Link") })
 }
 
@@ -100,7 +102,7 @@ func (w *Walker) byCursor(page Page) (way, bool) {
 		return way{}, false
 	}
 	parameter := cmp.Or(w.opts.CursorParam, w.declared(name+" "+strings.TrimPrefix(name, "next")+" "+cursorParameters))
-	return way{Cursor, field, cmp.Or(parameter, "cursor")}, parameter != "" || w.opts.Mode == Cursor
+	return way{mode: Cursor, field: field, parameter: cmp.Or(parameter, "cursor")}, parameter != "" || w.opts.Mode == Cursor
 }
 
 func (w *Walker) byLastItem(page Page) (way, bool) {
@@ -108,7 +110,15 @@ func (w *Walker) byLastItem(page Page) (way, bool) {
 	parameter := cmp.Or(w.opts.CursorParam, w.declared(afterParameters))
 	// Without a field such as has_more, "after" is as likely to take a date.
 	likely := plain(parameter) != "after" && w.declared(afterParameters) == parameter || fieldNamed(body, moreFields, nil) != nil
-	return way{LastItem, []string{"id"}, parameter}, parameter != "" && likely && lastOf(listIn(body).value).Get("id").Exists()
+	return w.byItem(page, []string{"id"}), parameter != "" && likely && lastOf(listIn(body).value).Get("id").Exists()
+}
+
+// byItem goes on in the direction that the call has asked for.
+func (w *Walker) byItem(page Page, id []string) way {
+	if before := w.declared(beforeParameters); before != "" && page.Asked.Query().Has(before) {
+		return way{mode: LastItem, field: id, parameter: before, backwards: true}
+	}
+	return way{mode: LastItem, field: id, parameter: cmp.Or(w.opts.CursorParam, w.declared(afterParameters), "starting_after")}
 }
 
 func (w *Walker) byNumber() way {

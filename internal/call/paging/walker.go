@@ -55,6 +55,8 @@ type way struct {
 	// field leads to the cursor or the URL in a body, or to the id in an item.
 	field     []string
 	parameter string
+	// backwards says that the first item of a page leads to the next, not the last.
+	backwards bool
 }
 
 // NewWalker returns a walker that has no page yet.
@@ -142,7 +144,11 @@ func (w *Walker) next(page Page, items document.Node) *url.URL {
 			value = cursor.Text()
 		}
 	case LastItem:
-		value = at(lastOf(items), w.field).Text()
+		item := lastOf(items)
+		if w.backwards {
+			item = at(items, []string{"0"})
+		}
+		value = at(item, w.field).Text()
 	case Number:
 		value = strconv.Itoa(w.position(page.Asked) + 1)
 	case Offset:

@@ -1,10 +1,11 @@
-// Package results keeps response bodies for a while, so that a caller can query one that was too
-// large to show without calling the API again.
+// Package results keeps what a call got for a while, under a handle: a body that was too large to show,
+// so that the caller can query it, or the link to a next page.
 package results
 
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -40,6 +41,7 @@ type Options struct {
 }
 
 // A Store holds JSON values, each for the caller who put it there. It is safe for concurrent use.
+// A nil Store, for a process that makes one call, keeps nothing and gives empty handles.
 type Store struct {
 	opts   Options
 	shared source.Store
@@ -66,6 +68,9 @@ func keyOf(caller, handle string) string { return source.FileName(handle + "\x00
 
 // Put keeps body, which must not change afterwards, and returns its handle.
 func (s *Store) Put(caller string, body jsontext.Value) (handle string) {
+	if s == nil {
+		return ""
+	}
 	handle = strings.ToLower(rand.Text())
 	e := &entry{caller: caller, key: keyOf(caller, handle), body: body}
 	if s.opts.CacheDir != "" {
@@ -122,6 +127,9 @@ func (s *Store) expire(key string) {
 // Get returns the body that caller stored under handle. The error is the same whether the handle never
 // existed or is someone else's.
 func (s *Store) Get(caller, handle string) (jsontext.Value, error) {
+	if s == nil {
+		return nil, errors.New("only a running server keeps results; make the call again with select")
+	}
 	key := keyOf(caller, strings.TrimSpace(handle))
 	if body := s.held(key); body != nil {
 		return body, nil
@@ -133,8 +141,8 @@ func (s *Store) Get(caller, handle string) (jsontext.Value, error) {
 		}
 		elsewhere = ", on the replicas that share a cache folder"
 	}
-	return nil, fmt.Errorf("unknown or expired handle %.40q: a result is kept for up to %s, for its own caller%s. "+
-		"If the call only read, make it again with select", handle, s.opts.TTL, elsewhere)
+	return nil, fmt.Errorf("unknown or expired handle %.40q: a result is kept for up to %s (--result-ttl) while all take under %d MB (--max-stored-mb), "+
+		"for its own caller%s. If the call only read, make it again with select", handle, s.opts.TTL, s.opts.MaxBytes>>20, elsewhere)
 }
 
 func (s *Store) held(key string) jsontext.Value {

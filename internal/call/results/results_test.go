@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/apishelf/apishelf/internal/proxy/results"
+	"github.com/apishelf/apishelf/internal/call/results"
 )
 
 func body(size int) jsontext.Value { return jsontext.Value(`"` + strings.Repeat("x", size-2) + `"`) }

@@ -1,0 +1,58 @@
+package call
+
+import (
+	"errors"
+
+	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+// A scrubbedError hides the text of its cause, which [errors.Is] still finds.
+type scrubbedError struct {
+	text  string
+	cause error
+}
+
+func (e scrubbedError) Error() string { return e.text }
+
+func (e scrubbedError) Is(target error) bool { return errors.Is(e.cause, target) }
+
+func (r *run) scrubError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return scrubbedError{r.secrets.Text(err.Error()), err}
+}
+
+// scrubOutcome covers every text of the outcome but its body, for which there is [run.scrubBody].
+func (r *run) scrubOutcome() {
+	out := &r.out
+	out.Issues, out.Warnings = shorten(folded(out.Issues)), shorten(out.Warnings)
+	for _, problems := range [][]schema.Problem{out.Issues, out.Warnings} {
+		for i, p := range problems {
+			problems[i] = schema.Problem{Path: r.secrets.Text(p.Path), Message: r.secrets.Text(p.Message)}
+		}
+	}
+	for i, hint := range out.Hints {
+		out.Hints[i] = r.secrets.Text(hint)
+	}
+	for name, value := range out.Headers {
+		if scrubbed := r.secrets.Text(value); scrubbed != value {
+			out.Headers[name], out.Redacted = scrubbed, true
+		}
+	}
+	if p := out.Paging; p != nil {
+		p.Error = r.secrets.Text(p.Error)
+		p.Next, _ = r.secrets.JSON(p.Next)
+	}
+}
+
+// scrubBody takes the secrets out of the body, and the space out of JSON.
+func (r *run) scrubBody() {
+	body := &r.out.Body
+	if body.Kind == JSON {
+		body.Data, r.out.Redacted = r.secrets.JSON(jsonq.Compact(body.Data))
+	} else {
+		body.Data, r.out.Redacted = r.secrets.Bytes(body.Data)
+	}
+}
