@@ -1,23 +1,12 @@
 package data
 
 import (
-	"fmt"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/tool"
 )
-
-// compile names the argument that has a mistake in it.
-func compile(argument, expr string) (*jsonq.Query, error) {
-	q, err := jsonq.Compile(expr)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", argument, err)
-	}
-	return q, nil
-}
 
 // fit returns as JSON the answer with the most entries, up to total, that is within the budget.
 func fit[Answer any](budget tool.Budget, total int, answer func(n int) Answer) (result tool.Result, err error) {

@@ -40,7 +40,7 @@ func (d *decimal) parse(number []byte) {
 func (d *decimal) magnitude() int { return len(d.digits) + d.exponent }
 
 // coefficient sets z to the digits with their sign.
-func (d *decimal) coefficient(z *big.Int) *big.Int {
+func (d *decimal) coefficient(z *big.Int) {
 	const int64Digits = 18
 	if len(d.digits) > int64Digits {
 		z.SetString(string(d.digits), 10)
@@ -54,7 +54,6 @@ func (d *decimal) coefficient(z *big.Int) *big.Int {
 	if d.negative {
 		z.Neg(z)
 	}
-	return z
 }
 
 // scaled returns coefficient × 10^exponent.

@@ -52,7 +52,7 @@ type keyedItem struct {
 // the first again for the few items that it shows.
 func (t toolset) diff(ctx context.Context, lib *library.Library, in diffInput) (tool.Result, error) {
 	items, exprErr := compile("expr", in.Expr)
-	key, keyErr := compile("key", in.Key)
+	key, keyErr := compilePath("key", in.Key)
 	if err := cmp.Or(exprErr, keyErr); err != nil {
 		return tool.Result{}, err
 	}

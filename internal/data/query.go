@@ -20,7 +20,7 @@ const (
 
 type queryInput struct {
 	library.Argument
-	File      string `json:"file" required:"true"`
+	File      string `json:"file" required:"true" doc:"A path from list_data_files"`
 	Expr      string `json:"expr" doc:"jq; a leading path streams: $.orders[*] | select(.total > 100) | {id, total}. Default $[*]"`
 	Limit     *int   `json:"limit" min:"0" doc:"Results to show (20)"`
 	MaxString *int   `json:"max_string" min:"0" doc:"Characters shown of each string (500); 0 for all"`
@@ -41,7 +41,7 @@ func (t toolset) query(ctx context.Context, lib *library.Library, in queryInput)
 	}
 	budget := tool.RequestFrom(ctx).Budget
 	page := page{limit: *cmp.Or(in.Limit, new(defaultLimit)), maxString: *cmp.Or(in.MaxString, new(defaultMaxString)), budget: int(budget)}
-	broken, err := t.stream(ctx, lib, in.File, q, nil, page.add)
+	broken, err := t.stream(ctx, lib, in.File, q.Listing(), nil, page.add)
 	if err != nil {
 		return tool.Result{}, err
 	}

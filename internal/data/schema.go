@@ -23,7 +23,7 @@ const (
 
 type schemaInput struct {
 	library.Argument
-	File   string `json:"file" required:"true"`
+	File   string `json:"file" required:"true" doc:"A path from list_data_files"`
 	Depth  int    `json:"depth" min:"1" doc:"Levels of objects (5)"`
 	Sample int    `json:"sample" min:"1" doc:"Items examined of each array (1000)"`
 }

@@ -14,7 +14,7 @@ import (
 
 type statInput struct {
 	library.Argument
-	File    string `json:"file" required:"true"`
+	File    string `json:"file" required:"true" doc:"A path from list_data_files"`
 	Expr    string `json:"expr" doc:"jq for the items: $.orders[*] | select(.paid). Default $[*]"`
 	Value   string `json:"value" doc:"Path of the number in each item: .total"`
 	GroupBy string `json:"group_by" doc:"Path of the group in each item: .status"`
@@ -35,8 +35,8 @@ type groupAnswer struct {
 
 func (t toolset) stat(ctx context.Context, lib *library.Library, in statInput) (tool.Result, error) {
 	items, exprErr := compile("expr", in.Expr)
-	value, valueErr := compile("value", in.Value)
-	groupBy, groupErr := compile("group_by", in.GroupBy)
+	value, valueErr := compilePath("value", in.Value)
+	groupBy, groupErr := compilePath("group_by", in.GroupBy)
 	if err := cmp.Or(exprErr, valueErr, groupErr); err != nil {
 		return tool.Result{}, err
 	}
@@ -56,6 +56,9 @@ func (t toolset) stat(ctx context.Context, lib *library.Library, in statInput) (
 	if countOnly {
 		answer.figures = figures{Count: stats.all.items}
 	}
+	if in.Value != "" && stats.all.items > 0 && stats.all.numbers == 0 {
+		answer.Note = "No item has a number at " + in.Value + "; json_schema shows the paths, and expr selects the items."
+	}
 	groups := stats.largest(budget, countOnly)
 	return fit(budget, len(groups), func(n int) statAnswer {
 		shown := answer
@@ -72,7 +75,10 @@ type statistics struct {
 	byKey   map[uint64]*group
 	hasher  *hasher
 	keySize int
-	scratch scratch
+
+	// These keep their memory from item to item.
+	value   value
+	targets []*summary
 }
 
 type group struct {
@@ -82,27 +88,32 @@ type group struct {
 
 // add counts an item once in all, and once for each of its keys in that group.
 func (s *statistics) add(row jsonq.Row) {
-	s.addTo(&s.all, row.Columns[0])
-	if len(row.Columns) == 1 {
-		return
-	}
-	for _, key := range orNull(row.Columns[1]) {
-		hash := s.hasher.sum(key)
-		g := s.byKey[hash]
-		if g == nil {
-			g = &group{}
-			g.key, _ = keep(key, s.keySize)
-			s.groups, s.byKey[hash] = append(s.groups, g), g
+	s.targets = append(s.targets[:0], &s.all)
+	if len(row.Columns) > 1 {
+		for _, key := range orNull(row.Columns[1]) {
+			s.targets = append(s.targets, s.groupOf(key))
 		}
-		s.addTo(&g.summary, row.Columns[0])
+	}
+	for _, target := range s.targets {
+		target.items++
+	}
+	for _, v := range row.Columns[0] {
+		s.value.parse(v)
+		for _, target := range s.targets {
+			target.add(&s.value)
+		}
 	}
 }
 
-func (s *statistics) addTo(sum *summary, values []jsontext.Value) {
-	sum.items++
-	for _, v := range values {
-		sum.add(v, &s.scratch)
+func (s *statistics) groupOf(key jsontext.Value) *summary {
+	hash := s.hasher.sum(key)
+	g := s.byKey[hash]
+	if g == nil {
+		g = &group{}
+		g.key, _ = keep(key, s.keySize)
+		s.groups, s.byKey[hash] = append(s.groups, g), g
 	}
+	return &g.summary
 }
 
 func orNull(values []jsontext.Value) []jsontext.Value {

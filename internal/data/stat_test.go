@@ -17,7 +17,8 @@ func TestStat(t *testing.T) {
 			`{"key":"paid","count":1,"sum":0.2,"min":0.2,"max":0.2,"mean":0.2,"median":0.2}]}`)
 	b.expect("json_stat", `{"file":"orders.jsonl","group_by":".tags[]"}`,
 		`{"count":4,"group_count":3,"groups":[{"key":"a","count":2},{"key":null,"count":2},{"key":"b","count":1}]}`)
-	b.expect("json_stat", `{"file":"orders.jsonl","value":".totl"}`, `{"count":4,"numbers":0,"not_numbers":{"null":4}}`)
+	b.expect("json_stat", `{"file":"orders.jsonl","value":".totl"}`, `{"count":4,"numbers":0,"not_numbers":{"null":4},"note":"No item has a number at .totl…*`)
+	b.expect("json_stat", `{"file":"orders.jsonl","value":"id","group_by":"type"}`, `{"count":4,"sum":10,…*"groups":[{"key":null,…*`)
 	b.expect("json_stat", `{"file":"orders.jsonl","expr":"$[*] | select(.id > 9)","value":".total"}`, `{"count":0}`)
 	b.expect("json_stat", `{"file":"doc.json","expr":"$.orders","value":".n[]"}`, `{"count":2,"numbers":3,"sum":9,"min":1,"max":6,"mean":3,"median":2}`)
 	b.expect("json_stat", `{"file":"doc.json","value":".n["}`, `error: value: invalid jq expression…*`)

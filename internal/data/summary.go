@@ -39,46 +39,52 @@ type partialSum struct {
 	coefficient *big.Int
 }
 
-// scratch is memory that all summaries reuse from number to number.
-type scratch struct {
+// A value is what a summary needs to know of one value.
+type value struct {
+	// other is the type of a value that does not count as a number.
+	other string
 	decimal
-	big big.Int
+	exact   big.Int
+	rounded float64
 }
 
-func (s *summary) add(v jsontext.Value, d *scratch) {
-	kind := jsonq.TypeOf(v)
-	if kind == "number" {
-		if d.parse(v); d.magnitude() <= maxPlaces && d.exponent >= -maxPlaces {
-			s.addNumber(v, d)
-			return
+func (v *value) parse(text jsontext.Value) {
+	if v.other = jsonq.TypeOf(text); v.other != "number" {
+		return
+	}
+	if v.decimal.parse(text); v.magnitude() > maxPlaces || v.exponent < -maxPlaces {
+		v.other = "out of range"
+		return
+	}
+	v.other = ""
+	v.coefficient(&v.exact)
+	v.rounded, _ = strconv.ParseFloat(string(text), 64)
+}
+
+func (s *summary) add(v *value) {
+	if v.other != "" {
+		if s.others == nil {
+			s.others = map[string]int{}
 		}
-		kind = "out of range"
+		s.others[v.other]++
+		return
 	}
-	if s.others == nil {
-		s.others = map[string]int{}
-	}
-	s.others[kind]++
-}
-
-func (s *summary) addNumber(v jsontext.Value, d *scratch) {
 	if s.numbers++; s.numbers == minTallied {
 		s.tally = map[float64]int{}
 	}
-	i := slices.IndexFunc(s.sums, func(p partialSum) bool { return p.exponent == d.exponent })
+	i := slices.IndexFunc(s.sums, func(p partialSum) bool { return p.exponent == v.exponent })
 	if i < 0 {
-		i, s.sums = len(s.sums), append(s.sums, partialSum{d.exponent, new(big.Int)})
+		i, s.sums = len(s.sums), append(s.sums, partialSum{v.exponent, new(big.Int)})
 	}
 	sum := s.sums[i].coefficient
-	sum.Add(sum, d.coefficient(&d.big))
-	if d.magnitude() > floatDigits {
-		s.large = append(s.large, scaled(&d.big, d.exponent))
-		return
-	}
-	f, _ := strconv.ParseFloat(string(v), 64)
-	if s.tally != nil && len(s.tally) < maxTallied {
-		s.tally[f]++
-	} else {
-		s.rest = append(s.rest, f)
+	sum.Add(sum, &v.exact)
+	switch {
+	case v.magnitude() > floatDigits:
+		s.large = append(s.large, scaled(&v.exact, v.exponent))
+	case s.tally != nil && len(s.tally) < maxTallied:
+		s.tally[v.rounded]++
+	default:
+		s.rest = append(s.rest, v.rounded)
 	}
 }
 

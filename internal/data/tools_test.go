@@ -100,7 +100,7 @@ func TestSeveralFolders(t *testing.T) {
 	for _, name := range []string{"gone", "one", "two"} {
 		b.shelf.Libraries[0].Folders = append(b.shelf.Libraries[0].Folders, library.DiskFolder(filepath.Join(b.dir, name)))
 	}
-	b.expect("list_data_files", `{}`, "…*: 2\nwarning: …*gone is unavailable…*\na.json (3 B)\nb.json (3 B)")
+	b.expect("list_data_files", `{}`, "…*: 2\na.json (3 B)\nb.json (3 B)\nwarning: …*gone is unavailable…*")
 	b.expect("json_query", `{"file":"a.json"}`, `…*"results":[1]}`)
 	b.expect("json_query", `{"file":"b.json"}`, `…*"results":[3]}`)
 }
@@ -124,6 +124,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"bom.jsonl", "\ufeff" + orders,
 		"utf16.ndjson", utf16,
 		"CRLF.JSONL", "\r\n" + strings.ReplaceAll(orders, "\n", " \r\n\r\n"),
+		"cr.jsonl", strings.ReplaceAll(orders, "\n", "\r"),
 		"lines.json", orders,
 		"array.jsonl", "[" + strings.ReplaceAll(strings.TrimSpace(orders), "\n", ",\n") + "]",
 		"array.json", "\ufeff[\r\n" + strings.ReplaceAll(strings.TrimSpace(orders), "\n", ",\r\n") + "\r\n]",
@@ -132,6 +133,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for pair := range slices.Chunk(files, 2) {
 		b.expect("json_query", `{"file":"`+pair[0]+`","expr":"$[*]['ship to'].city"}`, `{"count":4,"showing":4,"results":[null,"Malmö",null,null]}`)
 	}
+}
+
+func TestIndentedRecordsAreNotTakenForLines(t *testing.T) {
+	b := newBench(t, "a.jsonl", "{\n  \"n\": [\n    1\n  ]\n}\n{\n  \"n\": []\n}\n")
+	b.expect("json_stat", `{"file":"a.jsonl"}`, "error: a.jsonl: line 6: …*needs one on each line")
 }
 
 func TestBrokenLinesShowInEveryAnswer(t *testing.T) {
@@ -176,6 +182,7 @@ func TestQuery(t *testing.T) {
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"$[*].total | . + 1"}`, `error: orders.jsonl: line 3: cannot add: string ("n/a") and number (1)`)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"select(.id > 1)"}`, `error: …*begin with $[*] |…*`)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"nope"}`, `error: expr: invalid jq expression: function not defined: nope/0`)
+	b.expect("json_query", `{"file":"orders.jsonl","expr":"$[0].tags","limit":1}`, `{"count":2,"showing":1,"results":["a"],…*`)
 	b.limits.Time = time.Millisecond
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"last(range(1e12))"}`, `error: …*time limit of 1ms (--data-timeout)`)
 }
@@ -185,7 +192,7 @@ func TestAnswersFitTheBudget(t *testing.T) {
 	b.budget = 2000
 	for _, c := range [][3]string{
 		{"json_query", `{"file":"a.jsonl","limit":5000}`, `{"count":3000,…*"note":"Shortened…*"}`},
-		{"json_query", `{"file":"a.jsonl","expr":"$"}`, `{"count":1,…*more items (3000 in all)"]],"note":"Shortened…*"}`},
+		{"json_query", `{"file":"a.jsonl","expr":"[.[]]"}`, `{"count":1,…*more items (3000 in all)"]],"note":"Shortened…*"}`},
 		{"json_stat", `{"file":"a.jsonl","value":".v","group_by":".id"}`, `{"count":3000,"sum":3000,…*"group_count":3000,…*"note":"Only…*"}`},
 		{"json_diff", `{"file_a":"a.jsonl","file_b":"b.jsonl","limit":5000}`, `…*"changed":3000,…*"note":"Each list…*"}`},
 	} {

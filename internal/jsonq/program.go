@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -46,6 +47,10 @@ func (p *program) run(m *machine, v []byte) error {
 	return err
 }
 
+// maxOutputs is by how much the outputs for a value may outnumber its bytes. It stops an endless generator, such as
+// repeat(1), seconds before the limit on memory would.
+const maxOutputs = 1_000_000
+
 // errStop ends a query early and is not a failure.
 var errStop = errors.New("stop")
 
@@ -72,10 +77,13 @@ func (in *interpreter) run(m *machine, v []byte) (exact bool, err error) {
 	}
 	input, _ := decode(m.ctx, v, 0)
 	enc := encoder{machine: m, constructed: in.shapes}
-	for outputs := code.RunWithContext(m.ctx, input); ; {
+	for outputs, room := code.RunWithContext(m.ctx, input), len(v)+maxOutputs; ; room-- {
 		output, ok := outputs.Next()
 		if !ok {
 			return !enc.inexact, nil
+		}
+		if room == 0 {
+			return false, fmt.Errorf("the query passed the limit of %d results made from one value", maxOutputs)
 		}
 		if err, ok := output.(error); ok {
 			if halt, ok := errors.AsType[*gojq.HaltError](err); ok && halt.Value() == nil {

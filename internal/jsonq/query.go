@@ -15,8 +15,12 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// maxExpression is the length in bytes of the longest expression.
-const maxExpression = 32 << 10
+const (
+	// maxExpression is the length in bytes of the longest expression.
+	maxExpression = 32 << 10
+	// maxWildcards is how often [*] may stand for [] outside the leading path. Each costs a parse.
+	maxWildcards = 50
+)
 
 // A Query is a compiled expression. It is safe for concurrent use.
 type Query struct {
@@ -53,17 +57,35 @@ func (q *Query) Items() *Query {
 	return newQuery(append(slices.Clip(q.stages), last))
 }
 
+// Listing returns [Query.Items] if q is a path alone, which would else load a whole array to show its beginning.
+func (q *Query) Listing() *Query {
+	if slices.ContainsFunc(q.stages, func(s stage) bool { return s.kind == notStep }) {
+		return q
+	}
+	return q.Items()
+}
+
 func parse(expr string) (*gojq.Query, error) {
 	head, rest, err := translatePath(expr)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := gojq.Parse(head + rest)
-	if bad, ok := errors.AsType[*gojq.ParseError](err); ok {
-		at := bad.Offset - len(bad.Token) - len(head) + len(expr) - len(rest)
-		return nil, syntaxError(expr, at, bad.Error())
+	for text, wildcards := head+rest, 0; ; wildcards++ {
+		tree, err := gojq.Parse(text)
+		bad, isSyntax := errors.AsType[*gojq.ParseError](err)
+		if !isSyntax {
+			return tree, err
+		}
+		at, problem := bad.Offset-len(bad.Token), bad.Error()
+		switch {
+		case at > 0 && strings.HasPrefix(text[at-1:], "[*]") && wildcards < maxWildcards:
+			text = text[:at] + " " + text[at+1:] // only the parser can tell it from the same characters in a string
+			continue
+		case bad.Token == "'":
+			problem = "a string takes double quotes, not the single one"
+		}
+		return nil, syntaxError(expr, at-len(head)+len(expr)-len(rest), problem)
 	}
-	return tree, err
 }
 
 func syntaxError(expr string, offset int, problem string) error {
@@ -88,4 +110,12 @@ func (q *Query) Run(ctx context.Context, input []byte) ([]jsontext.Value, error)
 		m.out[i] = Compact(v)
 	}
 	return m.out, nil
+}
+
+// validUTF8 mends a response in which a few bytes are wrong, since its reader has no way to have them corrected.
+func validUTF8(b []byte) []byte {
+	if utf8.Valid(b) {
+		return b
+	}
+	return bytes.ToValidUTF8(b, []byte(string(utf8.RuneError)))
 }

@@ -1,15 +1,9 @@
 package jsonq
 
 import (
-	"bytes"
 	"encoding/binary"
-	"errors"
-	"fmt"
-	"io"
 	"math/bits"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The scan functions check the JSON that starts at b[i] and return the offset just past it. When it is broken
@@ -24,24 +18,29 @@ type member struct {
 }
 
 func skipSpace(b []byte, i int) int {
-	for i < len(b) && b[i] <= ' ' && (b[i] == ' ' || b[i] == '\n' || b[i] == '\t' || b[i] == '\r') {
-		i++
-	}
+	i, _ = token(b, i)
 	return i
+}
+
+// token returns the position and the first byte of the next token, which is 0 at the end of b.
+func token(b []byte, i int) (int, byte) {
+	for ; uint(i) < uint(len(b)); i++ {
+		if c := b[i]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return i, c
+		}
+	}
+	return i, 0
 }
 
 // scanValue also appends to index, if that is not nil, the members of an object.
 func scanValue(b []byte, i, depth int, index *[]member) int {
-	if i >= len(b) {
-		return ^i
-	}
-	switch b[i] {
+	switch at(b, i) {
 	case '"':
 		return scanString(b, i)
 	case '{':
-		return scanObject(b, i, depth+1, index)
+		return scanContainer(b, i, depth+1, '}', index)
 	case '[':
-		return scanArray(b, i, depth+1)
+		return scanContainer(b, i, depth+1, ']', nil)
 	case 't':
 		return scanWord(b, i, "true")
 	case 'f':
@@ -52,69 +51,66 @@ func scanValue(b []byte, i, depth int, index *[]member) int {
 	return scanNumber(b, i)
 }
 
-func scanObject(b []byte, i, depth int, index *[]member) int {
+// scanContainer is where a query spends most of its time, so it takes plain names and whole numbers without a call.
+//
+//nolint:gocognit // Each helper that is split off costs a call for each token.
+func scanContainer(b []byte, i, depth int, closer byte, index *[]member) int {
 	if depth > maxDepth {
 		return ^i
 	}
-	if i = skipSpace(b, i+1); at(b, i) == '}' {
-		return i + 1
-	}
-	for at(b, i) == '"' {
-		name, nameEnd := i, scanName(b, i)
-		if nameEnd < 0 {
-			return nameEnd
-		}
-		if i = skipSpace(b, nameEnd); at(b, i) != ':' {
-			break
-		}
-		value := skipSpace(b, i+1)
-		if i = scanValue(b, value, depth, nil); i < 0 {
-			return i
-		}
-		if index != nil {
-			*index = append(*index, member{name, nameEnd, value, i})
-		}
-		if i = skipSpace(b, i); at(b, i) == '}' {
-			return i + 1
-		} else if at(b, i) != ',' {
-			break
-		}
-		i = skipSpace(b, i+1)
-	}
-	return ^i
-}
-
-func scanArray(b []byte, i, depth int) int {
-	if depth > maxDepth {
-		return ^i
-	}
-	if i = skipSpace(b, i+1); at(b, i) == ']' {
+	i, c := token(b, i+1)
+	if c == closer {
 		return i + 1
 	}
 	for {
-		if i = scanValue(b, i, depth, nil); i < 0 {
+		var m member
+		if closer == '}' {
+			if c != '"' {
+				return ^i
+			}
+			if m.name, i = i, skipPlain(b, i+1); at(b, i) == '"' {
+				i++
+			} else if i = scanString(b, i-1); i < 0 {
+				return i
+			}
+			m.nameEnd = i
+			if i, c = token(b, i); c != ':' {
+				return ^i
+			}
+			i, c = token(b, i+1)
+		}
+		switch m.value = i; {
+		case c == '"':
+			i = scanString(b, i)
+		case '1' <= c && c <= '9':
+			if i = scanDigits(b, i); at(b, i) == '.' || at(b, i)|0x20 == 'e' {
+				i = scanNumber(b, m.value)
+			}
+		default:
+			i = scanValue(b, i, depth, nil)
+		}
+		if i < 0 {
 			return i
 		}
-		if i = skipSpace(b, i); at(b, i) == ']' {
+		if m.valueEnd = i; index != nil {
+			*index = append(*index, m)
+		}
+		if i, c = token(b, i); c == closer {
 			return i + 1
-		} else if at(b, i) != ',' {
+		} else if c != ',' {
 			return ^i
 		}
-		i = skipSpace(b, i+1)
+		i, c = token(b, i+1)
 	}
 }
 
-// scanName is scanString for names. They are short and repeat from record to record, so the processor
-// predicts a loop over single bytes, which then beats one over words.
-func scanName(b []byte, i int) int {
-	for i++; uint(i) < uint(len(b)); i++ {
-		if c := b[i]; c == '"' {
-			return i + 1
-		} else if c-' ' > '~'-' ' || c == '\\' {
-			break
-		}
+// skipPlain passes over the ASCII that names are usually made of. They are short and repeat from record to record,
+// so the processor predicts a loop over single bytes, which then beats one over words.
+func skipPlain(b []byte, i int) int {
+	for uint(i) < uint(len(b)) && '"' < b[i] && b[i] <= '~' && b[i] != '\\' {
+		i++
 	}
-	return scanString(b, i-1)
+	return i
 }
 
 func scanString(b []byte, i int) int {
@@ -216,44 +212,4 @@ func at(b []byte, i int) byte {
 func isValue(b []byte) bool {
 	end := scanValue(b, skipSpace(b, 0), 0, nil)
 	return end >= 0 && skipSpace(b, end) == len(b)
-}
-
-// validUTF8 mends a response in which a few bytes are wrong, since its reader has no way to have them corrected.
-func validUTF8(b []byte) []byte {
-	if utf8.Valid(b) {
-		return b
-	}
-	return bytes.ToValidUTF8(b, []byte(string(utf8.RuneError)))
-}
-
-const (
-	truncated    = "the text ends before the value is complete"
-	trailingText = "more text follows the value"
-)
-
-func tooDeep() string { return fmt.Sprintf("it is nested deeper than the limit of %d", maxDepth) }
-
-// diagnose says why b is not one JSON value.
-func diagnose(b []byte) string {
-	if end := scanValue(b, skipSpace(b, 0), 0, nil); end < 0 {
-		return diagnoseAt(b, end)
-	}
-	return trailingText
-}
-
-// diagnoseAt says why a scan of b returned the negative end.
-func diagnoseAt(b []byte, end int) string {
-	_, err := jsontext.NewDecoder(bytes.NewReader(b), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
-	bad, _ := errors.AsType[*jsontext.SyntacticError](err)
-	fault := b[min(^end, len(b)):]
-	r, size := utf8.DecodeRune(fault)
-	switch {
-	case r == utf8.RuneError && size == 1 && utf8.FullRune(fault):
-		return fmt.Sprintf("byte 0x%X is not UTF-8; save the file as UTF-8", fault[0])
-	case (r == '[' || r == '{') && (bad == nil || bad.ByteOffset > int64(^end)):
-		return tooDeep()
-	case bad == nil || errors.Is(err, io.ErrUnexpectedEOF):
-		return truncated
-	}
-	return bad.Err.Error()
 }

@@ -94,5 +94,9 @@ func (m *machine) field(object []byte, name string) (value []byte) {
 }
 
 func isName(quoted []byte, name string) bool {
-	return len(quoted) >= len(name)+len(`""`) && (name == "" || quoted[1] == name[0] || quoted[1] == '\\') && string(Unquote(quoted)) == name
+	// Nearly every other name is too short or begins differently, and need not be unquoted.
+	if len(quoted) < len(name)+len(`""`) || name != "" && quoted[1] != name[0] && quoted[1] != '\\' {
+		return false
+	}
+	return string(Unquote(quoted)) == name
 }

@@ -86,7 +86,8 @@ func (s *stream) consume(ctx context.Context, in Input) error {
 	const maxInFlight = 32
 	ctx, cancel := context.WithCancel(ctx)
 	inFlight := min(2*runtime.GOMAXPROCS(0), maxInFlight)
-	ordered, free := make(chan *batch, inFlight), make(chan *batch, inFlight)
+	// Besides those in flight, one batch is being read and one delivered.
+	ordered, free := make(chan *batch, inFlight), make(chan *batch, inFlight+2)
 	var readErr error
 	go func() {
 		defer close(ordered)

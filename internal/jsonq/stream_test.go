@@ -143,7 +143,7 @@ func TestStreamStops(t *testing.T) {
 	}{
 		{".[] | last(range(1e12))", Input{Reader: strings.NewReader("[1]"), Limits: Limits{Time: time.Millisecond}}, ErrTime},
 		{`reduce range(60) as $i ("x"; . + .)`, Input{Reader: strings.NewReader("1"), Limits: Limits{Memory: 1 << 20}}, ErrMemory},
-		{"repeat(1)", Input{Reader: strings.NewReader("1"), Limits: Limits{Memory: 1 << 20}}, ErrMemory},
+		{"[repeat(1)]", Input{Reader: strings.NewReader("1"), Limits: Limits{Memory: 1 << 20}}, ErrMemory},
 		{".[]" + strings.Repeat(" | (., .)", 50), Input{Reader: strings.NewReader("1"), Lines: true, Limits: Limits{Memory: 1 << 20}}, ErrMemory},
 		{"length", Input{Reader: io.MultiReader(strings.NewReader("1\n"), iotest.ErrReader(errDisk)), Lines: true}, errDisk},
 	} {

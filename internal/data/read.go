@@ -1,0 +1,86 @@
+package data
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/library"
+)
+
+// read makes one pass over a file, and adds to an error the file's name and what to do about it.
+func (t toolset) read(ctx context.Context, lib *library.Library, name string, pass func(jsonq.Input) error) error {
+	file, err := open(ctx, lib, name)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	defer file.Close()
+	in := inputOf(name, file)
+	in.Limits = t.limits
+	switch err := pass(in); {
+	case errors.Is(err, jsonq.ErrMemory):
+		return fmt.Errorf("%s: %w (--data-memory-mb); begin expr with a path such as $.items[*] so that it streams, "+
+			"and use json_stat for sums and groups, or narrow the items first, as in map(.city) | unique", name, err)
+	case errors.Is(err, jsonq.ErrTime):
+		return fmt.Errorf("%s: %w (--data-timeout)", name, err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// inputOf looks at the beginning of a file to tell how its values are laid out.
+func inputOf(name string, file io.Reader) jsonq.Input {
+	const headSize = 128 << 10
+	text := bufio.NewReaderSize(document.Text(file), headSize)
+	head, _ := text.Peek(headSize) // a failing read fails again in the pass
+	head = bytes.TrimSpace(head)
+	if bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n') {
+		return jsonq.Input{Reader: newlines{text}, Lines: hasLines(name, head, "\r")}
+	}
+	return jsonq.Input{Reader: text, Lines: hasLines(name, head, "\n")}
+}
+
+// hasLines tells JSONL from JSON by the extension, unless the first line shows that to be wrong: many database
+// exports are JSONL in a .json file, and the reverse happens too.
+func hasLines(name string, head []byte, lineEnd string) bool {
+	first, _, several := bytes.Cut(head, []byte(lineEnd))
+	switch {
+	case several && jsontext.Value(first).IsValid(jsontext.AllowDuplicateNames(true)):
+		return true
+	case several && (first[0] == '[' || string(bytes.TrimSpace(first)) == "{"):
+		return false
+	}
+	return extension(name) != ".json"
+}
+
+// newlines reads a file whose lines end in CR alone as if they ended in LF. To JSON both are just space.
+type newlines struct{ io.Reader }
+
+func (r newlines) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	for i, c := range p[:n] {
+		if c == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
+}
+
+// stream runs a query over a file. It returns the lines that were left out, or nil.
+func (t toolset) stream(
+	ctx context.Context, lib *library.Library, name string, q *jsonq.Query, columns []*jsonq.Query, visit func(jsonq.Row),
+) (broken *jsonq.Broken, err error) {
+	err = t.read(ctx, lib, name, func(in jsonq.Input) error {
+		broken, err = q.Stream(ctx, in, columns, visit)
+		return err
+	})
+	return broken, err
+}
