@@ -78,7 +78,7 @@ func (s *Spec) Reaches(method, path string, query url.Values) []*Operation {
 func (src *source) match(method, path string, query url.Values) []Match {
 	var best []Match
 	var highest []int
-	for _, o := range src.all {
+	for _, o := range src.routes().candidates(path) {
 		if !o.takes(method) || !o.mayMatch(path) {
 			continue
 		}
@@ -96,16 +96,7 @@ func (src *source) match(method, path string, query url.Values) []Match {
 
 // mayMatch cheaply rules out most operations: the key's literal parts must occur in the path, in order.
 func (o *Operation) mayMatch(path string) bool {
-	key := o.Path
-	// Nearly all keys of a large spec differ from the path before their first parameter.
-	for i := 0; i < len(key) && key[0] == '/' && key[i] != '{' && key[i] != '?' && key[i] != '#'; i++ {
-		if i == len(path) || key[i] != path[i] {
-			return false
-		}
-	}
-	if end := strings.IndexAny(key, "?#"); end >= 0 {
-		key = key[:end]
-	}
+	key, _ := o.splitKey()
 	for key != "" {
 		literal, rest, _ := strings.Cut(key, "{")
 		_, after, found := strings.Cut(path, literal)

@@ -25,14 +25,19 @@ type Part struct {
 
 // Route returns the operation's path key taken apart.
 func (o *Operation) Route() Route {
+	path, query := o.splitKey()
+	return Route{parseTemplate(path), parseTemplate(query)}
+}
+
+func (o *Operation) splitKey() (path, query string) {
 	key, _, _ := strings.Cut(o.Path, "#")
 	// RFC 6570's {?a,b} only repeats the query parameters.
 	key, _, _ = strings.Cut(key, "{?")
-	path, query, _ := strings.Cut(key, "?")
+	path, query, _ = strings.Cut(key, "?")
 	if !strings.HasPrefix(path, "/") {
 		path = "/" + path
 	}
-	return Route{parseTemplate(path), parseTemplate(query)}
+	return path, query
 }
 
 func parseTemplate(text string) Template {

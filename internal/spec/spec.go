@@ -53,6 +53,7 @@ type source struct {
 
 	parameters, responses sync.Map // document.Node → what is shared by reference
 	definitions           func() []Definition
+	routes                func() routeIndex
 }
 
 // Parse reads a spec. It fails only for a document that is no spec, saying what it seems to be.
@@ -71,7 +72,7 @@ func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 		dialect = schema.Legacy
 	}
 	src := &source{Bundle: bundle, address: address, root: root, swagger: swagger, schemas: schema.NewSet(bundle, dialect)}
-	src.definitions = sync.OnceValue(src.findDefinitions)
+	src.definitions, src.routes = sync.OnceValue(src.findDefinitions), sync.OnceValue(src.indexRoutes)
 	info := src.object(root.Get("info"))
 	s := &Spec{
 		Title:       info.Get("title").Text(),
@@ -112,7 +113,7 @@ func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
 // Redescribe returns the whole spec anew, with what describe says of each operation that has no
 // description for a model yet. Describe is given the operations of s.
 func (s *Spec) Redescribe(describe func(*Operation) string) *Spec {
-	fresh, _ := Parse(s.Bundle) // It has been parsed before.
+	fresh, _ := ParseAt(s.Bundle, s.address) // It has been parsed before.
 	for i, o := range fresh.all {
 		o.ForModel = cmp.Or(o.ForModel, strings.TrimSpace(describe(s.all[i])))
 	}
