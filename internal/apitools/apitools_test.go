@@ -218,3 +218,11 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		contains(t, fmt.Sprint(err), want)
 	}
 }
+
+func TestFixedToolIsDeniedByItsName(t *testing.T) {
+	api := replyingJSON(t, "[]").api(t, "")
+	api.Call.Policy.DenyTools = []string{"call_endpoint", "list*"}
+	names := serve(t, apitools.Options{Mode: apitools.Search}, api).names()
+	lacks(t, names, "call_endpoint")
+	contains(t, names, "read_endpoint", "list_endpoints")
+}

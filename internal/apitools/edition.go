@@ -51,6 +51,10 @@ func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
 		})
 	}
 	e.set.Tools = append(t.pickTools(e), t.proxy.QueryTool())
+	// A fixed tool such as call_endpoint is denied by its whole name, as a pattern is meant for operations.
+	e.set.Tools = slices.DeleteFunc(e.set.Tools, func(fixed tool.Tool) bool {
+		return slices.ContainsFunc(given, func(api API) bool { return slices.Contains(api.Call.Policy.DenyTools, fixed.Name) }) && e.mode == Search
+	})
 	e.set.Instructions, e.set.Resources = e.instructions(t.proxy.Prefix), e.resources()
 	return e, nil
 }

@@ -16,11 +16,6 @@ func (o Options) checkScoped(schemes []*spec.Scheme) error {
 	if len(o.Names) < 2 {
 		return nil
 	}
-	for _, other := range o.Names {
-		if other != o.Name && identifier(other) == identifier(o.Name) {
-			return fmt.Errorf("the specs %q and %q would read the same credential variables; name one otherwise with --spec NAME=FILE", o.Name, other)
-		}
-	}
 	// A nameless scheme of each kind stands for the general variables, whichever spec might read them.
 	schemes = slices.Concat(schemes, []*spec.Scheme{{}, {Type: spec.APIKey}, {Type: spec.OAuth2}, {HTTPScheme: "basic"}})
 	unscoped := map[string]error{}

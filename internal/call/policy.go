@@ -64,7 +64,13 @@ func (c *Client) Shows(op *spec.Operation) bool { return c.hiddenBy(op) == "" }
 // hiddenBy names the rule that hides an operation, if one does.
 func (c *Client) hiddenBy(op *spec.Operation) string {
 	p := &c.Policy
-	named := func(pattern string) bool { return matchesName(pattern, c.toolName(op)) }
+	named := func(pattern string) bool {
+		// No tool's name has these, so the pattern can only mean an operationId such as repos/delete.
+		if strings.ContainsAny(pattern, "/.: ") {
+			return matchesName(pattern, op.ID)
+		}
+		return matchesName(pattern, c.toolName(op))
+	}
 	switch {
 	case op.Hidden:
 		return "the spec"

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/auth"
+	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -138,6 +140,13 @@ func TestWebhookFailsClosed(t *testing.T) {
 		equal(t, "refused", errors.Is(err, ErrRefused), true)
 	}
 	equal(t, "requests", api.targets(), "")
+}
+
+func TestPatternsMayNameOperationIDs(t *testing.T) {
+	s := spectest.Parse(t, "{openapi: 3.1.0, paths: {/t: {delete: {operationId: repos/delete}}}}")
+	c, err := New(s, func(*spec.Operation) string { return "repos_delete" }, Options{Policy: Policy{DenyTools: []string{"repos/*"}}})
+	equal(t, "error", err, nil)
+	equal(t, "shown", c.Shows(s.Operations[0]), false)
 }
 
 func TestToolPatterns(t *testing.T) {

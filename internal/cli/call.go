@@ -79,7 +79,11 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 		return p.print(command)
 	}
 	tools := toolset.Set().Tools
-	result := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == proxy.CallEndpoint })].Call(ctx, encoded)
+	at := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == proxy.CallEndpoint })
+	if at < 0 {
+		return usageError("--deny-tools rules out %s, which this command uses; to allow reads alone, pass --read-only", proxy.CallEndpoint)
+	}
+	result := tools[at].Call(ctx, encoded)
 	envelope, err := document.ParseJSON("", []byte(result.Text))
 	if err != nil {
 		return errors.New(inShellTerms(result.Text))
