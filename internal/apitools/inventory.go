@@ -2,10 +2,12 @@ package apitools
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/auth"
+	"github.com/apishelf/apishelf/internal/call"
 	"github.com/apishelf/apishelf/internal/proxy"
 	"github.com/apishelf/apishelf/internal/spec"
 )
@@ -76,4 +78,15 @@ func (t *Toolset) Curl(ctx context.Context, arguments jsontext.Value) (string, e
 func (t *Toolset) Find(endpoint string) (*spec.Operation, error) {
 	_, match, err := proxy.Find(t.edition().apis, endpoint)
 	return match.Operation, err
+}
+
+// HasName reports whether a policy's pattern matches the tool name of any operation, allowed or not.
+func (t *Toolset) HasName(pattern string) bool {
+	e := t.edition()
+	for i, api := range e.given {
+		if slices.ContainsFunc(api.Spec.Operations, func(o *spec.Operation) bool { return call.MatchesName(pattern, e.apis[i].ToolName(o)) }) {
+			return true
+		}
+	}
+	return false
 }

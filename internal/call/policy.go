@@ -67,9 +67,9 @@ func (c *Client) hiddenBy(op *spec.Operation) string {
 	named := func(pattern string) bool {
 		// No tool's name has these, so the pattern can only mean an operationId such as repos/delete.
 		if strings.ContainsAny(pattern, "/.: ") {
-			return matchesName(pattern, op.ID)
+			return MatchesName(pattern, op.ID)
 		}
-		return matchesName(pattern, c.toolName(op))
+		return MatchesName(pattern, c.toolName(op))
 	}
 	switch {
 	case op.Hidden:
@@ -103,8 +103,8 @@ func containsFold(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// matchesName takes a star for any text, and every other character as itself.
-func matchesName(pattern, name string) bool {
+// MatchesName takes a star for any text, and every other character as itself.
+func MatchesName(pattern, name string) bool {
 	head, pattern, starred := strings.Cut(pattern, "*")
 	name, found := strings.CutPrefix(name, head)
 	if !starred || !found {

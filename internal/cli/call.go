@@ -76,6 +76,11 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 		if err != nil {
 			return errors.New(inShellTerms(err.Error()))
 		}
+		if p.format == formatJSON {
+			return printJSON(p, struct {
+				Curl string `json:"curl"`
+			}{command})
+		}
 		return p.print(command)
 	}
 	tools := toolset.Set().Tools

@@ -100,7 +100,7 @@ func (p *program) assign(groups map[spec.Location]fields, op *spec.Operation, pa
 		given[s] = append(given[s], value)
 	}
 	for s, values := range given {
-		value, err := p.slotValue(s.schema.Shape(), values)
+		value, err := p.slotValue(s, values)
 		if err != nil {
 			return err
 		}
@@ -125,17 +125,23 @@ func slotFor(name string, slots []slot, groups map[spec.Location]fields) (slot, 
 	return slot{}, usageError("the endpoint has no parameter or body field %q%s", name, suggest.Hint(name, names))
 }
 
-// slotValue leaves values as strings, which the engine reads as the schema's type.
-func (p *program) slotValue(shape *schema.Shape, values []string) (jsontext.Value, error) {
+// slotValue leaves most values as strings, which the engine reads as the schema's type.
+func (p *program) slotValue(s slot, values []string) (jsontext.Value, error) {
+	shape := s.schema.Shape()
 	allowed := shape.Allowed()
+	// A parameter without a type is sent as it was typed.
+	mayBeJSON := s.group == inBody || shape.Types != 0 || len(shape.Unions) > 0
 	listed := len(values) > 1 || allowed.Has(schema.Array) && !allowed.Has(schema.String|schema.Object|schema.Integer|schema.Number) &&
 		!strings.HasPrefix(values[0], "[")
 	items := make([]jsontext.Value, len(values))
 	for i, value := range values {
 		var err error
-		if strings.HasPrefix(value, "@") && slices.Contains([]string{shape.Format, shape.Items.Shape().Format}, "binary") {
+		switch {
+		case strings.HasPrefix(value, "@") && slices.Contains([]string{shape.Format, shape.Items.Shape().Format}, "binary"):
 			items[i], err = p.binary(value)
-		} else {
+		case mayBeJSON && !listed && isOtherChoice(allowed, jsontext.Value(value)):
+			items[i] = jsontext.Value(value)
+		default:
 			items[i], err = json.Marshal(value)
 		}
 		if err != nil {
@@ -146,6 +152,15 @@ func (p *program) slotValue(shape *schema.Shape, values []string) (jsontext.Valu
 		return json.Marshal(items)
 	}
 	return items[0], nil
+}
+
+// isOtherChoice reports whether a value is JSON of a type that the schema allows beside a string.
+// The engine would keep it a string, and a shell has no other way to say what is meant.
+func isOtherChoice(allowed schema.Types, value jsontext.Value) bool {
+	types := map[jsontext.Kind]schema.Types{
+		'{': schema.Object, '[': schema.Array, '0': schema.Integer | schema.Number, 't': schema.Boolean, 'f': schema.Boolean,
+	}
+	return allowed.Has(schema.String) && value.IsValid() && allowed.Has(types[value.Kind()])
 }
 
 func (p *program) binary(given string) (jsontext.Value, error) {

@@ -98,10 +98,20 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 	}
 	for _, command := range append([]*cli.Command{root}, root.Commands...) {
 		command.Description, command.OnUsageError = helpText(command.Name), explainUsage
+		command.CommandNotFound = showHelp
 		// "help" is a word to search for, and a header or a jq expression may hold commas.
 		command.HideHelpCommand, command.SliceFlagSeparator = command != root, "\n"
 	}
 	return root
+}
+
+// showHelp answers a --help that follows arguments, which the parser takes for a topic.
+func showHelp(ctx context.Context, command *cli.Command, _ string) {
+	if root := command.Root(); command == root {
+		_ = cli.ShowRootCommandHelp(root) // Neither fails for a command that exists.
+	} else {
+		_ = cli.ShowCommandHelp(ctx, root, command.Name)
+	}
 }
 
 func helpText(name string) string {

@@ -46,6 +46,7 @@ func (p *program) clientConfigCommand() *cli.Command {
 			if remote, err := p.hosting.settle(0); remote || err != nil {
 				return usageError("a client starts the server on stdio; for one on a port, give the client its URL, which ends in /mcp")
 			}
+			p.warnOfAbsentFiles(slices.Concat(p.specs, args[1:], []string{p.libraries.File}))
 			server := clientServer{Args: append(p.serverArguments(command), p.withoutSecrets("the repository", absolutePaths(args[1:]))...)}
 			if server.Command, err = os.Executable(); err != nil {
 				return err
@@ -115,12 +116,26 @@ func (p *program) serverArguments(command *cli.Command) []string {
 	return args
 }
 
+// warnOfAbsentFiles catches now a slip that would otherwise show only in the client's log.
+func (p *program) warnOfAbsentFiles(values []string) {
+	for _, value := range values {
+		_, path := cutPathName(value)
+		if _, err := os.Stat(path); err != nil && path != "" && !isRemote(path) {
+			p.tell("warning: %s does not exist", path)
+		}
+	}
+}
+
+func isRemote(location string) bool {
+	return strings.Contains(location, "://") || strings.HasPrefix(location, "git@")
+}
+
 // absolutePaths keeps a NAME= in front, and leaves URLs as they are.
 func absolutePaths(values []string) []string {
 	values = slices.Clone(values)
 	for i, value := range values {
 		_, path := cutPathName(value)
-		if absolute, err := filepath.Abs(path); err == nil && !strings.Contains(path, "://") && !strings.HasPrefix(path, "git@") {
+		if absolute, err := filepath.Abs(path); err == nil && !isRemote(path) {
 			values[i] = strings.TrimSuffix(value, path) + absolute
 		}
 	}

@@ -70,7 +70,7 @@ func (p *program) doctorCommand() *cli.Command {
 			}
 			defer o.close()
 			c := p.examine(ctx, o)
-			c.Notes = append(c.Notes, p.idleFlags(command, o)...)
+			c.Notes = append(c.Notes, p.slips(command, o)...)
 			if p.format == formatJSON {
 				err = printJSON(p, c)
 			} else {
@@ -88,6 +88,9 @@ func (p *program) examine(ctx context.Context, o *offer) *checkup {
 	c := &checkup{Transport: "stdio", Cache: o.cache.Dir, Notes: o.notes}
 	if o.remote {
 		c.Transport = fmt.Sprintf("HTTP on %s, port %d", p.hosting.Host, p.hosting.Port)
+		if err := p.hosting.Check(); err != nil {
+			c.Problems = append(c.Problems, err.Error())
+		}
 	}
 	for _, set := range o.sets() {
 		c.Toolsets = append(c.Toolsets, toolsetReport{set.name, toolNames(set.Set)})
@@ -159,7 +162,7 @@ func (c *checkup) String() string {
 		line("\nspec %s: %s\n  from: %s", s.Name, s.Title, s.Location)
 		line("  operations: %d allowed of %d\n  base URL: %s", s.Allowed, s.Operations, cmp.Or(suggest.List(s.BaseURLs, 5), "none"))
 		for _, credential := range s.Credentials {
-			if scheme := cmp.Or(credential.Scheme, "(the spec declares none)"); len(credential.Set) > 0 {
+			if scheme := cmp.Or(credential.Scheme, "bearer (the spec declares none)"); len(credential.Set) > 0 {
 				line("  credential %s: set in %s", scheme, strings.Join(credential.Set, ", "))
 			} else {
 				line("  credential %s: missing\n    looked for %s", scheme, strings.Join(credential.Unset, ", "))

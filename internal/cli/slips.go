@@ -17,6 +17,11 @@ func (p *program) slips(command *cli.Command, o *offer) []string {
 	if o.toolset == nil {
 		return slips
 	}
+	for _, pattern := range p.policy.DenyTools {
+		if !o.toolset.HasName(pattern) {
+			slips = append(slips, fmt.Sprintf("--deny-tools: %s matches no tool's name, so it denies nothing", pattern))
+		}
+	}
 	for _, summary := range o.toolset.Summaries() {
 		if all := len(summary.Spec.Operations); all > 0 && len(summary.Allowed.Operations) == 0 {
 			slips = append(slips, fmt.Sprintf("%s: the policy allows none of %s; check its tags, methods, paths and patterns", summary.Name, prose.Count(all, "operation")))
@@ -65,8 +70,6 @@ func (p *program) whyIdle(name, heading string, o *offer) string {
 		return "without a library; give one with --config"
 	case is("transform-timeout-ms") && p.transform == "":
 		return "without --response-transform"
-	case is("rate-burst") && p.hosting.RateLimit == 0:
-		return "without --rate-limit"
 	case is("max-sessions", "session-ttl-ms", "sse-max-sessions", "sse-session-ttl-ms") && p.hosting.Stateless:
 		return "with --stateless"
 	case is("cache-path") && p.cacheDir != "":

@@ -80,7 +80,9 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-func (o Options) check() error {
+// Check reports options that contradict each other or would leave the server open.
+func (o Options) Check() error {
+	o = o.withDefaults()
 	authenticates := o.Token != "" || o.OIDCIssuer != ""
 	switch {
 	case (o.OIDCIssuer == "") != (o.OIDCAudience == ""):

@@ -56,7 +56,7 @@ type Server struct {
 // then call [Server.Serve].
 func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Server, error) {
 	opts = opts.withDefaults()
-	if err := opts.check(); err != nil {
+	if err := opts.Check(); err != nil {
 		return nil, err
 	}
 	s := &Server{

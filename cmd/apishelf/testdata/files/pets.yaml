@@ -87,6 +87,7 @@ components:
         id: {type: integer}
         name: {type: string}
         tags: {type: array, items: {type: string}}
+        notes: {anyOf: [{type: object}, {type: string}]}
         owner: {$ref: "#/components/schemas/Owner"}
     Owner:
       type: object
