@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ type client struct {
 //
 //	mcp start [NAME=VALUE…] ARGS…   start a server; it prints the name and the instructions
 //	mcp tools                       list the tools with their descriptions
-//	mcp call TOOL JSON              with ! in front, the result must be an error
+//	mcp call TOOL JSON              with ! in front, the result must be an error; a handle in it becomes $HANDLE
 //	mcp read URI                    read a resource
 //	mcp changed                     wait for the notice that the tools have changed
 //	mcp stop                        end the server; it prints its standard error
@@ -46,7 +47,11 @@ func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
 	case "call":
 		result, err := c.CallTool(ctx, &mcp.CallToolParams{Name: args[1], Arguments: json.RawMessage(args[2])})
 		ts.Check(err)
-		fmt.Fprintln(ts.Stdout(), result.Content[0].(*mcp.TextContent).Text)
+		text := result.Content[0].(*mcp.TextContent).Text
+		fmt.Fprintln(ts.Stdout(), text)
+		if handle := regexp.MustCompile(`"handle":"([^"]+)"`).FindStringSubmatch(text); handle != nil {
+			ts.Setenv("HANDLE", handle[1])
+		}
 		if result.IsError != wantError {
 			ts.Fatalf("isError is %t", result.IsError)
 		}

@@ -90,7 +90,7 @@ func (u *upstream) getPet(w http.ResponseWriter, r *http.Request) string {
 	case "stalled":
 		<-r.Context().Done()
 	case "large":
-		name = strings.Repeat("x", 50_000)
+		name = strings.Repeat("x", 600_000)
 	case "odd":
 		return `{"name":7}`
 	case "mirror":

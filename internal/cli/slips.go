@@ -58,7 +58,7 @@ func (p *program) whyIdle(name, heading string, o *offer) string {
 	case is("watch-spec", "spec-header") && len(p.specs) == 0:
 		return "without a --spec"
 	case o.toolset == nil && (heading == "Calling" || heading == "Policy" || is("header", "auth-scope", "token-url", "client-cert", "client-key",
-		"tools", "tool-name-template", "tool-name-separator", "descriptions", "strict", "forward-header")):
+		"tools", "tool-name-template", "tool-name-separator", "descriptions", "strict", "result-ttl", "max-stored-mb", "forward-header")):
 		return "without an API to call; give one with --spec"
 	case is("limit") && !o.has("explore") && !o.searches():
 		return "without the tools that search a spec"
@@ -68,7 +68,7 @@ func (p *program) whyIdle(name, heading string, o *offer) string {
 		return "without the data toolset"
 	case is("update-interval") && len(o.config.Libraries) == 0:
 		return "without a library; give one with --config"
-	case is("transform-timeout-ms") && p.transform == "":
+	case is("transform-timeout-ms", "transform-memory-mb") && p.transform == "":
 		return "without --response-transform"
 	case is("max-sessions", "session-ttl-ms", "sse-max-sessions", "sse-session-ttl-ms") && p.hosting.Stateless:
 		return "with --stateless"
