@@ -9,6 +9,10 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
+// Instructions teach a model how the tools work together.
+const Instructions = "API reference: find a symbol with search_api, or browse with get_api_index; " +
+	"get_api_type lists a type's members, and get_api_member gives one in full."
+
 // scope is the part of every input that narrows where to look.
 type scope struct {
 	library.Argument
@@ -17,7 +21,7 @@ type scope struct {
 
 type indexInput struct {
 	scope
-	Page int `json:"page" min:"1"`
+	Page int `json:"page" min:"1" doc:"Page of a long answer"`
 }
 
 type typeInput struct {
@@ -27,13 +31,13 @@ type typeInput struct {
 
 type memberInput struct {
 	typeInput
-	MemberName string `json:"member_name" required:"true"`
+	MemberName string `json:"member_name" required:"true" doc:"Its name, or \"constructor\""`
 }
 
 type searchInput struct {
 	Query string `json:"query" required:"true" doc:"Words, a name, or a pattern for names such as Get*|Set*"`
 	scope
-	Offset int `json:"offset" min:"0"`
+	Offset int `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
 // Tools returns the API reference tools for the libraries on shelf. It reads no file.

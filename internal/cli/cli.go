@@ -38,6 +38,8 @@ type program struct {
 	// secrets holds every credential that the program has read. Err and log never show one.
 	secrets *auth.Secrets
 	log     *slog.Logger
+	// urlSources are the names of the config's url sources, which --spec-header can be meant for.
+	urlSources []string
 	// terminal says which of the streams a person is at.
 	terminal struct{ in, out, err bool }
 	// interrupted is closed when the user asks the program to stop.

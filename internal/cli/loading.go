@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/httpclient"
@@ -52,7 +53,7 @@ func (p *program) specAccess(s scope) (source.Access, error) {
 	if err != nil {
 		return access, err
 	}
-	if access.Header, err = p.scopedHeader(s, "spec-header", p.specHeaders); err != nil {
+	if access.Header, err = p.specHeader(s.name); err != nil {
 		return access, err
 	}
 	cert, certErr := s.value("client-cert", p.clientCerts)
@@ -61,6 +62,19 @@ func (p *program) specAccess(s scope) (source.Access, error) {
 		access.Client, err = httpclient.New(httpclient.Options{CACert: p.caCert, ClientCert: cert, ClientKey: key})
 	}
 	return access, err
+}
+
+// specHeader returns the header for fetching a --spec, or a url source of the config, by its name.
+func (p *program) specHeader(name string) (http.Header, error) {
+	s := scope{name, slices.Clone(p.urlSources)}
+	for _, a := range p.nameAPIs(nil) {
+		s.all = append(s.all, a.Name)
+	}
+	header, err := p.scopedHeader(s, "spec-header", p.specHeaders)
+	if at := slices.Index(s.all, name); len(header) > 0 && slices.Contains(s.all[at+1:], name) {
+		return nil, usageError("--spec-header: several specs are called %q; give each a name of its own", name)
+	}
+	return header, err
 }
 
 func (p *program) scopedHeader(s scope, flag string, values []string) (http.Header, error) {

@@ -55,7 +55,7 @@ func (p *program) whyIdle(name, heading string, o *offer) string {
 		return "on stdio; it is for a server with a --port"
 	case is("spec") && o.toolset == nil:
 		return "unless --toolsets includes api"
-	case is("watch-spec", "spec-header") && len(p.specs) == 0:
+	case len(p.specs) == 0 && (is("watch-spec") || is("spec-header") && len(p.urlSources) == 0):
 		return "without a --spec"
 	case o.toolset == nil && (heading == "Calling" || heading == "Policy" || is("header", "auth-scope", "token-url", "client-cert", "client-key",
 		"tools", "tool-name-template", "tool-name-separator", "descriptions", "strict", "result-ttl", "max-stored-mb", "forward-header")):

@@ -70,9 +70,15 @@ func (p *program) openOffer(ctx context.Context, docsFolder string) (*offer, err
 	}
 	token := os.Getenv("GITHUB_TOKEN")
 	p.secrets.Add(token)
-	o.libraries, err = library.Open(o.config, library.Options{Cache: o.cache, Client: access.Client, RefHosts: access.RefHosts, GitHubToken: token})
+	p.urlSources = o.config.URLSources()
+	o.libraries, err = library.Open(o.config, library.Options{
+		Cache: o.cache, Client: access.Client, Header: p.specHeader, RefHosts: access.RefHosts, GitHubToken: token,
+	})
 	if err != nil {
 		return nil, err
+	}
+	if p.once {
+		o.libraries.Wait(ctx)
 	}
 	if err = p.addAPIs(ctx, o); err == nil {
 		err = p.addOthers(o, access)
@@ -128,8 +134,8 @@ func (p *program) addOthers(o *offer, access source.Access) error {
 		kind               library.Kind
 		tools              func(library.Shelf) []tool.Tool
 	}{
-		{"docs", "", library.Docs, docs.Tools},
-		{"apiref", "", library.API, apiref.Tools},
+		{"docs", docs.Instructions, library.Docs, docs.Tools},
+		{"apiref", apiref.Instructions, library.API, apiref.Tools},
 		{"schema", schemas.Instructions, library.Schema, schemas.Tools},
 	} {
 		shelf := o.libraries.Shelf(set.kind)

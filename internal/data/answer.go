@@ -1,22 +1,37 @@
 package data
 
 import (
+	"context"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // fit returns as JSON the answer with the most entries, up to total, that is within the budget.
-func fit[Answer any](budget tool.Budget, total int, answer func(n int) Answer) (result tool.Result, err error) {
-	result.Text = budget.Most(total, func(n int) string {
+func fit[Answer any](ctx context.Context, lib *library.Library, total int, answer func(n int) Answer) (result tool.Result, err error) {
+	whole := struct {
+		Answer Answer `json:",embed"`
+		Stale  string `json:"stale,omitzero"`
+	}{Stale: lib.Notice()}
+	result.Text = tool.RequestFrom(ctx).Budget.Most(total, func(n int) string {
 		var text []byte
+		whole.Answer = answer(n)
 		// What was read from a file is passed on as it is, repeated names included.
-		text, err = json.Marshal(answer(n), json.Deterministic(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		text, err = json.Marshal(whole, json.Deterministic(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 		return string(text)
 	})
 	return result, err
+}
+
+// fitText is fit for an answer in lines of text.
+func fitText(ctx context.Context, lib *library.Library, total int, answer func(n int) string) (tool.Result, error) {
+	return lib.Answer(ctx, func(ctx context.Context) (string, error) {
+		return tool.RequestFrom(ctx).Budget.Most(total, answer), nil
+	})
 }
 
 // keep returns a compact copy of v of at most size characters, if that is not 0, and whether it is shortened.

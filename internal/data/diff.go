@@ -85,5 +85,5 @@ func (t toolset) diff(ctx context.Context, lib *library.Library, in diffInput) (
 			return tool.Result{}, err
 		}
 	}
-	return fit(budget, c.longest(), c.first)
+	return fit(ctx, lib, c.longest(), c.first)
 }

@@ -45,7 +45,7 @@ func (t toolset) query(ctx context.Context, lib *library.Library, in queryInput)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return fit(budget, len(page.results), func(n int) queryAnswer {
+	return fit(ctx, lib, len(page.results), func(n int) queryAnswer {
 		return queryAnswer{Count: page.count, Showing: n, Broken: broken, Results: page.results[:n], Note: page.note(n)}
 	})
 }

@@ -46,13 +46,13 @@ func (t toolset) schema(ctx context.Context, lib *library.Library, in schemaInpu
 	if broken != nil {
 		warning = fmt.Sprintf("Broken lines, left out: %d (%s)\n", broken.Count, strings.Join(broken.First, "; "))
 	}
-	return tool.Text(tool.RequestFrom(ctx).Budget.Most(len(paths.lines), func(n int) string {
+	return fitText(ctx, lib, len(paths.lines), func(n int) string {
 		text := warning + strings.Join(paths.lines[:n], "\n")
 		if n < len(paths.lines) {
 			text += fmt.Sprintf("\n… %d more paths (%d in all); lower depth to see the upper levels whole", len(paths.lines)-n, len(paths.lines))
 		}
 		return text
-	})), nil
+	})
 }
 
 // A pathList writes an outline as one line for each path, in the form that expr takes.

@@ -60,7 +60,7 @@ func (t toolset) stat(ctx context.Context, lib *library.Library, in statInput) (
 		answer.Note = "No item has a number at " + in.Value + "; json_schema shows the paths, and expr selects the items."
 	}
 	groups := stats.largest(budget, countOnly)
-	return fit(budget, len(groups), func(n int) statAnswer {
+	return fit(ctx, lib, len(groups), func(n int) statAnswer {
 		shown := answer
 		if shown.Groups = groups[:n]; n < shown.GroupCount {
 			shown.Note = "Only the largest groups fit; narrow expr for the others."

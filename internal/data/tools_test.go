@@ -98,7 +98,7 @@ func TestSeveralFolders(t *testing.T) {
 	b := newBench(t, "one/a.json", "[1]", "two/a.json", "[2]", "two/b.json", "[3]")
 	b.shelf.Libraries[0].Folders = nil
 	for _, name := range []string{"gone", "one", "two"} {
-		b.shelf.Libraries[0].Folders = append(b.shelf.Libraries[0].Folders, library.DiskFolder(filepath.Join(b.dir, name)))
+		b.shelf.Libraries[0].Folders = append(b.shelf.Libraries[0].Folders, library.FolderShelf(filepath.Join(b.dir, name)).Libraries[0].Folders...)
 	}
 	b.expect("list_data_files", `{}`, "…*: 2\na.json (3 B)\nb.json (3 B)\nwarning: …*gone is unavailable…*")
 	b.expect("json_query", `{"file":"a.json"}`, `…*"results":[1]}`)

@@ -10,18 +10,22 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
+// Instructions teach a model how the tools work together.
+const Instructions = "Documentation: find sections with search_docs, or browse with get_doc_index and get_file_toc; " +
+	"then read only those with get_chapters."
+
 type indexInput struct{ library.Argument }
 
 type subIndexInput struct {
 	library.Argument
 	Path   string `json:"path" required:"true" doc:"Folder, as the index shows it"`
-	Offset int    `json:"offset" min:"0"`
+	Offset int    `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
 type fileInput struct {
 	library.Argument
-	FilePath string `json:"file_path" required:"true"`
-	Page     int    `json:"page" min:"1"`
+	FilePath string `json:"file_path" required:"true" doc:"As the index or a search shows it"`
+	Page     int    `json:"page" min:"1" doc:"Page of a long answer"`
 }
 
 type tocInput struct {
@@ -38,7 +42,7 @@ type searchInput struct {
 	library.Argument
 	Query       string `json:"query" required:"true" doc:"Words, a \"quoted phrase\" or a regular expression"`
 	PathPattern string `json:"path_pattern" doc:"Folder, file or glob, such as guides/**/*.md"`
-	Offset      int    `json:"offset" min:"0"`
+	Offset      int    `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
 // Tools returns the documentation tools for the libraries on shelf. It reads no file.

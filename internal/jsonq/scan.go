@@ -118,7 +118,7 @@ func scanString(b []byte, i int) int {
 	for i++; i < len(b); {
 		if i+8 <= len(b) {
 			// Eight bytes at a time, find the first quote, backslash, control character or byte beyond ASCII.
-			w := binary.LittleEndian.Uint64(b[i:])
+			w := binary.LittleEndian.Uint64(b[i : i+8])
 			special := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w) & highs
 			if special == 0 {
 				i += 8

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -62,73 +61,4 @@ func (s *Set) listLibraries(context.Context, struct{}) (tool.Result, error) {
 		}
 	}
 	return tool.Text(strings.Join(lines, "\n")), nil
-}
-
-// failure returns what is known to be wrong with the source, without waiting for it.
-func (src *openSource) failure() error {
-	var err error
-	switch {
-	case src.feed != nil:
-		err = src.feed.Err()
-	case src.checkout != nil:
-		err = src.checkout.Err()
-	default:
-		_, err = src.folder.root(context.Background())
-		return err
-	}
-	if err != nil {
-		return fmt.Errorf("the last refresh of %s failed: %w", src.label, err)
-	}
-	return nil
-}
-
-// A State says how one source is doing.
-type State struct {
-	Library string
-	Kind    Kind
-	// Type is disk, github or url. Origin holds no secret.
-	Type, Origin string
-	// Content is what is served, such as "12 files"; it is empty if the source is down.
-	Content string
-	// Problems are why the source is down, stale or incomplete.
-	Problems []error
-}
-
-// States waits for each source's first clone or fetch, and reports on it.
-func (s *Set) States(ctx context.Context) []State {
-	var states []State
-	for _, lib := range s.libraries {
-		for _, src := range lib.sources {
-			state := State{Library: lib.name, Kind: src.Kind, Type: src.Type, Origin: src.label}
-			state.Content, state.Problems = src.inspect(ctx)
-			states = append(states, state)
-		}
-	}
-	return states
-}
-
-func (src *openSource) inspect(ctx context.Context) (content string, problems []error) {
-	// The outcomes show below, as the source's failure.
-	if src.feed != nil {
-		_, _ = src.feed.Wait(ctx)
-	} else if src.checkout != nil {
-		_ = src.checkout.Wait(ctx)
-	}
-	if src.Kind == Schema {
-		var docs []*Document
-		if docs, problems = src.documents(ctx); len(docs) == 0 && len(problems) > 0 {
-			return "", problems
-		}
-		content = prose.Count(len(docs), "schema")
-	} else {
-		listing, err := src.folder.List(ctx)
-		if err != nil {
-			return "", []error{err}
-		}
-		content, problems = prose.Count(len(listing.Files), "file"), listing.Problems
-	}
-	if err := src.failure(); err != nil {
-		problems = append([]error{err}, problems...)
-	}
-	return content, problems
 }

@@ -90,9 +90,10 @@ func (l *Library) Documents(ctx context.Context) (docs []*Document, problems []e
 	taken := names{}
 	for _, src := range l.sources {
 		found, failed := src.documents(ctx)
+		notice := src.notice()
 		for _, doc := range found {
 			named := *doc
-			named.Name = taken.first(doc.Name, doc.File)
+			named.Name, named.Notice = taken.first(doc.Name, doc.File), cmp.Or(doc.Notice, notice)
 			docs = append(docs, &named)
 		}
 		problems = append(problems, failed...)
@@ -108,10 +109,15 @@ func (src *openSource) documents(ctx context.Context) ([]*Document, []error) {
 	if err != nil {
 		return nil, []error{fmt.Errorf("source %s is unavailable: %w", src.label, err)}
 	}
-	u, _ := url.Parse(src.Origin) // The config has been checked.
-	doc := newDocument(path.Base(cmp.Or(strings.Trim(u.Path, "/"), u.Hostname())), loaded)
+	doc := newDocument(src.lastSegment(), loaded)
 	doc.Name = cmp.Or(src.Name, doc.Name)
 	return []*Document{doc}, nil
+}
+
+// lastSegment is what stands for the file name of a url source.
+func (s sourceConfig) lastSegment() string {
+	u, _ := url.Parse(s.Origin) // The config has been checked.
+	return path.Base(cmp.Or(strings.Trim(u.Path, "/"), u.Hostname()))
 }
 
 // names hands out each name once.

@@ -35,9 +35,9 @@ type Folder struct {
 	checking bool
 }
 
-// DiskFolder returns the folder at path, which need not exist yet. If path is
+// diskFolder returns the folder at path, which need not exist yet. If path is
 // a file, the folder holds that file alone.
-func DiskFolder(path string) *Folder {
+func diskFolder(path string) *Folder {
 	return &Folder{label: path, locate: func(context.Context) (string, error) { return filepath.Abs(path) }}
 }
 

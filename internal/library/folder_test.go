@@ -55,7 +55,7 @@ func TestFolderIsConfined(t *testing.T) {
 			t.Skip("no symbolic links here:", err)
 		}
 	}
-	folder := DiskFolder(filepath.Join(dir, "docs"))
+	folder := diskFolder(filepath.Join(dir, "docs"))
 	if got := paths(t, folder); got != "a.md in.md sub/b.md" {
 		t.Errorf("listed %s", got)
 	}
@@ -66,7 +66,7 @@ func TestFolderIsConfined(t *testing.T) {
 		}
 	}
 
-	single := DiskFolder(filepath.Join(dir, "secret.md"))
+	single := diskFolder(filepath.Join(dir, "secret.md"))
 	fsys, _ = single.FS(t.Context())
 	if _, err := fs.ReadFile(fsys, "docs/a.md"); err == nil || paths(t, single) != "secret.md" {
 		t.Errorf("a folder of one file lists %q, and reading beside it gives %v", paths(t, single), err)
@@ -75,7 +75,7 @@ func TestFolderIsConfined(t *testing.T) {
 
 func TestListingFollowsTheDisk(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "docs")
-	folder := DiskFolder(dir)
+	folder := diskFolder(dir)
 	if got := paths(t, folder); !strings.Contains(got, "does not exist") {
 		t.Errorf("before the folder exists: %s", got)
 	}
@@ -100,7 +100,7 @@ func TestLargeFolderNoticesChanges(t *testing.T) {
 	for i := range smallFolder + 1 {
 		write(t, dir, fmt.Sprintf("part%d/%d.md", i%3, i), "text")
 	}
-	folder := DiskFolder(dir)
+	folder := diskFolder(dir)
 	defer folder.Close()
 	paths(t, folder)
 	write(t, dir, "part1/new/watched.md", "text")
@@ -127,7 +127,7 @@ func BenchmarkList(b *testing.B) {
 		}
 	})
 	b.Run("unchanged", func(b *testing.B) {
-		folder := DiskFolder(dir)
+		folder := diskFolder(dir)
 		defer folder.Close()
 		for b.Loop() {
 			_, _ = folder.List(b.Context())

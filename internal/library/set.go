@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -21,6 +22,8 @@ type Options struct {
 	Cache source.Options
 	// Client fetches url sources; nil means the default settings.
 	Client *httpclient.Client
+	// Header, if set, gives the header for fetching one of [Config.URLSources].
+	Header func(name string) (http.Header, error)
 	// RefHosts are the hosts that schemas may refer to.
 	RefHosts httpclient.Hosts
 	// GitHubToken is offered to github.com alone.
@@ -78,7 +81,7 @@ func Open(config *Config, opts Options) (*Set, error) {
 		open := &configured{name: lib.Name, description: lib.Description, byKind: map[Kind]*Library{}}
 		s.libraries = append(s.libraries, open)
 		for _, sc := range lib.Sources {
-			src, err := s.openSource(sc)
+			src, err := s.openSource(lib.Name, sc)
 			if err != nil {
 				s.Close()
 				return nil, err
@@ -94,13 +97,13 @@ func duration(count *float64, unit time.Duration) time.Duration {
 	return time.Duration(min(*count*float64(unit), float64(year)))
 }
 
-func (s *Set) openSource(config sourceConfig) (src *openSource, err error) {
+func (s *Set) openSource(library string, config sourceConfig) (src *openSource, err error) {
 	src = &openSource{sourceConfig: config, label: config.Origin}
 	locate := func(context.Context) (string, string, error) { return config.path, "", nil }
 	switch config.Type {
 	case urlType:
 		src.label = source.Redact(config.Origin)
-		src.feed, err = s.openFeed(config)
+		src.feed, err = s.openFeed(library, config)
 		return src, err
 	case gitType:
 		if s.opts.Cache.Dir == "" {
@@ -122,7 +125,7 @@ func (s *Set) openSource(config sourceConfig) (src *openSource, err error) {
 	return src, nil
 }
 
-func (s *Set) openFeed(config sourceConfig) (*source.Feed[parsed], error) {
+func (s *Set) openFeed(library string, config sourceConfig) (*source.Feed[parsed], error) {
 	u, err := url.Parse(config.Origin)
 	if err != nil {
 		return nil, err
@@ -130,6 +133,11 @@ func (s *Set) openFeed(config sourceConfig) (*source.Feed[parsed], error) {
 	selfSigned := cmp.Or(config.SelfSigned, new(httpclient.IsLoopback(u.Hostname())))
 	interval := cmp.Or(config.RefreshInterval, s.config.RefreshInterval, new(10.0))
 	access := source.Access{Client: s.opts.Client, RefHosts: s.opts.RefHosts, SelfSigned: *selfSigned}
+	if s.opts.Header != nil {
+		if access.Header, err = s.opts.Header(config.nameIn(library)); err != nil {
+			return nil, err
+		}
+	}
 	return s.cache.Feed(source.Request{Location: config.Origin, Access: access}, duration(interval, time.Second))
 }
 

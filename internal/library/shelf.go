@@ -31,7 +31,7 @@ type Shelf struct {
 
 // FolderShelf returns a shelf of one library that consists of the directory dir.
 func FolderShelf(dir string) Shelf {
-	return Shelf{Libraries: []*Library{{Name: defaultName, Folders: []*Folder{DiskFolder(dir)}}}}
+	return Shelf{Libraries: []*Library{{Name: defaultName, Folders: []*Folder{diskFolder(dir)}}}}
 }
 
 // defaultName is the name of a single library that was given none.
@@ -40,7 +40,7 @@ const defaultName = "default"
 // Argument is the tool argument "library". The input of a tool that is built
 // with [NewTool] embeds it.
 type Argument struct {
-	Library string `json:"library"`
+	Library string `json:"library" doc:"A name from list_libraries"`
 }
 
 func (a Argument) library() string { return a.Library }

@@ -1,12 +1,10 @@
-package library_test
+package library
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/apishelf/apishelf/internal/library"
 )
 
 func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
@@ -18,22 +16,22 @@ func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
 	}
 	save(first, "one")
 	save(second, "two")
-	lib := &library.Library{}
+	lib := &Library{}
 	for _, dir := range []string{first, filepath.Join(first, "missing"), second} {
-		lib.Folders = append(lib.Folders, library.DiskFolder(dir))
+		lib.Folders = append(lib.Folders, diskFolder(dir))
 	}
-	view := library.NewView(library.Shelf{Libraries: []*library.Library{lib}},
-		func(contents library.Contents, _ *library.Contents) *library.Contents { return &contents })
+	view := NewView(Shelf{Libraries: []*Library{lib}},
+		func(contents Contents, _ *Contents) *Contents { return &contents })
 
-	before, _ := view.Of(t.Context(), lib)
-	if again, _ := view.Of(t.Context(), lib); again != before {
+	before, _ := view.of(t.Context(), lib)
+	if again, _ := view.of(t.Context(), lib); again != before {
 		t.Error("an unchanged library was derived again")
 	}
-	if warnings := library.Warnings(before.Problems); !strings.Contains(warnings, "does not exist") {
+	if warnings := Warnings(before.Problems); !strings.Contains(warnings, "does not exist") {
 		t.Errorf("the missing folder is not reported: %q", warnings)
 	}
 	save(second, "three")
-	after, _ := view.Of(t.Context(), lib)
+	after, _ := view.of(t.Context(), lib)
 	text, err := after.Entries[1].Text()
 	if after.Entries[0] != before.Entries[0] || after.Entries[1].Name != "a~2.md" || string(text) != "three" {
 		t.Errorf("got %v with %q, %v", after.Entries, text, err)

@@ -24,7 +24,7 @@ const (
 type getDefinitionInput struct {
 	inSchema
 	Definition string `json:"definition" required:"true" doc:"A type's name, or an operation such as GET /pets"`
-	Depth      *int   `json:"resolve_depth" min:"0" max:"10"`
+	Depth      *int   `json:"resolve_depth" min:"0" max:"10" doc:"Levels of references to open"`
 	Part       string `json:"part" doc:"Open one folded piece"`
 	common
 }

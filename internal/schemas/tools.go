@@ -16,7 +16,7 @@ const Instructions = "Schemas: find a type or an operation with search_all_schem
 
 type common struct {
 	library.Argument
-	Format string `json:"format" enum:"toon,json"`
+	Format string `json:"format" enum:"toon,json" doc:"Compact lines (toon) by default"`
 }
 
 type inSchema struct {
@@ -24,8 +24,8 @@ type inSchema struct {
 }
 
 type paging struct {
-	Limit  *int `json:"limit" min:"0" doc:"0 for all that fit"`
-	Offset int  `json:"offset" min:"0"`
+	Limit  *int `json:"limit" min:"0" doc:"Entries to show; 0 for all that fit"`
+	Offset int  `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
 type byKeyword struct {

@@ -75,8 +75,8 @@ func (v view) problemNotes() []string {
 func (v view) notes() []string {
 	notes := v.problemNotes()
 	for _, s := range v.schemas {
-		if s.Notice != "" {
-			notes = append(notes, s.Name+": "+s.Notice)
+		if s.Notice != "" && !slices.Contains(notes, s.Notice) { // The files of a repository share one.
+			notes = append(notes, s.Notice)
 		}
 	}
 	return notes

@@ -130,3 +130,15 @@ func (c *Checkout) Wait(ctx context.Context) error { return c.refresher.Wait(ctx
 
 // Err returns why the last update failed, or nil.
 func (c *Checkout) Err() error { return c.refresher.Err() }
+
+// Stale is Err for a checkout that has an earlier clone to serve.
+func (c *Checkout) Stale() error {
+	err := c.Err()
+	if err == nil {
+		return nil
+	}
+	if _, ok := c.repo.saved(c.file); !ok {
+		return nil
+	}
+	return err
+}

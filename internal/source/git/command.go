@@ -63,5 +63,7 @@ func run(ctx context.Context, env []string, dir string, args ...string) (string,
 	case stderr.Len() == 0:
 		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
-	return "", fmt.Errorf("git %s: %s", args[0], strings.Join(strings.Fields(stderr.String()), " "))
+	// What follows the cause is the same advice for every failure.
+	cause, _, _ := strings.Cut(stderr.String(), "\nfatal: Could not read from remote repository")
+	return "", fmt.Errorf("git %s: %s", args[0], strings.Join(strings.Fields(cause), " "))
 }

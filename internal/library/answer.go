@@ -1,0 +1,40 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/tool"
+)
+
+// Answer returns what write makes of the library's files, below the library's notice if it has one.
+// The budget that write sees leaves room for that.
+func (l *Library) Answer(ctx context.Context, write func(context.Context) (string, error)) (tool.Result, error) {
+	notice := l.Notice()
+	if notice == "" {
+		text, err := write(ctx)
+		return tool.Text(text), err
+	}
+	notice = "warning: " + notice + "\n"
+	request := tool.RequestFrom(ctx)
+	request.Budget = max(request.Budget-tool.Budget(len(notice)), request.Budget/2)
+	text, err := write(tool.WithRequest(ctx, request))
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%s%w", notice, err)
+	}
+	return tool.Text(notice + text), nil
+}
+
+// Warnings writes the first few problems as lines for the end of an answer, and counts the rest.
+func Warnings(problems []error) string {
+	const shown = 5
+	var lines []string
+	for _, problem := range problems[:min(len(problems), shown)] {
+		lines = append(lines, "warning: "+problem.Error())
+	}
+	if len(problems) > shown {
+		lines = append(lines, fmt.Sprintf("warning: and %d more", len(problems)-shown))
+	}
+	return strings.Join(lines, "\n")
+}
