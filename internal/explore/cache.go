@@ -28,7 +28,7 @@ func (a *api) overview() overview {
 	s := a.spec
 	o := overview{
 		Title: prose.Clip(s.Title, 200), Version: prose.Clip(s.Version, 100), Format: s.Format,
-		Description: prose.Sentence(prose.Plain(s.Description), 300),
+		Description: prose.Summary(s.Description, 300),
 		Endpoints:   len(s.Operations), Tags: len(a.groups().all), Schemas: len(s.Definitions()),
 	}
 	for _, server := range s.Servers() {

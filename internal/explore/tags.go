@@ -51,7 +51,7 @@ func groupOperations(s *spec.Spec) *grouping {
 	}
 	for _, tag := range s.Tags {
 		if g := gs.byName[strings.ToLower(tag.Name)]; g != nil {
-			g.Description = prose.Sentence(prose.Plain(tag.Description), 100)
+			g.Description = prose.Summary(tag.Description, 100)
 		}
 	}
 	slices.SortStableFunc(gs.all, func(a, b *group) int { return b.Endpoints - a.Endpoints })

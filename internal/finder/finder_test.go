@@ -7,22 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
-
-func parse(t testing.TB, text string) *spec.Spec {
-	t.Helper()
-	doc, err := document.Parse("spec.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(document.Alone(doc))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 func club(t testing.TB) *spec.Spec {
 	t.Helper()
@@ -30,34 +17,38 @@ func club(t testing.TB) *spec.Spec {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return parse(t, string(text))
+	return spectest.Parse(t, string(text))
 }
 
 func TestFirstHit(t *testing.T) {
 	f := New(club(t))
 	for query, want := range map[string]string{
-		"groups":                           "GET /groups",
-		"group":                            "GET /groups/{group_id}",
-		"how do I make a new group?":       "POST /groups",
-		"group edit":                       "PATCH /groups/{group_id}",
-		"get rid of a group":               "DELETE /groups/{group_id}",
-		"delte gruop":                      "DELETE /groups/{group_id}",
-		"restore a group":                  "POST /groups/{group_id}/recover",
-		"remove a person from a group":     "DELETE /groups/{group_id}/members/{member_id}",
-		"who is in this group":             "GET /groups/{id}/members",
-		"who follows this user":            "GET /users/{user}/followers",
-		"who does this user follow":        "GET /users/{user}/following",
-		"follow a user":                    "PUT /users/{user}/following/{other}",
-		"unfollow a user":                  "DELETE /users/{user}/following/{other}",
-		"list BRs":                         "GET /booking-requests",
-		"dormant":                          "PATCH /groups/{group_id}",
-		"delete_songs_on_leave":            "PATCH /groups/{group_id}",
-		"users/get-by-name":                "GET /users/{user}",
-		"DELETE /groups/7":                 "DELETE /groups/{group_id}",
-		"/users/groups/followers":          "GET /users/{user}/followers",
-		"https://example.com/songs/groups": "GET /songs/{id}",
-		"creer factures":                   "POST /factures",
-		"删除一个订单":                           "DELETE /dingdan",
+		"groups":                                "GET /groups",
+		"group":                                 "GET /groups/{group_id}",
+		"how do I make a new group?":            "POST /groups",
+		"I'd like to be able to delete a group": "DELETE /groups/{group_id}",
+		"is there a way to edit a group?":       "PATCH /groups/{group_id}",
+		"which endpoint creates a group":        "POST /groups",
+		"could you give me a list of groups":    "GET /groups",
+		"group edit":                            "PATCH /groups/{group_id}",
+		"get rid of a group":                    "DELETE /groups/{group_id}",
+		"delte gruop":                           "DELETE /groups/{group_id}",
+		"restore a group":                       "POST /groups/{group_id}/recover",
+		"remove a person from a group":          "DELETE /groups/{group_id}/members/{member_id}",
+		"who is in this group":                  "GET /groups/{id}/members",
+		"who follows this user":                 "GET /users/{user}/followers",
+		"who does this user follow":             "GET /users/{user}/following",
+		"follow a user":                         "PUT /users/{user}/following/{other}",
+		"unfollow a user":                       "DELETE /users/{user}/following/{other}",
+		"list BRs":                              "GET /booking-requests",
+		"dormant":                               "PATCH /groups/{group_id}",
+		"delete_songs_on_leave":                 "PATCH /groups/{group_id}",
+		"users/get-by-name":                     "GET /users/{user}",
+		"DELETE /groups/7":                      "DELETE /groups/{group_id}",
+		"/users/groups/followers":               "GET /users/{user}/followers",
+		"https://example.com/songs/groups":      "GET /songs/{id}",
+		"creer factures":                        "POST /factures",
+		"删除一个订单":                                "DELETE /dingdan",
 	} {
 		hits := f.Search(query, Options{Limit: 1}).Hits
 		if len(hits) != 1 || hits[0].Operation.String() != want {
@@ -85,7 +76,7 @@ func TestFilterCountsBeyondTheLimit(t *testing.T) {
 }
 
 func TestScoresMergeAcrossSpecs(t *testing.T) {
-	billing := parse(t, `{"openapi": "3.1.0", "paths": {"/invoices": {"post": {"summary": "Create an invoice"}}}}`)
+	billing := spectest.Parse(t, `{"openapi": "3.1.0", "paths": {"/invoices": {"post": {"summary": "Create an invoice"}}}}`)
 	best := func(s *spec.Spec, query string) float64 { return New(s).Search(query, Options{}).Hits[0].Score }
 	if best(billing, "create invoice") <= best(club(t), "create invoice") || best(billing, "create group") >= best(club(t), "create group") {
 		t.Error("the spec that has the operation does not score higher")
@@ -139,7 +130,7 @@ func TestLexiconIsWellFormed(t *testing.T) {
 		switch names := strings.Fields(head); names[0] {
 		case "verbs", "hints":
 			ok = ok && len(names) == 2 && slices.Contains(actionNames[:], names[1])
-		case "same", "vague":
+		case "same", "vague", "lead":
 			ok = ok && len(names) == 1
 		default:
 			ok = ok && len(names) > 1 && slices.Contains([]string{"means", "phrase", "opposite"}, names[0])

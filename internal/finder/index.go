@@ -5,13 +5,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/search"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
-// maxEnumValues keeps lists of countries and currencies from drowning the other inputs.
-const maxEnumValues = 30
+const (
+	// maxEnumValues keeps lists of countries and currencies from drowning the other inputs.
+	maxEnumValues = 30
+	// maxDescription leaves out the tail of a long description, which is mostly examples and boilerplate.
+	maxDescription = 2000
+	maxSentence    = 200
+)
 
 func buildIndex(profiles []profile) *search.Index {
 	builder := search.NewBuilder(
@@ -40,7 +46,7 @@ func buildIndex(profiles []profile) *search.Index {
 			p.op.ID,
 			actionNames[p.action]+" "+p.op.Method,
 			strings.Join(p.op.Tags, " "),
-			plainText(p.op.Description()),
+			prose.Plain(prose.Head(p.op.Description(), maxDescription)),
 			inputs.names,
 			inputs.descriptions,
 			outlines.outputs(p.op.Detail()),
@@ -60,6 +66,8 @@ func decodeBackwards(profiles []profile) {
 		outlines.outputs(p.op.Detail())
 	}
 }
+
+func firstSentence(description string) string { return prose.Summary(description, maxSentence) }
 
 // An outline is the searchable text of a schema or of an operation's inputs.
 type outline struct{ names, descriptions string }

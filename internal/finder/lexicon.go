@@ -29,6 +29,8 @@ type lexicon struct {
 	opposites map[string][]string
 	phrases   []phrase
 	vague     map[string]bool
+	// leads holds the words of a lead-in, with true for those that may end one.
+	leads map[string]bool
 }
 
 type verb struct {
@@ -42,7 +44,7 @@ type phrase struct{ words, meaning []string }
 func parseLexicon(text string) *lexicon {
 	l := &lexicon{
 		verbs: map[string]verb{}, synonyms: map[string][]search.Synonym{},
-		opposites: map[string][]string{}, vague: map[string]bool{},
+		opposites: map[string][]string{}, vague: map[string]bool{}, leads: map[string]bool{},
 	}
 	for line := range strings.Lines(text) {
 		if head, tail, ok := strings.Cut(line, ":"); ok && !strings.HasPrefix(line, "#") {
@@ -74,6 +76,10 @@ func (l *lexicon) add(kind string, subjects, words []string) {
 		}
 		for _, word := range words {
 			l.opposites[word] = append(l.opposites[word], subjects...)
+		}
+	case "lead":
+		for _, word := range words {
+			l.leads[word] = len(subjects) > 0
 		}
 	case "vague":
 		for _, word := range words {
@@ -131,10 +137,11 @@ func (l *lexicon) oppositesOf(verb string) []string {
 // has reports whether the lexicon says anything about a word.
 func (l *lexicon) has(word string) bool {
 	_, isVerb := l.verb(word)
-	return isVerb || search.IsStopWord(word) || l.vague[word] || l.synonyms[search.Stem(word)] != nil
+	_, leads := l.leads[word]
+	return isVerb || leads || search.IsStopWord(word) || l.vague[word] || l.synonyms[search.Stem(word)] != nil
 }
 
-// rephrase replaces each known phrase in words.
+// rephrase replaces each known phrase in words, and leaves out a lead-in such as "I would like to".
 func (l *lexicon) rephrase(words []string) []string {
 	for _, p := range l.phrases {
 		for i := 0; i+len(p.words) <= len(words); i++ {
@@ -144,5 +151,13 @@ func (l *lexicon) rephrase(words []string) []string {
 			}
 		}
 	}
-	return words
+	start := 0
+	for i, word := range words {
+		if ends, leads := l.leads[word]; !leads {
+			break
+		} else if ends {
+			start = i + 1
+		}
+	}
+	return words[start:]
 }

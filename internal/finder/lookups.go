@@ -49,7 +49,7 @@ func findLookUps(profiles []profile) *lookUps {
 func (p *profile) mentions() []string {
 	text := p.title
 	if p.action == lookUp {
-		text += " " + firstSentence(plainText(p.op.Description()))
+		text += " " + firstSentence(p.op.Description())
 	}
 	var nouns []string
 	for i, word := range search.Words(text) {

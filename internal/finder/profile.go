@@ -25,7 +25,7 @@ type profile struct {
 func profileOf(op *spec.Operation) profile {
 	p := profile{op: op, route: routeOf(op), title: op.Summary}
 	if p.title == "" {
-		p.title = firstSentence(plainText(op.Description()))
+		p.title = firstSentence(op.Description())
 	}
 	last, others := p.route.resource()
 	words := search.Words(last)

@@ -64,8 +64,8 @@ func (r *request) findVerb(words []string) []string {
 	case finalIsVerb && keywords && !first.plain && (final.plain || !firstIsVerb && final.action == write):
 		r.verb, r.action, r.plain = words[last], final.action, final.plain
 		return words[:last]
-	case firstIsVerb:
-		r.verb, r.action, r.plain = words[0], first.action, first.plain
+	case firstIsVerb, first.plain && last > 0 && followsVerb(words[1]): // as in "deletes a group"
+		r.verb, r.action, r.plain = search.Singular(words[0]), first.action, first.plain
 		return words[1:]
 	case last > 1 && followsVerb(words[1]):
 		r.verb, r.action = words[0], write

@@ -42,7 +42,7 @@ func (a Address) String() string { return OneLine(a.Method + " " + a.Path) }
 func EntryOf(op *spec.Operation, needs []*spec.Operation) Entry {
 	e := Entry{Address: Address{op.Method, op.Path}, OperationID: op.ID, Tags: op.Tags, Deprecated: op.Deprecated}
 	if e.Summary = prose.Clip(prose.Plain(op.Summary), 2*longestSummary); e.Summary == "" {
-		e.Summary, _ = firstSentence(op.Description(), longestSummary)
+		e.Summary = prose.Summary(op.Description(), longestSummary)
 	}
 	for _, need := range needs {
 		e.Needs = append(e.Needs, Address{need.Method, need.Path})

@@ -2,7 +2,6 @@ package notation
 
 import (
 	"cmp"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/document"
@@ -35,10 +34,11 @@ func (b *builder) describe(text string, at place) string {
 		b.fold(foldedDescriptions, at.part)
 		return ""
 	case b.shortens(at):
-		var whole bool
-		if text, whole = firstSentence(text, longestSentence); !whole {
+		sentence := prose.Summary(text, longestSentence)
+		if b.folds[foldedDescriptions] == "" && len(sentence) < len(prose.Plain(text)) {
 			b.fold(foldedDescriptions, at.part)
 		}
+		text = sentence
 	default:
 		text = prose.Clip(prose.Plain(text), all)
 	}
@@ -58,12 +58,4 @@ func (b *builder) example(value document.Node, at place) string {
 	}
 	b.room -= utf8.RuneCountInString(text)
 	return text
-}
-
-// firstSentence also reports whether that is all of the text.
-func firstSentence(text string, limit int) (sentence string, whole bool) {
-	start := strings.ToValidUTF8(text[:min(len(text), 6*limit)], "") // enough for a sentence full of links
-	plain := prose.Plain(start)
-	sentence = prose.Sentence(plain, limit)
-	return sentence, len(start) == len(text) && len(sentence) >= len(plain)
 }

@@ -5,6 +5,7 @@ package prose
 import (
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -18,6 +19,9 @@ func Count(n int, noun string) string {
 
 // Head returns the first n characters of text.
 func Head(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
 	end := 0
 	for ; n > 0 && end < len(text); n-- {
 		_, size := utf8.DecodeRuneInString(text[end:])
@@ -28,7 +32,10 @@ func Head(text string, n int) string {
 
 // Clip returns text on one line, cut with "…" after at most limit characters.
 func Clip(text string, limit int) string {
-	text = strings.Join(strings.Fields(text), " ")
+	if strings.ContainsFunc(text, isOddSpace) || strings.Contains(text, "  ") {
+		text = strings.Join(strings.Fields(text), " ")
+	}
+	text = strings.TrimSpace(text)
 	kept := Head(text, limit)
 	if kept == text {
 		return text
@@ -38,6 +45,8 @@ func Clip(text string, limit int) string {
 	}
 	return kept + "…"
 }
+
+func isOddSpace(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
 
 // Sentence returns the first sentence of text, clipped to limit characters.
 func Sentence(text string, limit int) string {
@@ -51,6 +60,14 @@ func Sentence(text string, limit int) string {
 		}
 	}
 	return Clip(text, limit)
+}
+
+// Summary returns the first sentence of a description, without markup and clipped to limit characters.
+// It reads only the start of a long one.
+func Summary(description string, limit int) string {
+	const bytesPerCharacter = 6 // enough for a sentence full of links
+	start := description[:min(len(description), bytesPerCharacter*limit)]
+	return Sentence(Plain(strings.ToValidUTF8(start, "")), limit)
 }
 
 func endsInAbbreviation(text string) bool {
