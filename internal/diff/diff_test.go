@@ -181,6 +181,21 @@ func TestSharedChangeIsListedOnce(t *testing.T) {
 	}
 }
 
+func TestChangeOfAUseIsNotBlamedOnItsSchema(t *testing.T) {
+	const user = "{$ref: '#/definitions/User'}"
+	withOwner := func(owner string) string {
+		text := "swagger: '2.0'\ndefinitions: {User: {properties: {id: {}, email: {}}}, Pet: {properties: {owner: " + owner + "}}}\npaths:"
+		for i := range 5 {
+			text += fmt.Sprintf("\n  /%d: {get: {responses: {200: {schema: {$ref: '#/definitions/Pet'}}}}}", i)
+		}
+		return text
+	}
+	report := diff.Compare(spectest.Parse(t, withOwner(user)), spectest.Parse(t, withOwner("{properties: {id: {}}}")))
+	if len(report.Shared) != 1 || report.Shared[0].Changes[0].At != "Pet.owner.email" {
+		t.Errorf("got %+v", report.Shared[0])
+	}
+}
+
 func BenchmarkCompare(b *testing.B) {
 	old, current := spectest.Parse(b, many(2000, "id: {}, email: {}")), spectest.Parse(b, many(2000, "id: {}"))
 	for b.Loop() {

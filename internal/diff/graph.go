@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
 	"math/big"
 	"strings"
@@ -79,8 +78,9 @@ func (s site) link(old, current *schema.Shape) {
 	to := s.graph.byKey[key]
 	if to == nil {
 		to = s.graph.add(&unit{schema: s.unit.schema, path: join(s.unit.path, s.path)})
-		if name := cmp.Or(current.Name, old.Name); name != "" {
-			to.schema, to.path = name, name
+		// Where one side is written in place, the change is to that place and not to the named schema.
+		if old.Name != "" && current.Name != "" {
+			to.schema, to.path = current.Name, current.Name
 		}
 		s.graph.byKey[key] = to
 		s.graph.pending = append(s.graph.pending, func() { site{s.graph, to, s.direction, ""}.shapes(old, current) })
