@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strconv"
@@ -66,6 +67,14 @@ func (n Node) Place() string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", n.tape.doc.Location, n.Line())
+}
+
+// Place is [Node.Place] from the folder of the bundle's root, for a message that a remote caller may see.
+func (b *Bundle) Place(n Node) string {
+	if relative, err := filepath.Rel(filepath.Dir(b.Root.Location), n.Place()); err == nil {
+		return relative
+	}
+	return n.Place()
 }
 
 // At returns the value that a JSON pointer leads to from n.

@@ -18,12 +18,14 @@ func (b *Bundle) Resolve(ref Node) (Node, error) {
 	} else if identified := b.ids.find(ref, address); identified.Exists() {
 		bases = []Node{identified}
 	} else {
-		f, ok := b.files[join(ref.Document().Location, address)]
+		location := join(ref.Document().Location, address)
+		f, ok := b.files[location]
 		if !ok {
 			return Node{}, fmt.Errorf("reference %q leads to another file, which is not available", ref.Text())
 		}
 		if f.err != nil {
-			return Node{}, fmt.Errorf("reference %q cannot be read: %w", ref.Text(), f.err)
+			// The reason may reach a remote caller, who need not learn where the server keeps its files.
+			return Node{}, fmt.Errorf("reference %q cannot be read: %s", ref.Text(), strings.ReplaceAll(f.err.Error(), location, address))
 		}
 		bases = []Node{f.doc.Root()}
 	}

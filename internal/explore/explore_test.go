@@ -102,6 +102,13 @@ func TestReadingASpec(t *testing.T) {
 	c.expect(`usage_guide`, "$ref(Pet)", " get_endpoint ", "!$get")
 }
 
+func TestUnresolvedReferencesAreShownWithoutTheServersPaths(t *testing.T) {
+	c := fetched(t, `openapi: 3.1.0
+paths: {/x: {get: {parameters: [$ref: ../up.yaml], responses: {
+  200: {content: {application/json: {schema: {$ref: gone.yaml}}}}, 404: {$ref: "#/gone"}}}}}`, explore.Options{})
+	c.expect(`get_endpoint {"path": "/x"}`, "mended: api.yaml:2: ", "--ref-root", "(unresolved: api.yaml:3: ", `404: unresolved: reference "#/gone"`, "!"+t.Name()[:20])
+}
+
 func TestEveryToolAnswersInJSON(t *testing.T) {
 	c := fetched(t, sample.Spec, explore.Options{JSON: true})
 	url := saved(t, sample.Spec)

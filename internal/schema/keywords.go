@@ -83,7 +83,7 @@ func (d *decoder) reference(ref document.Node) {
 	}
 	found, err := d.set.bundle.Resolve(ref)
 	if err != nil {
-		d.Fault = fmt.Errorf("%s: %w", ref.Place(), err)
+		d.Fault = fmt.Errorf("%s: %w", d.set.bundle.Place(ref), err)
 		return
 	}
 	d.target = d.set.At(found)

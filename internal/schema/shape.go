@@ -163,17 +163,15 @@ func (s *Shape) Fields() []Property {
 
 // Allowed returns every type that a value of the shape may have, through its unions.
 func (s *Shape) Allowed() Types {
-	var allowed Types
+	allowed := s.Types
 	for _, variant := range s.Variants() {
 		if variant.Nullable {
 			allowed |= Null
 		}
-		if len(variant.Unions) == 0 && !variant.Never {
+		// The shape's own types bind its options too.
+		if s.Types == 0 && len(variant.Unions) == 0 && !variant.Never {
 			allowed |= variant.Types.orAny()
 		}
-	}
-	if s.Types != 0 {
-		return s.Types | allowed&Null
 	}
 	return allowed
 }

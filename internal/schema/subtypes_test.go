@@ -28,3 +28,15 @@ definitions:
 		}
 	}
 }
+
+func TestAllowed(t *testing.T) {
+	for text, want := range map[string]schema.Types{
+		`{type: object, oneOf: [{required: [a]}, {required: [b]}]}`: schema.Object,
+		`{anyOf: [{type: string}, {type: array, nullable: true}]}`:  schema.String | schema.Array | schema.Null,
+	} {
+		root := parse(t, text)
+		if got := schema.NewSet(document.Alone(root.Document()), schema.Legacy).At(root).Shape().Allowed(); got != want {
+			t.Errorf("%s allows %v, want %v", text, got.Names(), want.Names())
+		}
+	}
+}

@@ -129,9 +129,8 @@ func readText(location string, file fs.File) ([]byte, error) {
 // openConfined opens path if, with links followed, it is a JSON or YAML file
 // below one of the roots.
 func (g *gathering) openConfined(path string) (*os.File, error) {
-	roots := g.roots()
 	resolved, err := filepath.EvalSymlinks(path)
-	for _, root := range roots {
+	for _, root := range g.roots() {
 		if _, inside := below(root, path); err != nil && inside {
 			return nil, err // Whether a file outside exists is not told.
 		}
@@ -149,7 +148,7 @@ func (g *gathering) openConfined(path string) (*os.File, error) {
 	if g.target.Root != "" {
 		return nil, fmt.Errorf("%s is outside the source's folder", path)
 	}
-	return nil, fmt.Errorf("%s is outside %s; allow a wider folder with --ref-root", path, strings.Join(roots, " and "))
+	return nil, fmt.Errorf("%s is outside the spec's git work tree or folder; allow a wider folder with --ref-root", path)
 }
 
 func errNoDocument(path string) error {

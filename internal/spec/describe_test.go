@@ -16,3 +16,11 @@ func TestDescriptionsForAModel(t *testing.T) {
 		}
 	}
 }
+
+func TestRedescribedCopyKeepsItsAddress(t *testing.T) {
+	copied, err := spec.ParseAt(parse(t, `{"openapi": "3.1.0", "servers": [{"url": "/v1"}]}`).Bundle, "https://example.com/api.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, copied.Redescribe(nil).Servers()[0], "https://example.com/v1")
+}

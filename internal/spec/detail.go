@@ -94,7 +94,7 @@ func (r reader) requestPart(n document.Node) document.Node {
 	if fault != nil {
 		r.Diagnostics = append(r.Diagnostics, *fault)
 		if r.Fault == nil {
-			r.Fault = fmt.Errorf("%s cannot be called until its spec is mended: %s: %s", r.Operation, fault.At.Place(), fault.Message)
+			r.Fault = fmt.Errorf("%s cannot be called until its spec is mended: %s: %s", r.Operation, r.src.Bundle.Place(fault.At), fault.Message)
 		}
 	}
 	return target
@@ -135,6 +135,8 @@ func (r reader) readResponse(status string, written document.Node) {
 	if response.Status = strings.ToUpper(status); response.Status == "DEFAULT" {
 		response.Status = "default"
 	}
-	response.Description = cmp.Or(r.describe(written, node), node.Get("summary").Text())
+	if response.Description = cmp.Or(r.describe(written, node), node.Get("summary").Text()); fault != nil {
+		response.Description = cmp.Or(response.Description, "unresolved: "+fault.Message)
+	}
 	r.Responses = append(r.Responses, &response)
 }

@@ -28,11 +28,15 @@ func (s *Spec) Find(endpoint string) (Match, error) {
 		return Match{}, errors.New(`no endpoint given; pass an operationId or a method and path, as in "GET /pets"`)
 	}
 	method, target := splitEndpoint(endpoint)
+	by := func(accept func(*Operation) bool) func() []Match {
+		return func() []Match { return s.where(accept) }
+	}
 	for _, find := range []func() []Match{
-		func() []Match { return s.where(func(o *Operation) bool { return o.ID == endpoint }) },
-		func() []Match { return s.where(func(o *Operation) bool { return o.Path == target && o.takes(method) }) },
-		func() []Match { return s.where(func(o *Operation) bool { return strings.EqualFold(o.ID, endpoint) }) },
-		func() []Match { return s.where(func(o *Operation) bool { return o.ID == target && o.takes(method) }) },
+		by(func(o *Operation) bool { return o.ID == endpoint }),
+		by(func(o *Operation) bool { return (o.Path == target || o.ID == target) && o.takes(method) }),
+		by(func(o *Operation) bool {
+			return strings.EqualFold(o.ID, endpoint) || strings.EqualFold(o.ID, target) && o.takes(method)
+		}),
 		func() []Match { return s.shown(s.matchURL(method, target)) },
 	} {
 		switch matches := find(); len(matches) {

@@ -29,6 +29,7 @@ func TestFind(t *testing.T) {
 	s := parse(t, routes).Filter(func(o *spec.Operation) bool { return !o.Hidden })
 	for endpoint, want := range map[string]string{
 		"users/get":                          "GET /users/{id} map[] map[]",
+		"get Users/Get":                      "GET /users/{id} map[] map[]",
 		"get /users/{user}":                  "GET /users/{id} map[] map[]",
 		"GET /users/a%2Fb?full=1&x=a;b":      "GET /users/{id} map[id:a/b] map[full:[1] x:[a;b]]",
 		"GET https://example.com/v1/users/7": "GET /users/{id} map[id:7] map[]",

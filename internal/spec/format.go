@@ -56,6 +56,10 @@ func guess(root document.Node) string {
 		return "it seems to be a config file; pass it to --config"
 	case has("/urls/0/url") || has("/configUrl"):
 		return "it seems to be Swagger UI's settings; pass the spec that they name, " + root.At("/urls/0/url").Text() + root.Get("url").Text()
+	case strings.HasPrefix(root.Text(), "version https://git-lfs"):
+		return "it is a Git LFS pointer; run git lfs pull to get the file"
+	case has("/title") && has("/baseUri"):
+		return "it seems to be RAML" + convert
 	case has("/paths"):
 		return `it has paths but no version; add a top-level "openapi" field, such as "3.0.3"`
 	case has("/$schema") || has("/properties") || has("/$defs") || has("/definitions"):

@@ -150,6 +150,8 @@ func TestWhatIsNoSpecIsNamed(t *testing.T) {
 		`{"$schema": "x", "type": "object"}`:                                              "JSON Schema",
 		`asyncapi: 3.0.0`:                                                                 "AsyncAPI",
 		`openapi: 4.0.0`:                                                                  `api.yaml:1: openapi version "4.0.0" is not supported`,
+		`version https://git-lfs.github.com/spec/v1`:                                      "Git LFS pointer",
+		`{title: Pets, baseUri: /v1}`:                                                     "RAML",
 		`just words`:                                                                      `no top-level "openapi"`,
 	} {
 		if _, err := parseAt("api.yaml", text); err == nil || !strings.Contains(err.Error(), want) {
