@@ -18,7 +18,7 @@ type view interface {
 
 // fit writes the fullest view that stays within both its style's allowance and the caller's budget.
 func fit[V view](opts Options, leastAllowance int, build func(*builder) V) string {
-	styles := styles(opts.Depth)
+	styles := styles(opts)
 	leanest := sync.OnceValue(func() int {
 		_, text := render(opts, styles[slices.IndexFunc(styles, style.isLeanest)], all, build)
 		return tokens(text)

@@ -32,6 +32,9 @@ type Options struct {
 	Part string
 	// SchemaTool names the tool that opens a $ref(Name), for hints.
 	SchemaTool string
+
+	// ownLevels is how many levels the depth does not count: one, for what was asked for by name.
+	ownLevels int
 }
 
 // Write returns the text, or value as a JSON object, together with the notice of a stale copy.

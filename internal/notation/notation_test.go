@@ -61,6 +61,7 @@ func TestGolden(t *testing.T) {
 		{name: "createOrder", part: "body.lnies"},
 		{name: "createOrder", part: "responses.500"},
 		{name: "createOrder", part: "lines"},
+		{name: "createOrder", part: "absent"},
 		{name: "/pets/7", part: "body"},
 		{name: "Order", depth: new(0)},
 		{name: "Order", part: "lines", depth: new(1)},
@@ -128,7 +129,7 @@ func TestFoldsWhatMattersLeastFirst(t *testing.T) {
 func TestWideResponseLeavesSmallRequestWhole(t *testing.T) {
 	body := object("in", 1, object("inner", 1, `{"description": "Kept."}`))
 	got := show(t, spectest.Parse(t, operation(body, object("out", 900, `{"type": "string"}`), "{}")), "/x", notation.Options{})
-	if !strings.Contains(got, "inner0: any — Kept.") || !strings.Contains(got, "out899: string") {
+	if !strings.Contains(got, "inner0: any — Kept.") || !strings.Contains(got, "out898, out899: string") {
 		t.Errorf("something was dropped:\n%.600s", got)
 	}
 }
@@ -183,6 +184,19 @@ func TestEachSchemaIsOpenedOnce(t *testing.T) {
 	got = show(t, s, "S0", notation.Options{Depth: new(10), Output: notation.Output{Budget: 4000, JSON: true}})
 	if len(got) > 4000 || !strings.Contains(got, "to29") || !strings.Contains(got, "--max-result-chars") {
 		t.Errorf("a depth past the budget gave %d characters:\n%s", len(got), got)
+	}
+}
+
+func TestDefaultDepthIsThree(t *testing.T) {
+	deep := `{"type": "string"}`
+	for range 6 {
+		deep = object("level", 1, deep)
+	}
+	s := spectest.Parse(t, strings.Replace(operation(deep, deep, "{}"), `"paths"`, `"definitions": {"Deep": `+deep+`}, "paths"`, 1))
+	for _, name := range []string{"/x", "Deep"} {
+		if usual, three := show(t, s, name, notation.Options{}), show(t, s, name, notation.Options{Depth: new(3)}); usual != three {
+			t.Errorf("by default\n%s\nand at depth 3\n%s", usual, three)
+		}
 	}
 }
 

@@ -46,7 +46,16 @@ func endpointPart(op *spec.Operation, opts Options) (string, error) {
 	case "responses", "response":
 		return s.responses(rest)
 	}
-	return "", fmt.Errorf(`part: %.100q does not start with description, parameters, body or responses; try "body.%.100[1]s" or "responses.%.100[1]s"`, path)
+	// A bare name means whichever parameter or field has it.
+	if text, err := s.parameters("parameters", path); err == nil {
+		return text, nil
+	}
+	for _, within := range []func(string) (string, error){s.body, s.responses} {
+		if text, err := within(path); err == nil {
+			return text, nil
+		}
+	}
+	return "", fmt.Errorf(`part: %s has nothing called %.100q; start with description, parameters, body or responses, as in "body.name"`, op, path)
 }
 
 // A section is a request for part of an endpoint.

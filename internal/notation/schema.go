@@ -28,9 +28,7 @@ type subject struct {
 }
 
 func writeSubject(label string, t target, skip int, opts Options) string {
-	if opts.Depth != nil {
-		opts.Depth = new(*opts.Depth + 1) // The subject's own level does not count.
-	}
+	opts.ownLevels = 1
 	return fit(opts, roomForSubject, func(b *builder) *subject {
 		at := place{side: &b.request, part: t.part, nested: foldedFields, sent: t.sent, subject: true, skip: skip}
 		n := b.tree(t.shape, at)

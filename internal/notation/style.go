@@ -45,13 +45,14 @@ const (
 )
 
 // styles returns the styles to try, fullest first.
-func styles(depth *int) []style {
-	whole := side{depth: defaultDepth, described: all, enum: all}
+func styles(opts Options) []style {
+	whole := side{depth: defaultDepth + opts.ownLevels, described: all, enum: all}
 	s := style{allowance: roomForDetail, request: whole, response: whole, members: all}
 	steps := foldingSteps()
-	if depth != nil {
-		s.allowance, s.request.depth, s.response.depth = all, *depth, *depth
-		steps = shallowingSteps(*depth)
+	if opts.Depth != nil {
+		depth := *opts.Depth + opts.ownLevels
+		s.allowance, s.request.depth, s.response.depth = all, depth, depth
+		steps = shallowingSteps(depth)
 	}
 	styles := []style{s}
 	for _, step := range append(steps, lastSteps()...) {
@@ -72,7 +73,7 @@ func foldingSteps() []func(*style) {
 	return []func(*style){
 		func(s *style) { s.sentences = true },
 		func(s *style) { s.foldErrors = true },
-		func(s *style) { s.response.depth, s.response.enum = 2, 12 },
+		func(s *style) { s.request.depth, s.response.depth, s.response.enum = defaultDepth, 2, 12 },
 		func(s *style) { s.response.depth = 1 },
 		func(s *style) {
 			s.response.described, s.response.typesOnly = 0, true

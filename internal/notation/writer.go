@@ -10,6 +10,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// wideObject is the number of fields from which those of one type share a line, which saves a third.
+const wideObject = 300
+
 // A writer writes nodes as indented lines.
 type writer struct{ strings.Builder }
 
@@ -40,9 +43,7 @@ func (w *writer) entry(indent int, label string, n *node) {
 }
 
 func (w *writer) below(indent int, n *node) {
-	for _, f := range n.Fields {
-		w.entry(indent, f.Name+star(f.Required)+": ", f.node)
-	}
+	w.fields(indent, n.Fields)
 	if len(n.Fields) > 0 && n.More > 0 {
 		w.line(indent, more(n.More))
 	}
@@ -55,6 +56,25 @@ func (w *writer) below(indent int, n *node) {
 	}
 	for _, u := range n.Unions {
 		w.union(indent, n, u)
+	}
+}
+
+func (w *writer) fields(indent int, fields []field) {
+	var types []string
+	names := map[string][]string{}
+	for _, f := range fields {
+		name := f.Name + star(f.Required)
+		if len(fields) < wideObject || f.Description != "" || f.hasLines() {
+			w.entry(indent, name+": ", f.node)
+			continue
+		}
+		expression := f.expression()
+		if names[expression] = append(names[expression], name); len(names[expression]) == 1 {
+			types = append(types, expression)
+		}
+	}
+	for _, expression := range types {
+		w.line(indent, strings.Join(names[expression], ", "), ": ", expression)
 	}
 }
 
