@@ -10,6 +10,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/apitools"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -40,7 +41,7 @@ func TestAutoPicksTheMode(t *testing.T) {
 		{operations: 65, parameters: 10, asked: apitools.Operations, want: apitools.Operations},
 		{operations: 1, asked: apitools.Search, want: apitools.Search},
 	} {
-		api := apitools.API{Spec: parse(t, generated(c.operations, c.parameters))}
+		api := apitools.API{Spec: spectest.Parse(t, generated(c.operations, c.parameters))}
 		api.Call.Policy.Tags = c.tags
 		served := serve(t, apitools.Options{Mode: c.asked}, api)
 		if mode, reason := served.Mode(); mode != c.want || (mode == apitools.Search) != (served.names() == searchTools) {
@@ -74,7 +75,7 @@ func TestDescriptions(t *testing.T) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	api := apitools.API{Spec: parse(t, zoo)}
+	api := apitools.API{Spec: spectest.Parse(t, zoo)}
 	var err error
 	if api.Descriptions, err = apitools.ReadDescriptions(path); err != nil {
 		t.Fatal(err)
@@ -149,7 +150,7 @@ func TestPrefixIsOnEveryToolAndInEveryText(t *testing.T) {
 }
 
 func TestResources(t *testing.T) {
-	api := apitools.API{Spec: parse(t, zoo)}
+	api := apitools.API{Spec: spectest.Parse(t, zoo)}
 	api.Call.Policy.DenyTools = []string{"delete_*"}
 	read := map[string]string{}
 	for _, r := range serve(t, apitools.Options{}, api).Set().Resources {
@@ -163,10 +164,10 @@ func TestResources(t *testing.T) {
 func TestReloadKeepsResultsAndOrigins(t *testing.T) {
 	home, elsewhere := replyingJSON(t, rows(4000)), replyingJSON(t, "[]")
 	api := home.api(t, "zoo")
-	api.Spec, api.Call.BaseURL = parse(t, zoo+"servers: [url: '"+home.url+"']"), ""
+	api.Spec, api.Call.BaseURL = spectest.Parse(t, zoo+"servers: [url: '"+home.url+"']"), ""
 	c := serve(t, apitools.Options{}, api)
 	stored := c.call("listPets", "{}")
-	next := parse(t, strings.Replace(zoo, "listPets", "findPets", 1)+"servers: [url: '"+elsewhere.url+"']")
+	next := spectest.Parse(t, strings.Replace(zoo, "listPets", "findPets", 1)+"servers: [url: '"+elsewhere.url+"']")
 
 	refusal := errors.New("refused")
 	if err := c.Reload("zoo", next, func(tool.Set) error { return refusal }); !errors.Is(err, refusal) || c.Entries()[0].Name != "listPets" {
@@ -181,9 +182,9 @@ func TestReloadKeepsResultsAndOrigins(t *testing.T) {
 }
 
 func TestSummaries(t *testing.T) {
-	placed := apitools.API{Spec: parse(t, zoo)}
+	placed := apitools.API{Spec: spectest.Parse(t, zoo)}
 	placed.Call.BaseURL = "http://localhost:1/v1?token=secret"
-	all := serve(t, apitools.Options{}, placed, apitools.API{Spec: parse(t, zoo)}).Summaries()
+	all := serve(t, apitools.Options{}, placed, apitools.API{Spec: spectest.Parse(t, zoo)}).Summaries()
 	contains(t, fmt.Sprint(all[0].BaseURLs, len(all[0].Allowed.Operations), all[0].NoBaseURL), "[http://localhost:1/v1] 3 <nil>")
 	contains(t, fmt.Sprint(all[1].NoBaseURL, all[1].Variables), "--server-url", "MCP_OPENAPI_ZOO_2_API_KEY")
 }
@@ -204,7 +205,7 @@ func TestSpecNames(t *testing.T) {
 }
 
 func TestBadSettingsAreRefused(t *testing.T) {
-	s := parse(t, zoo)
+	s := spectest.Parse(t, zoo)
 	for want, c := range map[string]struct {
 		apis []apitools.API
 		opts apitools.Options

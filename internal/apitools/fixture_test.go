@@ -16,26 +16,12 @@ import (
 	"github.com/apishelf/apishelf/internal/apitools"
 	"github.com/apishelf/apishelf/internal/call"
 	"github.com/apishelf/apishelf/internal/document"
-	"github.com/apishelf/apishelf/internal/source"
-	"github.com/apishelf/apishelf/internal/spec"
+	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
 //go:embed testdata/zoo.yaml
 var zoo string
-
-func parse(t testing.TB, text string) *spec.Spec {
-	t.Helper()
-	bundle, err := source.FromBytes("specs/zoo.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := spec.Parse(bundle)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 // An upstream gives one reply to everything, and notes what it was asked.
 type upstream struct {
@@ -76,7 +62,7 @@ const key = "zoo-key-0123456789"
 
 // api returns the zoo as served by u, with a key.
 func (u *upstream) api(t testing.TB, name string) apitools.API {
-	api := apitools.API{Name: name, Spec: parse(t, zoo), Call: call.Options{BaseURL: u.url}}
+	api := apitools.API{Name: name, Spec: spectest.Parse(t, zoo), Call: call.Options{BaseURL: u.url}}
 	api.Call.Auth.Header = http.Header{"X-Key": {key}}
 	return api
 }

@@ -39,12 +39,12 @@ type explorer struct {
 // scope holds the arguments that every tool on a spec takes. A setting omits url or api.
 type scope struct {
 	URL string `json:"url" doc:"The spec's URL or file path. On stdio, optional after fetch_spec."`
-	API string `json:"api"`
+	API string `json:"api" doc:"Which API; all if omitted"`
 	format
 }
 
 type format struct {
-	Format string `json:"format" enum:"toon,json"`
+	Format string `json:"format" enum:"toon,json" doc:"toon takes fewer tokens"`
 }
 
 // A view is the specs that one call reads.

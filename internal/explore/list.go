@@ -22,7 +22,7 @@ const (
 // paging holds the arguments that pick a stretch of a list.
 type paging struct {
 	Limit  *int `json:"limit" doc:"Most results; 0 = all"`
-	Offset int  `json:"offset"`
+	Offset int  `json:"offset" doc:"Results to skip"`
 }
 
 func (p paging) limit(usual int) int {
@@ -100,7 +100,7 @@ func (e *explorer) listEndpoints() tool.Tool {
 
 func (e *explorer) searchSpec() tool.Tool {
 	type input struct {
-		Query string `json:"query" required:"true"`
+		Query string `json:"query" required:"true" doc:"Such as \"cancel an order\""`
 		scope
 		filter
 		paging

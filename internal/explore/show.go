@@ -12,7 +12,7 @@ import (
 
 // address holds the arguments that name an endpoint.
 type address struct {
-	Method string `json:"method"`
+	Method string `json:"method" doc:"HTTP method, unless in path"`
 	Path   string `json:"path" doc:"Path, \"GET /path\" or operationId"`
 }
 
@@ -85,7 +85,7 @@ func (e *explorer) getEndpoint() tool.Tool {
 func (e *explorer) getSchema() tool.Tool {
 	type input struct {
 		scope
-		Name string `json:"name" required:"true"`
+		Name string `json:"name" required:"true" doc:"The schema's name"`
 		detail
 	}
 	def := e.define("get_schema", "Show a named schema, such as a $ref(Name) from $get_endpoint.")

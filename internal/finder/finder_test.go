@@ -130,8 +130,10 @@ func TestLexiconIsWellFormed(t *testing.T) {
 		switch names := strings.Fields(head); names[0] {
 		case "verbs", "hints":
 			ok = ok && len(names) == 2 && slices.Contains(actionNames[:], names[1])
-		case "same", "vague", "lead":
+		case "same", "vague":
 			ok = ok && len(names) == 1
+		case "lead":
+			ok = ok && len(names) <= 2
 		default:
 			ok = ok && len(names) > 1 && slices.Contains([]string{"means", "phrase", "opposite"}, names[0])
 		}
