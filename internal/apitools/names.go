@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 )
 
@@ -33,17 +34,13 @@ func NameOf(location string, taken ...string) string {
 
 // isForeign reports whether a character cannot be in the host of a resource's URI.
 func isForeign(r rune) bool {
-	return !isAlphanumeric(r) && r != '.' && r != '_' && r != '-'
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return !prose.IsAlphanumeric(r) && r != '.' && r != '_' && r != '-'
 }
 
 // isTaken counts names as the same if they would read the same credential variables.
 func isTaken(name string, taken []string) bool {
 	words := func(name string) []string {
-		return strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return !isAlphanumeric(r) })
+		return strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return !prose.IsAlphanumeric(r) })
 	}
 	return slices.ContainsFunc(taken, func(other string) bool { return slices.Equal(words(name), words(other)) })
 }
@@ -54,7 +51,7 @@ func nameAll(apis []API) ([]string, error) {
 	for i, api := range apis {
 		switch {
 		case api.Name == "":
-		case strings.ContainsFunc(api.Name, isForeign) || !strings.ContainsFunc(api.Name, isAlphanumeric):
+		case strings.ContainsFunc(api.Name, isForeign) || !strings.ContainsFunc(api.Name, prose.IsAlphanumeric):
 			return names, fmt.Errorf("a spec cannot be called %q; use letters and digits, with . _ or - between them", api.Name)
 		case isTaken(api.Name, names):
 			return names, fmt.Errorf("two specs are called %q, or differ only in case or punctuation; name each as in --spec NAME=FILE", api.Name)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 // keyLike is the length from which a user name is taken for a key.
@@ -77,14 +79,14 @@ func isPublic(name string) bool {
 	if isSensitive(name) || strings.Contains(name, "key") || strings.Contains(name, "auth") || strings.Contains(name, "sign") {
 		return false
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return !isAlphanumeric(r) }),
+	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return !prose.IsAlphanumeric(r) }),
 		func(word string) bool { return slices.Contains(everyday, word) })
 }
 
 // addField learns the secret parts of a header's value, as in "Bearer abc" or "session=abc; id=def".
 func (s *Secrets) addField(value string) {
 	word, rest, spaced := strings.Cut(value, " ")
-	if !spaced || strings.ContainsFunc(word, func(r rune) bool { return !isAlphanumeric(r) && r != '-' }) {
+	if !spaced || strings.ContainsFunc(word, func(r rune) bool { return !prose.IsAlphanumeric(r) && r != '-' }) {
 		rest = value
 	} else if len(rest) < shortestSecret {
 		s.Add(value)

@@ -1,16 +1,10 @@
 package auth
 
 import (
-	"bytes"
 	"encoding/base64"
 	"io"
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/apishelf/apishelf/internal/jsonq"
 )
 
 const (
@@ -82,55 +76,6 @@ func (s *Secrets) Text(text string) string {
 		}
 	}
 	return text
-}
-
-// JSON is Bytes for a valid JSON value, which it keeps valid.
-func (s *Secrets) JSON(value jsontext.Value) (jsontext.Value, bool) {
-	secrets := s.all()
-	if _, found := scrub(value, secrets); !found {
-		return value, false
-	}
-	return rewrite(value, secrets, false)
-}
-
-// ForLog is JSON that also hides whatever stands under a name such as "password".
-func (s *Secrets) ForLog(value jsontext.Value) jsontext.Value {
-	hidden, _ := rewrite(value, s.all(), true)
-	return hidden
-}
-
-// rewrite scrubs each name, string and number by itself, so that no mark lands between tokens.
-func rewrite(value jsontext.Value, secrets []secret, byName bool) (out jsontext.Value, found bool) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	copied, hideNext := 0, false
-	for kind := dec.PeekKind(); kind != 0; kind = dec.PeekKind() {
-		if !hideNext && kind != '"' && kind != '0' {
-			_, _ = dec.ReadToken() // The value is valid.
-			continue
-		}
-		raw, _ := dec.ReadValue()
-		text := []byte(raw)
-		if kind == '"' {
-			text = jsonq.Unquote(raw)
-		}
-		scrubbed, changed := scrub(text, secrets)
-		if hideNext {
-			scrubbed, changed = []byte(Mark), true
-		}
-		within, count := dec.StackIndex(dec.StackDepth())
-		hideNext = byName && within == '{' && count%2 == 1 && isSensitive(string(text))
-		if end := int(dec.InputOffset()); changed {
-			out, _ = jsontext.AppendQuote(append(out, value[copied:end-len(raw)]...), scrubbed) // Invalid UTF-8 is replaced.
-			copied, found = end, true
-		}
-	}
-	return append(out, value[copied:]...), found
-}
-
-func isSensitive(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"authorization", "token", "password", "secret", "cookie", "apikey", "api_key", "api-key"},
-		func(word string) bool { return strings.Contains(name, word) })
 }
 
 // Writer returns a writer that scrubs each write on its way to w. The handlers of [log/slog] make one

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 const maxReadings = 16
@@ -28,16 +30,12 @@ func newSecret(text, origin string) secret {
 	s := secret{text: []byte(text), origin: origin}
 	_, size := utf8.DecodeRune(s.text)
 	s.first = s.text[:size]
-	for run := range bytes.FieldsFuncSeq(s.text, func(r rune) bool { return !isAlphanumeric(r) }) {
+	for run := range bytes.FieldsFuncSeq(s.text, func(r rune) bool { return !prose.IsAlphanumeric(r) }) {
 		if len(run) > len(s.anchor) {
 			s.anchor = run
 		}
 	}
 	return s
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
 // replace returns a copy of data with a mark for each occurrence, or nil if there is none.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -144,7 +145,7 @@ func borrowsBearer(scheme *spec.Scheme, all []*spec.Scheme) bool {
 // identifier returns a name as it is spelled in a variable.
 func identifier(name string) string {
 	return strings.Trim(strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+		if prose.IsAlphanumeric(r) {
 			return r
 		}
 		return '_'

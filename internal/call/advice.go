@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -55,7 +54,7 @@ func (a *attempt) explain(interrupted bool) {
 		}
 	case a.inDoubt() || interrupted:
 		a.err = fmt.Errorf("outcome unknown: %s %s was sent, but no answer came: %w. It may have been applied; check before sending it again",
-			a.op.Method, shown(a.final), a.err)
+			a.op.Method, withoutQuery(a.final), a.err)
 	case !a.stopped:
 		advice := ""
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](a.err); untrusted {
@@ -63,9 +62,6 @@ func (a *attempt) explain(interrupted bool) {
 		} else if !a.op.Safe() {
 			advice = "; nothing was sent"
 		}
-		a.err = fmt.Errorf("%s %s failed: %w%s", a.op.Method, shown(a.final), a.err, advice)
+		a.err = fmt.Errorf("%s %s failed: %w%s", a.op.Method, withoutQuery(a.final), a.err, advice)
 	}
 }
-
-// shown returns a URL for a message, without its query.
-func shown(u *url.URL) string { return httpclient.OriginOf(u).String() + u.EscapedPath() }

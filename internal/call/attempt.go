@@ -108,6 +108,7 @@ func (a *attempt) prepare(req *http.Request, foreign bool) (err error) {
 	return a.edit(req)
 }
 
+// edit runs [Options.Edit], and takes whatever that adds for a secret.
 func (a *attempt) edit(req *http.Request) error {
 	before, queryBefore := req.Header.Clone(), req.URL.Query()
 	if err := a.Edit(req.Context(), req); err != nil {

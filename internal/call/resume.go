@@ -30,7 +30,7 @@ func (r *run) argumentsFor(next *url.URL) jsontext.Value {
 
 // queryFor returns the query arguments that would turn the call's own URL into next, if there are any.
 func (r *run) queryFor(next *url.URL) (map[string]string, bool) {
-	if shown(next) != shown(r.first) || r.paging.Resume != "" || r.paging.StartPage != nil {
+	if withoutQuery(next) != withoutQuery(r.first) || r.paging.Resume != "" || r.paging.StartPage != nil {
 		return nil, false
 	}
 	changed, had := map[string]string{}, r.first.Query()
@@ -61,7 +61,7 @@ func (r *run) resumed() (*url.URL, error) {
 
 // linkOwner ties a stored link to its caller and request, and keeps a stored body from passing for one.
 func (r *run) linkOwner() string {
-	return fmt.Sprintf("%s\x00%s %s", r.caller.Caller, r.op.Method, shown(r.first))
+	return fmt.Sprintf("%s\x00%s %s", r.caller.Caller, r.op.Method, withoutQuery(r.first))
 }
 
 func marshal(texts any) jsontext.Value {

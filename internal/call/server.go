@@ -92,3 +92,6 @@ func below(base *url.URL, path, query string) *url.URL {
 	}
 	return u
 }
+
+// withoutQuery returns a URL without the part that may hold a key.
+func withoutQuery(u *url.URL) string { return httpclient.OriginOf(u).String() + u.EscapedPath() }

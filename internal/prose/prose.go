@@ -74,3 +74,8 @@ func endsInAbbreviation(text string) bool {
 	word := text[strings.LastIndexAny(text, " (\n")+1:]
 	return len(word) < 2 || word == "e.g" || word == "i.e" || word == "vs" || word == "etc"
 }
+
+// IsAlphanumeric reports whether r is an ASCII letter or digit.
+func IsAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}

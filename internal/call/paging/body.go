@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 // plain returns a name in lower case, with its letters and digits alone.
 func plain(name string) string {
 	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+		if prose.IsAlphanumeric(r) {
 			return r
 		}
 		return -1

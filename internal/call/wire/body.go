@@ -43,7 +43,7 @@ func (b *builder) writeBody(value document.Node) {
 		b.Body = []byte(urlEncoded(media.Encodings, b.validated(media.Schema, b.inlineBinaries)))
 	case strings.HasPrefix(essence, "multipart/") && fields:
 		mediaType = b.writeMultipart(media, mediaType)
-	case spec.IsJSONLines(essence) && b.body.Kind() == '[':
+	case spec.IsJSONLines(essence) && isComposite(b.body) && (!isBinaryObject(b.body) || shape.Types.Has(schema.Object)):
 		b.writeLines(media.Schema)
 	default:
 		mediaType = b.writeRaw(media, mediaType, value)
@@ -72,13 +72,13 @@ func (b *builder) validated(s *schema.Schema, stand standIn) document.Node {
 	return value
 }
 
-// writeLines writes one item on each line. Specs describe either the list or a single line.
+// writeLines writes one item on each line, or an object as the only line. Specs describe either the list or a single line.
 func (b *builder) writeLines(s *schema.Schema) {
-	if s.Shape().Types.Has(schema.Array) {
+	if s.Shape().Types.Has(schema.Array) || b.body.Kind() == '{' {
 		b.Problems = append(b.Problems, s.Validate(b.body, schema.Request, "body")...)
 	}
 	b.Body = []byte{}
-	for item := range b.body.Items() {
+	for _, item := range itemsOf(b.body) {
 		b.Body = append(append(b.Body, item.Compact()...), '\n')
 	}
 }

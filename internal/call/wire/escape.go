@@ -3,6 +3,8 @@ package wire
 import (
 	"strconv"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 // An escape makes text safe for one part of a request.
@@ -31,7 +33,7 @@ func percentEncode(text, keep string) string {
 	out := make([]byte, 0, len(text))
 	for i := range len(text) {
 		c := text[i]
-		unreserved := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
+		unreserved := prose.IsAlphanumeric(rune(c)) || c == '-' || c == '.' || c == '_' || c == '~'
 		if unreserved || strings.IndexByte(keep, c) >= 0 && (c != '%' || startsWithByte(text[i+1:])) {
 			out = append(out, c)
 		} else {

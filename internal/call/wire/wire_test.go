@@ -159,6 +159,7 @@ func TestBodies(t *testing.T) {
 		{"'*/*': {schema: {type: object}}", `"body": {"a": 1}`, `/t application/json {"a":1}`},
 		{"text/plain: {schema: {type: object}}", `"body": {"a": 1}`, `/t text/plain {"a":1}`},
 		{"application/x-ndjson: {}", `"body": [{"a": 1}, 2]`, "/t application/x-ndjson {\"a\":1}\n2"},
+		{"application/x-ndjson: {schema: {type: object}}", `"body": {"a": 1}`, `/t application/x-ndjson {"a":1}`},
 		{"application/xml: {schema: {type: object}}", `"body": "<a/>"`, "/t application/xml <a/>"},
 		{"application/xml: {schema: {type: object}}", `"body": {"a": 1}`, "body: application/xml is sent as it is given"},
 		{"text/plain: {schema: {type: string, maxLength: 1}}", `"body": "ab"`, "body: maxLength"},

@@ -183,6 +183,9 @@ func (b *builder) describeRaw(n *node, essence string) {
 	label, structured := shorten(essence, maxValueBytes), n.types.Has(schema.Object|schema.Array)
 	switch {
 	case spec.IsJSONLines(essence):
+		if structured {
+			n.types |= schema.Array
+		}
 		n.note("sent as " + label + ", one item of an array on each line")
 	case n.types == 0 && !strings.HasPrefix(essence, "text/") && essence != "*/*" && !strings.HasSuffix(essence, "xml"):
 		n.note("sent as " + label)

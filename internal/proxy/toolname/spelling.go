@@ -5,10 +5,12 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/apishelf/apishelf/internal/prose"
 )
 
 func isLegalRune(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
+	return prose.IsAlphanumeric(r) || r == '_' || r == '-'
 }
 
 func isLegal(text string) bool {
