@@ -32,7 +32,15 @@ func newDoc(description string, deprecated bool) doc {
 
 // commentText leaves nothing that could end a comment, hide in it or make it a directive.
 func commentText(text string) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " ")
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+		if (r < ' ' || r > '~') && (unicode.IsSpace(r) || !unicode.IsGraphic(r)) {
+			return ' '
+		}
+		return r
+	}, text))
+	if strings.Contains(text, "  ") {
+		text = strings.Join(strings.Fields(text), " ")
+	}
 	for _, active := range []string{"*/", "+build", "@ts-"} {
 		text = strings.ReplaceAll(text, active, active[:1]+" "+active[1:])
 	}

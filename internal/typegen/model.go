@@ -24,16 +24,20 @@ type modeller struct {
 
 func newModeller(s *spec.Spec, nominal bool) *modeller {
 	m := &modeller{
-		nominal: nominal, names: namespace{}, reserved: map[*schema.Schema]string{},
+		nominal: nominal, names: make(namespace, len(s.Definitions())), reserved: make(map[*schema.Schema]string, len(s.Definitions())),
 		declared: map[*schema.Schema]*declaration{}, open: map[*schema.Schema]bool{},
 	}
 	// A name that is an identifier already has the first claim to it.
-	for _, unchanged := range []bool{true, false} {
-		for _, d := range s.Definitions() {
-			if name := typeName(d.Name, "Schema"); (name == d.Name) == unchanged {
-				m.reserved[d.Schema] = m.names.claim(name)
-			}
+	var changed []spec.Definition
+	for _, d := range s.Definitions() {
+		if name := typeName(d.Name, "Schema"); name == d.Name {
+			m.reserved[d.Schema] = m.names.claim(name)
+		} else {
+			changed = append(changed, spec.Definition{Name: name, Schema: d.Schema})
 		}
+	}
+	for _, d := range changed {
+		m.reserved[d.Schema] = m.names.claim(d.Name)
 	}
 	return m
 }

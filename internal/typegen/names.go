@@ -1,6 +1,7 @@
 package typegen
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 	"unicode"
@@ -37,8 +38,9 @@ func typeName(name, fallback string) string {
 // pascal joins the words of name with capitals, as the tail of an identifier.
 func pascal(name string) string {
 	var joined strings.Builder
-	for _, word := range wordsOf(name) {
-		joined.WriteString(capitalise(word))
+	joined.Grow(len(name))
+	for word := range wordsOf(name) {
+		writeCapitalised(&joined, word)
 	}
 	return joined.String()
 }
@@ -46,7 +48,7 @@ func pascal(name string) string {
 // goName is pascal with Go's spelling of initialisms, and without SHOUTING.
 func goName(name string) string {
 	var joined strings.Builder
-	for _, word := range wordsOf(name) {
+	for word := range wordsOf(name) {
 		switch upper := strings.ToUpper(word); upper {
 		case "API", "CPU", "DNS", "HTML", "HTTP", "HTTPS", "ID", "IP", "JSON", "SHA", "SQL", "SSH", "TLS", "TTL", "UID", "URI", "URL", "UUID", "XML":
 			word = upper
@@ -55,7 +57,7 @@ func goName(name string) string {
 		case word:
 			word = strings.ToLower(word)
 		}
-		joined.WriteString(capitalise(word))
+		writeCapitalised(&joined, word)
 	}
 	return joined.String()
 }
@@ -70,31 +72,36 @@ func exported(name, fallback string) string {
 	return name
 }
 
-func capitalise(word string) string {
+func writeCapitalised(to *strings.Builder, word string) {
 	first, size := utf8.DecodeRuneInString(word)
-	return string(unicode.ToUpper(first)) + word[size:]
+	to.WriteRune(unicode.ToUpper(first))
+	to.WriteString(word[size:])
 }
 
 // wordsOf cuts name at whatever an identifier cannot hold, and where a capital follows a small letter.
 // A leading sign is a word, since it alone tells "+1" from "-1".
-func wordsOf(name string) []string {
-	var words []string
-	if strings.HasPrefix(name, "+") {
-		words = append(words, "plus")
-	} else if strings.HasPrefix(name, "-") {
-		words = append(words, "minus")
-	}
-	for run := range strings.FieldsFuncSeq(name, func(r rune) bool { return !inIdentifier(r) }) {
+func wordsOf(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if strings.HasPrefix(name, "+") && !yield("plus") || strings.HasPrefix(name, "-") && !yield("minus") {
+			return
+		}
 		start, previous := 0, rune(0)
-		for i, r := range run {
-			if unicode.IsUpper(r) && unicode.IsLower(previous) {
-				words, start = append(words, run[start:i]), i
+		for i, r := range name {
+			if inside := inIdentifier(r); !inside || unicode.IsUpper(r) && unicode.IsLower(previous) {
+				if start < i && !yield(name[start:i]) {
+					return
+				}
+				if start = i; !inside {
+					_, size := utf8.DecodeRuneInString(name[i:])
+					start += size
+				}
 			}
 			previous = r
 		}
-		words = append(words, run[start:])
+		if start < len(name) {
+			yield(name[start:])
+		}
 	}
-	return words
 }
 
 // inIdentifier keeps to the letters and digits that every version of both languages knows.
