@@ -16,6 +16,9 @@ const (
 	eagerLevels = 4
 	// smallDocument is the size below which indexing everything at once is cheaper than twice in part.
 	smallDocument = 256 << 10
+	// bytesPerTopValue is less text than most specs have for each value of the eager levels. Room
+	// that is never used costs no memory, while a tape that grows leaves four times its size behind.
+	bytesPerTopValue = 128
 	// largeObject is the number of members from which names are hashed instead of compared in turn.
 	largeObject = 24
 )
@@ -89,6 +92,8 @@ func (d *Document) newTape(origin Node, start, end uint32, depth, closeAt int) (
 	x := indexer{tape: &tape{doc: d, origin: origin}, dec: dec, base: start, closeAt: closeAt}
 	if closeAt < 0 {
 		x.entries = make([]entry, 0, estimateValues(d.text[start:end]))
+	} else {
+		x.entries = make([]entry, 0, (end-start)/bytesPerTopValue)
 	}
 	if err := x.value(entry{}, depth); err != nil {
 		return nil, err

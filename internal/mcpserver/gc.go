@@ -8,6 +8,11 @@ import (
 )
 
 const (
+	// firstHeadroom doubles with each collection. Starting small lets a server
+	// reuse the garbage of its start-up, so that an idle one stays lean.
+	firstHeadroom = 1 << 20
+	// minPercent keeps a large heap from being collected over and over meanwhile.
+	minPercent = 20
 	// baseHeadroom is the garbage that may gather between two collections.
 	baseHeadroom = 16 << 20
 	// Each collection scans every stack, so a busy HTTP server gets more room.
@@ -18,7 +23,7 @@ const (
 	runtimeMinHeap = 4 << 20
 )
 
-// PaceGC makes the garbage collector run less often while the heap is small.
+// PaceGC makes the garbage collector run less often, after the start, while the heap is small.
 // A call leaves some hundred kilobytes of garbage, so at the default pace an
 // otherwise empty server collects every few calls. A large heap keeps the
 // default pace, GOMEMLIMIT still binds, and with GOGC set nothing changes.
@@ -26,27 +31,33 @@ const (
 // It affects the whole process: call it once, from a program, not a library.
 func PaceGC() {
 	if os.Getenv("GOGC") == "" {
-		paceAfterNextGC(100)
+		pace(100, firstHeadroom)
 	}
 }
 
-func paceAfterNextGC(current int) {
+// pace sets GOGC now and after each collection. The ramp is the headroom until it has reached the usual one.
+func pace(current int, ramp uint64) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples)
+	live := samples[0].Value.Uint64()
+	next := gcPercent(live, runtime.NumGoroutine())
+	if ramp < baseHeadroom {
+		next = max(minPercent, percentFor(ramp, live))
+		ramp *= 2
+	}
+	if next != current {
+		debug.SetGCPercent(next)
+	}
 	// The sentinel holds a pointer so that it gets an allocation of its own.
-	runtime.AddCleanup(new(*byte), func(current int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		next := gcPercent(live[0].Value.Uint64(), runtime.NumGoroutine())
-		if next != current {
-			debug.SetGCPercent(next)
-		}
-		paceAfterNextGC(next)
-	}, current)
+	runtime.AddCleanup(new(*byte), func(current int) { pace(current, ramp) }, next)
 }
+
+func percentFor(headroom, live uint64) int { return int(100 * headroom / max(live, runtimeMinHeap)) }
 
 // gcPercent is the GOGC value that leaves the headroom above a live heap.
 func gcPercent(live uint64, goroutines int) int {
 	headroom := min(baseHeadroom+uint64(goroutines)*headroomPerGoroutine, maxHeadroom)
-	percent := int(100 * headroom / max(live, runtimeMinHeap))
+	percent := percentFor(headroom, live)
 	// Setting the value stops the world, so it moves in steps.
 	return max(100, percent-percent%50)
 }
