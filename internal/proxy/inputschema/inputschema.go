@@ -115,11 +115,12 @@ func (b *builder) arguments() *node {
 }
 
 func (b *builder) group(location spec.Location) *node {
-	group := object()
+	group, shown := object(), map[string]bool{}
 	for _, p := range b.Parameters {
-		if p.In.Group() != location || b.opts.Supplied(p) || slices.ContainsFunc(group.properties, func(m member) bool { return m.name == p.Name }) {
+		if p.In.Group() != location || b.opts.Supplied(p) || shown[p.Name] {
 			continue
 		}
+		shown[p.Name] = true
 		n := b.fold(p.Schema, nil, 0, p.Description)
 		if p.Deprecated && !n.shape.Deprecated && b.detail.constraints {
 			n.set("deprecated", []byte("true"))
