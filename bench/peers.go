@@ -112,6 +112,6 @@ func (b *bench) besideOasdiff(ctx context.Context, t *page.Table) error {
 	if err := errors.Join(err1, err2, err3); err != nil {
 		return err
 	}
-	ours := command(func() *exec.Cmd { return b.Apishelf(ctx, "diff", older, newer) }, "/repos/")
-	return race(ctx, t, "Comparing GitHub Enterprise 3.17 with 3.19", ours, "/repos/", filepath.Join(folder, "oasdiff"), "breaking", older, newer)
+	ours := command(func() *exec.Cmd { return b.Apishelf(ctx, "diff", older, newer) }, "PATCH /")
+	return race(ctx, t, "Comparing GitHub Enterprise 3.17 with 3.19", ours, "PATCH /", filepath.Join(folder, "oasdiff"), "breaking", older, newer)
 }

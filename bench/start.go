@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -83,7 +85,9 @@ func (b *bench) tokens(ctx context.Context, t *page.Table) error {
 		cells, dynamic := []string{s.name}, b.peerServing(ctx, s.file, "dynamic")
 		for _, read := range []reading{{b.serving(ctx, s.file), ""}, {b.peerServing(ctx, s.file, "all"), ""}, {dynamic, ""}, {dynamic, "list-api-endpoints"}} {
 			count, err := read.tokens(ctx, tokenizer)
-			if err != nil {
+			if errors.Is(err, io.EOF) {
+				count = "no answer"
+			} else if err != nil {
 				return err
 			}
 			cells = append(cells, count)

@@ -41,16 +41,17 @@ func (b *bench) suites(ctx context.Context, size int) ([]suite, error) {
 	docs, err1 := inputs.Docs(ctx, [...]int{small: 20, large: 5_000, tenfold: 50_000}[size])
 	reference, err2 := inputs.Reference(ctx, [...]int{small: 20, large: 1_000, tenfold: 10_000}[size])
 	orders, err3 := inputs.Orders([...]int{small: 1_000, large: 65_000, tenfold: 650_000}[size])
-	data, err4 := b.library("data", orders)
+	pages, err4 := b.library("docs", docs)
+	data, err5 := b.library("data", orders)
 	return append(suites,
 		suite{flags: []string{"--spec", b.RowsSpec}, probes: []probe{{
 			tool: "query_result", arguments: `{"handle":"$HANDLE","select":"map(select(.id < 5) | .name)"}`, want: rig.FirstRow,
 			stored: new(rows([...]int{small: 500, large: 1_500, tenfold: 15_000}[size])),
 		}}},
-		suite{flags: []string{docs}, probes: docsProbes()},
+		suite{flags: pages, probes: docsProbes()},
 		suite{flags: []string{"--api", reference}, probes: referenceProbes()},
 		suite{flags: data, probes: dataProbes()},
-	), errors.Join(err1, err2, err3, err4)
+	), errors.Join(err1, err2, err3, err4, err5)
 }
 
 // specSuites returns the suites of the explorer, the calling tools and the schema tools.
