@@ -156,8 +156,8 @@ func TestResources(t *testing.T) {
 	for _, r := range serve(t, apitools.Options{}, api).Set().Resources {
 		read[r.URI], _ = r.Read(t.Context())
 	}
-	contains(t, read["openapi://zoo/spec"], "listPets", `"friend":{"$ref":"#/components/schemas/Pet"}`)
-	contains(t, read["openapi://zoo/tools"], `{"name":"addPet","method":"POST","path":"/pets","description":"Adopt a pet.","tags":[]}`)
+	contains(t, read["openapi://api/spec"], "listPets", `"friend":{"$ref":"#/components/schemas/Pet"}`)
+	contains(t, read["openapi://api/tools"], `{"name":"addPet","method":"POST","path":"/pets","description":"Adopt a pet.","tags":[]}`)
 	lacks(t, fmt.Sprint(read), "listKeepers", "/pets/{id}")
 }
 
@@ -186,7 +186,7 @@ func TestSummaries(t *testing.T) {
 	placed.Call.BaseURL = "http://localhost:1/v1?token=secret"
 	all := serve(t, apitools.Options{}, placed, apitools.API{Spec: spectest.Parse(t, zoo)}).Summaries()
 	contains(t, fmt.Sprint(all[0].BaseURLs, len(all[0].Allowed.Operations), all[0].NoBaseURL), "[http://localhost:1/v1] 3 <nil>")
-	contains(t, fmt.Sprint(all[1].NoBaseURL, all[1].Variables), "--server-url", "MCP_OPENAPI_ZOO_2_API_KEY")
+	contains(t, fmt.Sprint(all[1].NoBaseURL, all[1].Variables), "--server-url", "MCP_OPENAPI_API_2_API_KEY")
 }
 
 func TestSpecNames(t *testing.T) {
