@@ -178,3 +178,14 @@ func FuzzReaders(f *testing.F) {
 		}
 	})
 }
+
+func TestGoNameOfSeveralPlatformsIsListedOnce(t *testing.T) {
+	const file = "package sys\n\n// PageSize is in bytes.\nconst PageSize = 4096\n"
+	s := librarytest.Serve(t, apiref.Tools, map[string]string{"a_linux.go": file, "a_darwin.go": file})
+	s.Expect(`search_api {"query":"PageSize"}`, "1 symbol")
+}
+
+func TestSearchKnowsSynonyms(t *testing.T) {
+	s := librarytest.Serve(t, apiref.Tools, map[string]string{"a.go": "package a\n\nfunc OpenFile()\nfunc RemoveFile()\n"})
+	s.Expect(`search_api {"query":"delete a file"}`, "best first\nfunction a.RemoveFile")
+}

@@ -62,7 +62,8 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 	return c
 }
 
-// add skips the symbols that pkg already has: a .NET package ships one file for each target framework.
+// add skips the symbols that pkg already has: a .NET package ships one file for each target framework,
+// and a Go package declares a name once for each platform.
 func (c *catalog) add(pkg *model.Package, symbols []*model.Symbol) {
 	identity := func(s *model.Symbol) [4]string { return [4]string{s.Namespace, s.Name, s.TypeParams, string(s.Kind)} }
 	present := map[[4]string]bool{}
@@ -71,6 +72,7 @@ func (c *catalog) add(pkg *model.Package, symbols []*model.Symbol) {
 	}
 	for _, s := range symbols {
 		if !present[identity(s)] {
+			present[identity(s)] = true
 			key := strings.ToLower(lastName(s.Name))
 			pkg.Symbols, c.byName[key] = append(pkg.Symbols, s), append(c.byName[key], item{Symbol: s, pkg: pkg})
 		}

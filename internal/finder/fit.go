@@ -17,7 +17,7 @@ const (
 
 // interpret tells the index what a word of the request is worth and what may stand for it.
 func (r *request) interpret(word string) search.Sense {
-	sense := search.Sense{Weight: 1, Synonyms: slices.Clone(english().synonyms[search.Stem(word)])}
+	sense := search.Sense{Weight: 1, Synonyms: Synonyms(word)}
 	switch {
 	case r.identifier:
 		return search.Sense{Weight: partWeight}

@@ -22,6 +22,11 @@ var lexiconText string
 // english returns the lexicon, which is read when first needed.
 var english = sync.OnceValue(func() *lexicon { return parseLexicon(lexiconText) })
 
+// Synonyms returns the words that may stand for one of [search.Words] in any API.
+func Synonyms(word string) []search.Synonym {
+	return slices.Clone(english().synonyms[search.Stem(word)])
+}
+
 // A lexicon holds general API vocabulary, keyed by [search.Singular] words.
 type lexicon struct {
 	verbs     map[string]verb
