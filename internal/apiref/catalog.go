@@ -108,8 +108,6 @@ func isInternal(pkg *model.Package) bool {
 		strings.HasPrefix(pkg.Name, "internal/") || strings.Contains(pkg.Name, "/internal/"))
 }
 
-func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
 // top returns the item itself, or the type of a member.
 func (it item) top() *model.Symbol { return cmp.Or(it.owner, it.Symbol) }
 

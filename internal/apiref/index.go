@@ -106,32 +106,3 @@ func (c *catalog) writeSection(s section, level detail, asked string, large bool
 	}
 	return strings.Join(lines, "\n")
 }
-
-// symbolList writes top-level symbols one to a line with their summaries, or just their names by kind.
-func (c *catalog) symbolList(items []item, level detail) string {
-	var lines []string
-	if level == everyOverload {
-		for _, it := range items {
-			lines = append(lines, fmt.Sprintf("  %s %s%s", it.Kind, it.local(), c.summary(it, it.main())))
-		}
-		return strings.Join(lines, "\n")
-	}
-	var kinds groups
-	for _, it := range items {
-		kinds.add(plural(it.Kind), it)
-	}
-	for _, g := range kinds {
-		lines = append(lines, "  "+g.label+": "+nameList(g.items))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// main returns the overload that best stands for a symbol: the first that is described and not deprecated.
-func (it item) main() model.Decl {
-	for _, decl := range it.Decls {
-		if _, deprecated := deprecation(decl.Doc); decl.Doc.Text != "" && !deprecated {
-			return decl
-		}
-	}
-	return it.Decls[0]
-}

@@ -3,7 +3,6 @@ package apiref
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/apiref/model"
@@ -36,52 +35,6 @@ func (c *catalog) within(name string) (func(item) bool, error) {
 	}
 	slices.Sort(known)
 	return nil, c.miss(fmt.Errorf("package: no package or namespace %s%s", name, suggest.Hint(name, slices.Compact(known))))
-}
-
-// endsWith reports whether tail is the last parts of a name, in any letter case.
-func endsWith(name, tail string) bool {
-	at := len(name) - len(tail)
-	return at >= 0 && strings.EqualFold(name[at:], tail) && (at == 0 || name[at-1] == '.' || name[at-1] == '/')
-}
-
-// parseName reduces a name, as code or a documentation ID spells it, to its
-// dotted parts. The arity counts the last part's type arguments, or is -1.
-func parseName(text string) (name string, arity int) {
-	text = strings.TrimLeft(strings.TrimSpace(text), "*")
-	if len(text) > 2 && text[1] == ':' {
-		text = text[2:]
-	}
-	var out strings.Builder
-	arity = -1
-	for depth, i := 0, 0; i < len(text); i++ {
-		switch char := text[i]; {
-		case strings.IndexByte("<[{(", char) >= 0:
-			if depth++; depth == 1 && char != '(' {
-				arity = 1
-			}
-		case strings.IndexByte(">]})", char) >= 0:
-			depth--
-		case depth > 0:
-			if char == ',' && depth == 1 && arity > 0 {
-				arity++
-			}
-		case char == '`':
-			digits := text[i+1 : len(text)-len(strings.TrimLeft(text[i+1:], "0123456789"))]
-			arity, _ = strconv.Atoi(digits)
-			i += len(digits)
-		case char == '.' || char == '+':
-			out.WriteByte('.')
-			arity = -1
-		default:
-			out.WriteByte(char)
-		}
-	}
-	return strings.TrimSpace(out.String()), arity
-}
-
-func (it item) arity() int {
-	_, arity := parseName(it.TypeParams)
-	return max(arity, 0)
 }
 
 // named returns the top-level symbols that text can mean, keeping the most exact.
@@ -167,67 +120,6 @@ func (c *catalog) list(items []item, limit int) string {
 		names[i] = c.located(it)
 	}
 	return suggest.List(names, limit)
-}
-
-// members returns a type's own members, then those that its bases add.
-func (c *catalog) members(of item) (all []item) {
-	seen, visited := map[string]bool{}, map[*model.Symbol]bool{}
-	for queue := []item{of}; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		if visited[t.Symbol] {
-			continue
-		}
-		visited[t.Symbol] = true
-		for _, m := range t.Members {
-			if t == of || !seen[m.Name] && (m.Kind == model.Method || m.Kind == model.Property || m.Kind == model.Field) {
-				all = append(all, item{Symbol: m, pkg: t.pkg, owner: t.Symbol})
-			}
-		}
-		for _, m := range t.Members {
-			seen[m.Name] = true
-		}
-		for _, base := range t.Bases {
-			// An unqualified base is in the same package.
-			found := c.named(base, func(it item) bool { return it.pkg == t.pkg || strings.Contains(base, ".") })
-			if found = prefer(found, func(it item) bool { return it.Namespace == t.Namespace }); len(found) == 1 {
-				queue = append(queue, found[0])
-			}
-		}
-	}
-	return all
-}
-
-// membersNamed finds a member, or a type nested in of.
-func (c *catalog) membersNamed(of item, text string) []item {
-	name, _ := parseName(text)
-	if slices.Contains([]string{"#ctor", ".ctor", "ctor"}, name) {
-		name = "constructor"
-	}
-	all := append(c.members(of), nested(of)...)
-	for _, matches := range []func(m item) bool{
-		func(m item) bool { return m.Name == name || m.Name == text },
-		func(m item) bool { return strings.EqualFold(m.Name, name) },
-		func(m item) bool { return m.Kind == model.Constructor && (name == "new" || name == lastName(of.Name)) },
-		// An explicit implementation is named "IDisposable.Dispose", and a nested type "Outer.Inner".
-		func(m item) bool {
-			return endsWith(m.Name, name) || strings.Contains(m.Name, ".") && endsWith(name, m.Name)
-		},
-	} {
-		if found := keep(all, matches); len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-// nested returns what is declared directly inside a type or namespace.
-func nested(of item) (all []item) {
-	for _, s := range of.pkg.Symbols {
-		if s.Namespace == of.Namespace && strings.HasPrefix(s.Name, of.Name) && s.Name == of.Name+"."+lastName(s.Name) {
-			all = append(all, item{Symbol: s, pkg: of.pkg})
-		}
-	}
-	return all
 }
 
 func keep(items []item, wanted func(item) bool) []item {

@@ -1,10 +1,6 @@
 package jsonq
 
-import (
-	"reflect"
-
-	"github.com/itchyny/gojq"
-)
+import "github.com/itchyny/gojq"
 
 // addGuards rewrites one node of a syntax tree to check its operands with the functions of guard.jq.
 func addGuards(node any) {
@@ -72,35 +68,4 @@ func guardArguments(f *gojq.Func) (walksInput bool) {
 		return true
 	}
 	return false
-}
-
-func call(name string, args ...*gojq.Query) *gojq.Query {
-	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: name, Args: args}}}
-}
-
-// piped is (first) | (second).
-func piped(first, second *gojq.Query) *gojq.Query {
-	enclose := func(q *gojq.Query) *gojq.Query {
-		return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeQuery, Query: q}}
-	}
-	return &gojq.Query{Left: enclose(first), Op: gojq.OpPipe, Right: enclose(second)}
-}
-
-// visitNodes calls visit for each node of tree, the inner ones first. gojq has no walker for its twenty types.
-func visitNodes(tree *gojq.Query, visit func(node any)) {
-	var walk func(reflect.Value)
-	walk = func(v reflect.Value) {
-		switch {
-		case v.Kind() == reflect.Slice:
-			for i := range v.Len() {
-				walk(v.Index(i))
-			}
-		case v.Kind() == reflect.Pointer && !v.IsNil():
-			for _, field := range v.Elem().Fields() {
-				walk(field)
-			}
-			visit(v.Interface())
-		}
-	}
-	walk(reflect.ValueOf(tree))
 }

@@ -52,8 +52,6 @@ func scanValue(b []byte, i, depth int, index *[]member) int {
 }
 
 // scanContainer is where a query spends most of its time, so it takes plain names and whole numbers without a call.
-//
-//nolint:gocognit // Each helper that is split off costs a call for each token.
 func scanContainer(b []byte, i, depth int, closer byte, index *[]member) int {
 	if depth > maxDepth {
 		return ^i

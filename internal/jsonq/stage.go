@@ -1,11 +1,6 @@
 package jsonq
 
-import (
-	"fmt"
-	"strconv"
-
-	"github.com/itchyny/gojq"
-)
+import "github.com/itchyny/gojq"
 
 // A stage is one link of a pipeline: .a[] | f has the three stages .a, .[] and f.
 type stage struct {
@@ -87,51 +82,11 @@ func stepOf(suffix *gojq.Suffix) step {
 	return step{}
 }
 
-// plainTerm returns the term that q consists of, if it has the given type and no suffix.
-func plainTerm(q *gojq.Query, t gojq.TermType) *gojq.Term {
-	if selfContained(q) && q.Term != nil && q.Term.Type == t && len(q.Term.SuffixList) == 0 {
-		return q.Term
-	}
-	return nil
-}
-
-// callOf returns the arguments of q if it is a call of the named function with that many.
-func callOf(q *gojq.Query, name string, arity int) ([]*gojq.Query, bool) {
-	if t := plainTerm(q, gojq.TermTypeFunc); t != nil && t.Func.Name == name && len(t.Func.Args) == arity {
-		return t.Func.Args, true
-	}
-	return nil, false
-}
-
-func constantString(q *gojq.Query) (string, bool) {
-	if t := plainTerm(q, gojq.TermTypeString); t != nil && t.Str.Queries == nil {
-		return t.Str.Str, true
-	}
-	return "", false
-}
-
-func constantInt(q *gojq.Query, absent int) (int, bool) {
-	if q == nil {
-		return absent, true
-	}
-	n, err := strconv.ParseInt(q.String(), 10, 32)
-	return int(n), err == nil
-}
-
 // join is the inverse of stagesOf.
 func join(stages []stage) *gojq.Query {
 	q := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity}}
 	for _, s := range stages {
 		q = piped(q, s.tree)
-	}
-	return q
-}
-
-// mustParse is for the expressions that this package itself writes.
-func mustParse(expr string) *gojq.Query {
-	q, err := gojq.Parse(expr)
-	if err != nil {
-		panic(fmt.Sprintf("jsonq: %s: %v", expr, err))
 	}
 	return q
 }

@@ -32,14 +32,12 @@ func (w walker) walk(n int) error {
 	case hop.optional:
 		return w.skip()
 	case c == '[':
-		return w.errorf("%s", nameOfArray(hop))
+		return w.errorf(nameOfArray, hop.name)
 	}
 	return w.errorf("cannot index an object with a number; name a key, or take every value with [*]")
 }
 
-func nameOfArray(hop step) string {
-	return fmt.Sprintf("cannot index an array with %q; take its items with [*] first", hop.name)
-}
+const nameOfArray = "cannot index an array with %q; take its items with [*] first"
 
 func (w walker) take(n int) error {
 	it, err := w.load()
@@ -113,7 +111,7 @@ func (w walker) walkLines() error {
 	case hop.kind == byName && hop.optional:
 		return nil
 	case hop.kind == byName:
-		return errors.New(nameOfArray(hop))
+		return fmt.Errorf(nameOfArray, hop.name)
 	case hop.kind != names && hop.from == 0 && hop.to == toEnd:
 		// Positions do not matter, so each batch is split on the core that evaluates it.
 		return w.lines(func() error { return nil })

@@ -2,7 +2,6 @@ package schemas
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,9 +12,7 @@ import (
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
-	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/suggest"
 )
 
 // A catalog is the definitions of one version of a document, found on first use.
@@ -147,42 +144,4 @@ func (d *definition) summary() string {
 		return ""
 	}
 	return prose.Sentence(text, 100)
-}
-
-// lookUp returns the definition that a caller means: by its name, a reference
-// to it, an operationId or a filled-in path.
-func (s schemaFile) lookUp(name string) (*definition, error) {
-	all := s.definitions()
-	short := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(name), "$ref("), ")")
-	found := bestMatches(all, short, s.spellings)
-	if len(found) == 0 && (strings.Contains(short, "#/") || source.IsDocumentName(short)) {
-		// A reference into another file ends in the definition's name, or the file's.
-		last, _, _ := strings.Cut(path.Base(short), ".")
-		found = bestMatches(all, last, s.spellings)
-	}
-	if len(found) == 1 {
-		return found[0], nil
-	}
-	nameOf := func(d *definition) string { return d.name }
-	if len(found) > 1 {
-		return nil, fmt.Errorf("definition %q could be %s", name, suggest.List(mapped(found, nameOf), 10))
-	}
-	if s.api != nil && strings.Contains(short, "/") && !strings.HasPrefix(short, "#") {
-		match, err := s.api.Find(short)
-		if err != nil {
-			return nil, err
-		}
-		return all[slices.Index(s.api.Operations, match.Operation)], nil
-	}
-	return nil, fmt.Errorf("no definition %q in %s%s", name, s.Name, suggest.Hint(short, mapped(all, nameOf)))
-}
-
-func (s schemaFile) spellings(d *definition) []string {
-	switch {
-	case d.operation != nil:
-		return []string{d.name, d.operation.ID}
-	case d.node == s.root:
-		return []string{d.name, "#", s.title(), s.Name, s.File, strings.TrimSuffix(path.Base(s.Name), ".schema"), "root"}
-	}
-	return []string{d.name, "#" + d.node.Pointer(), d.name[strings.LastIndexByte(d.name, '.')+1:]}
 }

@@ -92,11 +92,11 @@ func (l list[E]) write(out notation.Output, p paging, defaultLimit int) tool.Res
 
 type listSchemasInput struct {
 	paging
-	common
+	inLibrary
 }
 
-func (s shelves) listSchemas(ctx context.Context, lib *library.Library, in listSchemasInput) (tool.Result, error) {
-	v := s.view(ctx, lib)
+func (t toolset) listSchemas(ctx context.Context, lib *library.Library, in listSchemasInput) (tool.Result, error) {
+	v := t.view(ctx, lib)
 	return list[schemaEntry]{
 		noun: "schemas", empty: "no schemas", total: len(v.schemas), notes: v.notes(),
 		entry: func(i int) schemaEntry {
@@ -109,11 +109,11 @@ func (s shelves) listSchemas(ctx context.Context, lib *library.Library, in listS
 type listDefinitionsInput struct {
 	inSchema
 	paging
-	common
+	inLibrary
 }
 
-func (s shelves) listDefinitions(ctx context.Context, lib *library.Library, in listDefinitionsInput) (tool.Result, error) {
-	file, err := s.view(ctx, lib).find(in.Schema)
+func (t toolset) listDefinitions(ctx context.Context, lib *library.Library, in listDefinitionsInput) (tool.Result, error) {
+	file, err := t.view(ctx, lib).find(in.Schema)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -27,8 +27,8 @@ type searchDefinitionsInput struct {
 	byKeyword
 }
 
-func (s shelves) searchDefinitions(ctx context.Context, lib *library.Library, in searchDefinitionsInput) (tool.Result, error) {
-	file, err := s.view(ctx, lib).find(in.Schema)
+func (t toolset) searchDefinitions(ctx context.Context, lib *library.Library, in searchDefinitionsInput) (tool.Result, error) {
+	file, err := t.view(ctx, lib).find(in.Schema)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -39,8 +39,8 @@ func (s shelves) searchDefinitions(ctx context.Context, lib *library.Library, in
 	return hitList(hits, in.Keyword, nil).write(in.output(ctx, file.Notice), in.paging, defaultHits), err
 }
 
-func (s shelves) searchAll(ctx context.Context, lib *library.Library, in byKeyword) (tool.Result, error) {
-	v := s.view(ctx, lib)
+func (t toolset) searchAll(ctx context.Context, lib *library.Library, in byKeyword) (tool.Result, error) {
+	v := t.view(ctx, lib)
 	hits, err := searchFiles(v.schemas, in.Keyword)
 	return hitList(hits, in.Keyword, v.notes()).write(in.output(ctx, ""), in.paging, defaultHits), err
 }
@@ -70,12 +70,14 @@ func searchFiles(files []schemaFile, keyword string) ([]hit, error) {
 		hits = append(hits, firstReading(files, alternative)...)
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+	var distinct []hit
 	seen := map[hit]bool{}
-	return slices.DeleteFunc(hits, func(h hit) bool {
-		key := hit{schema: h.schema, definition: h.definition}
-		defer func() { seen[key] = true }()
-		return seen[key]
-	}), nil
+	for _, h := range hits {
+		if key := (hit{schema: h.schema, definition: h.definition}); !seen[key] {
+			seen[key], distinct = true, append(distinct, h)
+		}
+	}
+	return distinct, nil
 }
 
 // firstReading tries the readings of a keyword from the strictest on, and

@@ -14,7 +14,8 @@ import (
 const Instructions = "Schemas: find a type or an operation with search_all_schemas, or browse with list_schemas and " +
 	"list_definitions; then read it with get_definition."
 
-type common struct {
+// inLibrary is what every tool takes.
+type inLibrary struct {
 	library.Argument
 	Format string `json:"format" enum:"toon,json" doc:"Compact lines (toon) by default"`
 }
@@ -31,40 +32,40 @@ type paging struct {
 type byKeyword struct {
 	Keyword string `json:"keyword" required:"true" doc:"Words, or a pattern with * and ?; separate alternatives with |"`
 	paging
-	common
+	inLibrary
 }
 
 // Tools returns the five schema tools for the libraries on a shelf.
 func Tools(shelf library.Shelf) []tool.Tool {
-	s := shelves{}
+	t := toolset{}
 	for _, lib := range shelf.Libraries {
-		s[lib] = &catalogs{}
+		t[lib] = &catalogs{}
 	}
 	return []tool.Tool{
 		library.NewTool(shelf, tool.Definition{
 			Name:        "list_schemas",
 			Description: "List the JSON Schema, OpenAPI and Swagger documents, each with its title and size.",
-		}, s.listSchemas),
+		}, t.listSchemas),
 		library.NewTool(shelf, tool.Definition{
 			Name:        "list_definitions",
 			Description: "List the definitions of a schema: its types, and operations such as GET /pets. For a large one, search instead.",
-		}, s.listDefinitions),
+		}, t.listDefinitions),
 		library.NewTool(shelf, tool.Definition{
 			Name: "get_definition",
 			Description: "Show a type or an operation with what it refers to. * marks a required field, and $ref(Name) a type " +
 				"that is shown once or can be asked for. format=json gives the source as written.",
-		}, s.getDefinition),
+		}, t.getDefinition),
 		library.NewTool(shelf, tool.Definition{
 			Name:        "search_definitions",
 			Description: "Search one schema's definitions by name, field, enum value and description, best first.",
-		}, s.searchDefinitions),
+		}, t.searchDefinitions),
 		library.NewTool(shelf, tool.Definition{
 			Name:        "search_all_schemas",
 			Description: "Search the definitions of every schema by name, field, enum value and description, best first.",
-		}, s.searchAll),
+		}, t.searchAll),
 	}
 }
 
-func (c common) output(ctx context.Context, stale string) notation.Output {
-	return notation.Output{JSON: c.Format == "json", Budget: tool.RequestFrom(ctx).Budget, Stale: stale}
+func (in inLibrary) output(ctx context.Context, stale string) notation.Output {
+	return notation.Output{JSON: in.Format == "json", Budget: tool.RequestFrom(ctx).Budget, Stale: stale}
 }

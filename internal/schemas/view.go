@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,8 +12,8 @@ import (
 	"github.com/apishelf/apishelf/internal/suggest"
 )
 
-// shelves holds what has been derived from each library's documents.
-type shelves map[*library.Library]*catalogs
+// A toolset holds what has been derived from each library's documents.
+type toolset map[*library.Library]*catalogs
 
 // A view is a library at the time of one call.
 type view struct {
@@ -28,9 +27,9 @@ type schemaFile struct {
 	*catalog
 }
 
-func (s shelves) view(ctx context.Context, lib *library.Library) view {
+func (t toolset) view(ctx context.Context, lib *library.Library) view {
 	docs, problems := lib.Documents(ctx)
-	return view{s[lib].of(docs), problems}
+	return view{t[lib].of(docs), problems}
 }
 
 // find returns the schema that a caller means by name: with or without folder,
@@ -80,30 +79,6 @@ func (v view) notes() []string {
 		}
 	}
 	return notes
-}
-
-// bestMatches returns the items that have name among their spellings. An earlier
-// spelling wins over a later one, and the exact letter case over another.
-func bestMatches[T any](items []T, name string, spellings func(T) []string) []T {
-	var found []T
-	best := math.MaxInt
-	for _, item := range items {
-		known := spellings(item)
-		rank := slices.Index(known, name)
-		if rank < 0 {
-			if rank = slices.IndexFunc(known, func(s string) bool { return strings.EqualFold(s, name) }); rank >= 0 {
-				rank += 100
-			}
-		}
-		switch {
-		case rank < 0 || rank > best || name == "":
-		case rank < best:
-			found, best = []T{item}, rank
-		default:
-			found = append(found, item)
-		}
-	}
-	return found
 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {
