@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -71,6 +72,15 @@ func (g group) number(to *int, name string, value, least int, usage string, vari
 	return newFlag(&cli.IntFlag{Value: value, HideDefault: value < least, Config: cli.IntegerConfig{Base: 10}, Validator: func(n int) error {
 		if n < least {
 			return fmt.Errorf("want %d or more", least)
+		}
+		return nil
+	}}, g, to, name, usage, variables)
+}
+
+func (g group) duration(to *time.Duration, name string, value time.Duration, usage string, variables ...string) *cli.DurationFlag {
+	return newFlag(&cli.DurationFlag{Value: value, Validator: func(d time.Duration) error {
+		if d < 0 {
+			return errors.New("want a time that is not negative, such as 30m")
 		}
 		return nil
 	}}, g, to, name, usage, variables)

@@ -80,7 +80,7 @@ func (s *settings) serverFlags() []cli.Flag {
 		g.toggle(&s.printTools, "print-tools", "print the names of the tools and exit"),
 		g.toggle(&s.validateSpec, "validate-spec", "check each --spec, report its mistakes and tools, and exit"),
 		g.number(&s.maxResultChars, "max-result-chars", int(tool.DefaultBudget), 0, "shorten a tool's result to `N` characters; 0 for no limit"),
-		newFlag(&cli.DurationFlag{Value: results.DefaultTTL}, g, &s.resultTTL, "result-ttl", "keep a result that has a handle for `TIME`", nil),
+		g.duration(&s.resultTTL, "result-ttl", results.DefaultTTL, "keep a result that has a handle for `TIME`"),
 		g.number(&s.storedMB, "max-stored-mb", results.DefaultMaxBytes>>20, 1, "keep at most `N` MB of such results"),
 		g.number(&s.pageSize, "page-size", mcpserver.DefaultPageSize, 1, "list `N` tools in a page"),
 		g.number(&s.requestBytes, "max-request-bytes", mcpserver.DefaultMaxRequestBytes, 1, "refuse a client's message of more than `N` bytes"),
@@ -110,7 +110,7 @@ func (s *settings) toolsetFlags() []cli.Flag {
 		libraries.text(&s.libraries.Name, "name", "the server's `NAME`"),
 		libraries.text(&s.libraries.Description, "description", "`TEXT` that tells clients what the server holds"),
 		interval,
-		newFlag(&cli.DurationFlag{Value: jsonq.DefaultTime}, libraries, &s.dataTimeout, "data-timeout", "stop a query on a data file after `TIME`", nil),
+		libraries.duration(&s.dataTimeout, "data-timeout", jsonq.DefaultTime, "stop a query on a data file after `TIME`"),
 		libraries.number(&s.dataMemoryMB, "data-memory-mb", jsonq.DefaultMemory>>20, 1, "stop a query on a data file that needs more than `N` MB"),
 	}, s.callingFlags(), s.loadingFlags())
 }
@@ -169,7 +169,7 @@ func (s *settings) loadingFlags() []cli.Flag {
 		g.list(&s.refHosts, "allow-ref-hosts", "let a spec refer to these `HOSTS`"),
 		g.text(&s.cacheDir, "cache-dir", "keep the cache in `FOLDER` (default: apishelf in the user's cache folder)", "SWAGGER_MCP_CACHE_DIR"),
 		g.text(&s.cachePath, "cache-path", "keep the cache in the folder of `FILE`"),
-		newFlag(&cli.DurationFlag{Value: 24 * time.Hour}, g, &s.cacheTTL, "cache-ttl", "trust a downloaded spec for `TIME`", []string{"SWAGGER_MCP_DISK_CACHE_TTL"}),
+		g.duration(&s.cacheTTL, "cache-ttl", 24*time.Hour, "trust a downloaded spec for `TIME`", "SWAGGER_MCP_DISK_CACHE_TTL"),
 		g.number(&s.cacheEntries, "cache-entries", 50, 1, "keep `N` downloaded specs on disk", "SWAGGER_MCP_MAX_DISK_ENTRIES"),
 		conditional, logLevel,
 		credentials.repeated(&s.specHeaders, "spec-header", "send `'[NAME=]Header: value'` when fetching a spec; ${VARIABLE} is expanded"),
