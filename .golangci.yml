@@ -102,26 +102,27 @@ linters:
           files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/mcpserver}
+            - {pkg: github.com/apishelf/apishelf/internal/mcphttp}
             - {pkg: github.com/apishelf/apishelf/internal/guard}
         apitools:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/apitools}
         root:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf$}
         library:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/library}
             - {pkg: github.com/apishelf/apishelf/internal/watch}
         docs:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/docs}
             - {pkg: github.com/apishelf/apishelf/internal/apiref}
@@ -129,7 +130,7 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/data}
         host:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/host}
             - {pkg: github.com/apishelf/apishelf/internal/scaffold}
@@ -137,6 +138,6 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/sample}
         cli:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/cli}

@@ -162,6 +162,28 @@ func TestTakenNameIsAnError(t *testing.T) {
 	}
 }
 
+func TestHandlerKeepsStoredResultsToTheirSession(t *testing.T) {
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, "["+strings.Repeat(`{"name":"Rex"},`, 5000)+"{}]")
+	}))
+	defer api.Close()
+	site := httptest.NewServer(must(petstore(t, apishelf.Options{BaseURL: api.URL}).Handler(t.Context())))
+	t.Cleanup(site.Close)
+	open := func() *mcp.ClientSession {
+		client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+		session := must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: site.URL}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}))
+		t.Cleanup(func() { _ = session.Close() })
+		return session
+	}
+	owner, other := open(), open()
+	stored := must(owner.CallTool(t.Context(), &mcp.CallToolParams{Name: "listPets"})).StructuredContent.(map[string]any)
+	query := &mcp.CallToolParams{Name: "query_result", Arguments: map[string]any{"handle": stored["handle"], "select": "length"}}
+	if must(owner.CallTool(t.Context(), query)).IsError || !must(other.CallTool(t.Context(), query)).IsError {
+		t.Error("want the handle to work for its own session alone")
+	}
+}
+
 func TestLinksOnlyTheEngine(t *testing.T) {
 	linked := strings.Fields(string(must(exec.Command("go", "list", "-deps", ".").Output())))
 	for _, unwanted := range []string{"prometheus", "go-oidc", "sobek", "goldmark", "urfave", "fsnotify", "internal/docs", "internal/cli", "internal/host", "internal/scaffold"} {

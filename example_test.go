@@ -103,8 +103,8 @@ func ExampleOptions_editRequest() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	server, err := tools.NewServer()
-	if err != nil {
+	server := mcp.NewServer(&mcp.Implementation{Name: "shop", Version: "1.0"}, nil)
+	if err := tools.Register(ctx, server); err != nil {
 		log.Fatal(err)
 	}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {

@@ -19,6 +19,7 @@ import (
 //go:embed internal/guard/*.go
 //go:embed internal/httpclient/*.go
 //go:embed internal/jsonq/*.go internal/jsonq/*.jq
+//go:embed internal/mcphttp/*.go
 //go:embed internal/mcpserver/*.go
 //go:embed internal/notation/*.go
 //go:embed internal/prose/*.go

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 	"github.com/apishelf/apishelf/internal/apitools"
 	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
-	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // A Toolset is the tools of one API, and its two resources. It is safe for concurrent use.
@@ -103,21 +104,23 @@ func (t *Toolset) Tools() []Tool {
 // nothing and returns an error. It learns the names as a client in memory, so call it before adding
 // middleware that would refuse that client.
 func (t *Toolset) Register(ctx context.Context, server *mcp.Server) error {
-	return mcpserver.Register(ctx, server, t.api.Set(), tool.DefaultBudget)
+	return mcpserver.Register(ctx, server, t.api.Set())
 }
 
-// NewServer returns a server for this API alone, to connect to any transport. Unlike one that the tools
-// were registered on, it keeps their order, has their instructions and takes no further tools.
-func (t *Toolset) NewServer() (*mcp.Server, error) {
+// Handler serves this API alone over Streamable HTTP, in every revision of the protocol. A client's
+// stored results are those of its session, or else of its address. The handler admits everyone: wrap
+// it in your own authentication and checks of Host and Origin. End ctx before [http.Server.Shutdown],
+// which would otherwise wait for the clients' idle streams.
+func (t *Toolset) Handler(ctx context.Context) (http.Handler, error) {
 	server, err := t.newServer()
 	if err != nil {
 		return nil, err
 	}
-	return server.SDK(), nil
+	return mcphttp.New(ctx, server, mcpserver.Run, mcphttp.Options{}), nil
 }
 
 // ServeStdio serves this API alone to the client that writes to in and reads from out, until in or ctx
-// ends. Unlike the SDK's transport, it answers a malformed line with an error and goes on.
+// ends and the calls in flight are answered. Unlike the SDK's transport, it survives a malformed line.
 func (t *Toolset) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	server, err := t.newServer()
 	if err != nil {

@@ -137,7 +137,7 @@ func (p *program) policyWith(own library.CallSettings) call.Policy {
 func (p *program) newToolset(ctx context.Context, apis []api, cacheDir string) (*apitools.Toolset, error) {
 	opts := apitools.Options{Mode: apitools.Mode(p.mode), Names: p.names, Explore: p.explorerOptions(), Once: p.once}
 	opts.Results = results.Options{TTL: p.resultTTL, MaxBytes: p.storedMB << 20, Logger: p.log}
-	if p.hosting.Stateless {
+	if p.hosting.Transports.Stateless {
 		opts.Results.CacheDir = cacheDir
 	}
 	if p.transform != "" {

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/host"
+	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 )
 
@@ -14,8 +15,8 @@ const defaultPort = 3000
 
 type hostingSettings struct {
 	host.Options
-	transport string
-	specHosts []string
+	transport           string
+	specHosts, forwards []string
 
 	sessionTTLMS, sseSessionTTLMS, drainTimeoutMS int
 }
@@ -36,17 +37,17 @@ func (s *settings) hostingFlags() []cli.Flag {
 		g.text(&h.OIDCIssuer, "oidc-issuer", "admit access tokens of the provider at `URL`"),
 		g.text(&h.OIDCAudience, "oidc-audience", "the `AUDIENCE` that those tokens must have"),
 		g.toggle(&h.NoAuth, "no-auth", "listen beyond loopback without a token or OIDC"),
-		g.list(&h.ForwardHeaders, "forward-header", "with `FROM:TO`, pass a caller's header FROM to the API as TO"),
+		g.list(&h.forwards, "forward-header", "with `FROM:TO`, pass a caller's header FROM to the API as TO"),
 		g.list(&h.specHosts, "allow-spec-hosts", "over HTTP, let a model read specs on these `HOSTS`"),
-		g.toggle(&h.Stateless, "stateless", "keep no sessions, so that any replica can answer any request"),
-		g.toggle(&h.TrustProxy, "trust-proxy", "take a client's address from X-Forwarded-For"),
-		newFlag(&cli.FloatFlag{HideDefault: true}, g, &h.RateLimit, "rate-limit", "allow each caller `N` requests a second", nil),
-		g.number(&h.RateBurst, "rate-burst", 0, 1, "allow `N` requests at once under --rate-limit (default: the rate, at least 10)"),
-		g.number(&h.MaxSessions, "max-sessions", host.DefaultMaxSessions, 1, "keep at most `N` sessions on /mcp"),
-		g.number(&h.sessionTTLMS, "session-ttl-ms", int(host.DefaultSessionTTL.Milliseconds()), 1, "end a session on /mcp that is idle for `N` ms"),
-		g.number(&h.SSEMaxSessions, "sse-max-sessions", host.DefaultSSEMaxSessions, 1, "keep at most `N` sessions on /sse"),
-		g.number(&h.sseSessionTTLMS, "sse-session-ttl-ms", int(host.DefaultSSESessionTTL.Milliseconds()), 1, "end a session on /sse that is idle for `N` ms"),
-		g.number(&h.drainTimeoutMS, "drain-timeout-ms", int(host.DefaultDrainTimeout.Milliseconds()), 1, "when stopping, give calls in flight `N` ms"),
+		g.toggle(&h.Transports.Stateless, "stateless", "keep no sessions, so that any replica can answer any request"),
+		g.toggle(&h.Transports.TrustProxy, "trust-proxy", "take a client's address from X-Forwarded-For"),
+		newFlag(&cli.FloatFlag{HideDefault: true}, g, &h.Transports.RateLimit, "rate-limit", "allow each caller `N` requests a second", nil),
+		g.number(&h.Transports.RateBurst, "rate-burst", 0, 1, "allow `N` requests at once under --rate-limit (default: the rate, at least 10)"),
+		g.number(&h.Transports.MaxSessions, "max-sessions", mcphttp.DefaultMaxSessions, 1, "keep at most `N` sessions on /mcp"),
+		g.number(&h.sessionTTLMS, "session-ttl-ms", int(mcphttp.DefaultSessionTTL.Milliseconds()), 1, "end a session on /mcp that is idle for `N` ms"),
+		g.number(&h.Transports.SSEMaxSessions, "sse-max-sessions", mcphttp.DefaultSSEMaxSessions, 1, "keep at most `N` sessions on /sse"),
+		g.number(&h.sseSessionTTLMS, "sse-session-ttl-ms", int(mcphttp.DefaultSSESessionTTL.Milliseconds()), 1, "end a session on /sse that is idle for `N` ms"),
+		g.number(&h.drainTimeoutMS, "drain-timeout-ms", int(mcpserver.DefaultDrainTimeout.Milliseconds()), 1, "when stopping, give calls in flight `N` ms"),
 	}
 }
 
@@ -61,10 +62,13 @@ func (h *hostingSettings) settle(configured int) (bool, error) {
 	if h.Port > 65535 {
 		return false, usageError("--port: %d is above 65535", h.Port)
 	}
-	if h.transport == "sse" && h.Stateless {
+	if h.transport == "sse" && h.Transports.Stateless {
 		return false, usageError("--transport sse needs sessions, which --stateless gives up; use streamable-http")
 	}
-	return true, nil
+	h.Transports.SessionTTL, h.Transports.SSESessionTTL = milliseconds(h.sessionTTLMS), milliseconds(h.sseSessionTTLMS)
+	var err error
+	h.Transports.Forwards, err = mcphttp.ParseForwards(h.forwards)
+	return true, err
 }
 
 func (p *program) serveHTTP(ctx context.Context, server *mcpserver.Server) error {
@@ -75,8 +79,6 @@ func (p *program) serveHTTP(ctx context.Context, server *mcpserver.Server) error
 	opts := p.hosting.Options
 	p.secrets.Add(opts.Token)
 	opts.OIDCClient, opts.Audit = access.Client, p.Err
-	opts.SessionTTL, opts.SSESessionTTL = milliseconds(p.hosting.sessionTTLMS), milliseconds(p.hosting.sseSessionTTLMS)
-	opts.DrainTimeout = milliseconds(p.hosting.drainTimeoutMS)
 	hosted, err := host.Listen(ctx, server, opts)
 	if err != nil {
 		return err

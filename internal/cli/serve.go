@@ -47,6 +47,7 @@ func (p *program) serve(ctx context.Context, root *cli.Command) error {
 	server, err := mcpserver.New(set, mcpserver.Options{
 		Name: cmp.Or(o.config.Name, "apishelf"), Version: versionOf(),
 		Budget: tool.Budget(cmp.Or(p.maxResultChars, -1)), PageSize: p.pageSize, MaxRequestBytes: p.requestBytes,
+		DrainTimeout: milliseconds(p.hosting.drainTimeoutMS),
 	})
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func typed(flag cli.Flag) bool {
 func (p *program) whyIdle(name, heading string, o *offer) string {
 	is := func(names ...string) bool { return slices.Contains(names, name) }
 	switch {
-	case heading == "Hosting" && !is("transport") && !o.remote:
+	case heading == "Hosting" && !is("transport", "drain-timeout-ms") && !o.remote:
 		return "on stdio; it is for a server with a --port"
 	case is("spec") && o.toolset == nil:
 		return "unless --toolsets includes api"
@@ -70,7 +70,7 @@ func (p *program) whyIdle(name, heading string, o *offer) string {
 		return "without a library; give one with --config"
 	case is("transform-timeout-ms", "transform-memory-mb") && p.transform == "":
 		return "without --response-transform"
-	case is("max-sessions", "session-ttl-ms", "sse-max-sessions", "sse-session-ttl-ms") && p.hosting.Stateless:
+	case is("max-sessions", "session-ttl-ms", "sse-max-sessions", "sse-session-ttl-ms") && p.hosting.Transports.Stateless:
 		return "with --stateless"
 	case is("cache-path") && p.cacheDir != "":
 		return "beside --cache-dir"

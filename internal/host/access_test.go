@@ -16,6 +16,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
 	"github.com/apishelf/apishelf/internal/host"
+	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -23,14 +24,12 @@ import (
 func TestUnsafeOptionsAreRefused(t *testing.T) {
 	server := must(mcpserver.New(tool.Set{}, mcpserver.Options{}))
 	for want, opts := range map[string]host.Options{
-		"--no-auth if":     {Host: "0.0.0.0"},
-		"contradicts":      {NoAuth: true, Token: "t"},
-		"go together":      {OIDCIssuer: "https://issuer.invalid"},
-		"want an https":    {OIDCIssuer: "http://issuer.invalid", OIDCAudience: "a"},
-		"separate header":  {ForwardHeaders: []string{"authorization:X-Key"}},
-		"two header names": {ForwardHeaders: []string{"X-Key"}},
-		"0 for no limit":   {RateLimit: -1},
-		"needs --rate":     {RateBurst: 3},
+		"--no-auth if":   {Host: "0.0.0.0"},
+		"contradicts":    {NoAuth: true, Token: "t"},
+		"go together":    {OIDCIssuer: "https://issuer.invalid"},
+		"want an https":  {OIDCIssuer: "http://issuer.invalid", OIDCAudience: "a"},
+		"0 for no limit": {Transports: mcphttp.Options{RateLimit: -1}},
+		"needs --rate":   {Transports: mcphttp.Options{RateBurst: 3}},
 	} {
 		if _, err := host.Listen(t.Context(), server, opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", opts, err, want)
@@ -99,7 +98,8 @@ func TestOIDC(t *testing.T) {
 
 func TestForwardedHeaderIsThatOfEachRequest(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{Token: "shared", ForwardHeaders: []string{"x-api-auth: authorization"}})
+	forwards := must(mcphttp.ParseForwards([]string{"x-api-auth: authorization"}))
+	f := start(t, host.Options{Token: "shared", Transports: mcphttp.Options{Forwards: forwards}})
 	const token = "Authorization: Bearer shared"
 	session := f.session(token, "X-Api-Auth: opener-secret")
 	_, first := f.expect(http.StatusOK, "map[Authorization:[first-secret]]", "/mcp", whoami, token, session, "X-Api-Auth: first-secret")
@@ -124,7 +124,7 @@ func TestForwardedHeaderIsThatOfEachRequest(t *testing.T) {
 
 func TestRateLimitIsPerCaller(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{RateLimit: 0.001, RateBurst: 2, TrustProxy: true})
+	f := start(t, host.Options{Transports: mcphttp.Options{RateLimit: 0.001, RateBurst: 2, TrustProxy: true}})
 	f.expect(http.StatusOK, "address:192.0.2.1", "/mcp", whoami, "X-Forwarded-For: 192.0.2.1")
 	f.expect(http.StatusOK, "address:192.0.2.1", "/mcp", whoami, "X-Forwarded-For: 192.0.2.9, 192.0.2.1")
 	header, _ := f.expect(http.StatusTooManyRequests, "--rate-limit", "/mcp", whoami, "X-Forwarded-For: 192.0.2.1")

@@ -18,18 +18,11 @@ const (
 	cancelled outcome = "cancelled"
 )
 
-// runCall runs every tool call as the caller whom admit named, and leaves its
-// audit line and metrics.
+// runCall runs every tool call, and leaves its audit line and metrics.
 func (s *Server) runCall(ctx context.Context, call mcpserver.Call) tool.Result {
-	call.Request.Caller = call.Header.Get(callerHeader)
-	call.Request.Forward = s.forwarded(call.Header)
-	if ctx.Value(noLogLevel{}) != nil {
-		call.Request.Log = nil
-	}
-
 	s.metrics.begin()
 	started := time.Now()
-	result := call.Run(ctx)
+	result := mcpserver.Run(ctx, call)
 	milliseconds := float64(time.Since(started).Microseconds()) / 1000
 
 	ended := outcomeOf(ctx, result)

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+
+	"github.com/apishelf/apishelf/internal/mcphttp"
 )
 
 var (
@@ -27,7 +29,7 @@ var (
 
 // newConsole serves the console as one document. It holds no data, so it needs
 // no token: all that it shows comes from MCP requests that pass the guard.
-func newConsole(forwards []forward) http.HandlerFunc {
+func newConsole(forwards []mcphttp.Forward) http.HandlerFunc {
 	render := sync.OnceValues(func() (page []byte, policy string) { return renderConsole(forwards) })
 	return func(w http.ResponseWriter, _ *http.Request) {
 		page, policy := render()
@@ -40,7 +42,7 @@ func newConsole(forwards []forward) http.HandlerFunc {
 
 // renderConsole returns the page, and a policy under which nothing but its own
 // style and script can run or load.
-func renderConsole(forwards []forward) (page []byte, policy string) {
+func renderConsole(forwards []mcphttp.Forward) (page []byte, policy string) {
 	script := consoleClient + consoleJSON + consoleScript
 	parts := struct {
 		Style   template.CSS
@@ -48,7 +50,7 @@ func renderConsole(forwards []forward) (page []byte, policy string) {
 		Headers []string
 	}{Style: template.CSS(consoleCSS), Script: template.JS(script)} //nolint:gosec // Embedded files.
 	for _, f := range forwards {
-		parts.Headers = append(parts.Headers, f.from)
+		parts.Headers = append(parts.Headers, f.From)
 	}
 	var out bytes.Buffer
 	if err := template.Must(template.New("console").Parse(consoleHTML)).Execute(&out, parts); err != nil {

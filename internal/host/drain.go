@@ -20,7 +20,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err := s.http.Serve(s.listener); ctx.Err() == nil {
 		return err
 	}
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.opts.DrainTimeout)
+	timeout := s.mcp.Options().DrainTimeout
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
 	drained := make(chan struct{})
 	go func() {
@@ -32,7 +33,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	case <-deadline.Done():
 	}
 	if n := s.metrics.running.Load(); n > 0 {
-		return fmt.Errorf("cut off %d calls that were still running after %s (--drain-timeout-ms)", n, s.opts.DrainTimeout)
+		return fmt.Errorf("cut off %d calls that were still running after %s (--drain-timeout-ms)", n, timeout)
 	}
 	return nil
 }
@@ -43,11 +44,9 @@ func (s *Server) drain(ctx context.Context) {
 		seen = s.requests.Load()
 		time.Sleep(quietPeriod)
 	}
-	if s.http.Shutdown(ctx) != nil {
-		return
+	if s.http.Shutdown(ctx) == nil {
+		s.transports.EndSessions()
 	}
-	// A call may outlive the request that made it. Closing a session waits for those.
-	s.sessions.endAll()
 }
 
 // drainAware asks each client of a stopping server to take its next request elsewhere.
@@ -59,12 +58,4 @@ func (s *Server) drainAware(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-// untilDrain returns r with a context that also ends when the server begins to
-// stop, for the streams that would otherwise never end.
-func (s *Server) untilDrain(r *http.Request) (*http.Request, func()) {
-	ctx, cancel := context.WithCancel(r.Context())
-	stop := context.AfterFunc(s.draining, cancel)
-	return r.WithContext(ctx), func() { stop(); cancel() }
 }

@@ -55,10 +55,12 @@ type fixture struct {
 	audit bytes.Buffer
 }
 
-func start(t *testing.T, opts host.Options) *fixture {
+func start(t *testing.T, opts host.Options) *fixture { return startDraining(t, opts, 0) }
+
+func startDraining(t *testing.T, opts host.Options, timeout time.Duration) *fixture {
 	t.Helper()
 	f := &fixture{t: t, waiting: make(chan struct{}, 10), cancelled: make(chan struct{}, 10), release: make(chan struct{})}
-	f.mcp = must(mcpserver.New(f.tools(), mcpserver.Options{Version: "1.2.3", MaxRequestBytes: 10_000}))
+	f.mcp = must(mcpserver.New(f.tools(), mcpserver.Options{Version: "1.2.3", MaxRequestBytes: 10_000, DrainTimeout: timeout}))
 	opts.Audit = f
 	server := must(host.Listen(t.Context(), f.mcp, opts))
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))

@@ -1,6 +1,6 @@
-// Package host serves an MCP server to a team over HTTP: the Streamable HTTP
-// and legacy SSE transports behind a guard, with OIDC, limits, audit lines,
-// metrics, a console and a shutdown that loses no call.
+// Package host serves an MCP server to a team over HTTP: the transports of
+// package mcphttp behind a guard, with OIDC, audit lines, metrics, a console and
+// a shutdown that loses no call.
 package host
 
 import (
@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/guard"
+	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 )
 
@@ -31,17 +32,12 @@ const (
 
 // A Server is an MCP server that has been bound to a TCP port.
 type Server struct {
-	opts     Options
-	mcp      *mcpserver.Server
-	guard    *guard.Guard
-	forwards []forward
-	limiter  *limiter // nil without a rate limit
-	metrics  *metrics
-	audit    *slog.Logger
-
-	// The SDK needs one handler for requests in a session and one for the rest.
-	stateful, stateless   http.Handler
-	sessions, sseSessions *sessions
+	opts       Options
+	mcp        *mcpserver.Server
+	guard      *guard.Guard
+	transports *mcphttp.Handler
+	metrics    *metrics
+	audit      *slog.Logger
 
 	listener *listener
 	http     *http.Server
@@ -60,20 +56,12 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 		return nil, err
 	}
 	s := &Server{
-		opts:        opts,
-		mcp:         server,
-		limiter:     newLimiter(opts.RateLimit, opts.RateBurst),
-		metrics:     newMetrics(server.Options().Version),
-		audit:       slog.New(slog.NewJSONHandler(opts.Audit, nil)),
-		stateful:    newStreamable(server, false),
-		stateless:   newStreamable(server, true),
-		sessions:    newSessions(opts.MaxSessions, "--max-sessions", opts.SessionTTL),
-		sseSessions: newSessions(opts.SSEMaxSessions, "--sse-max-sessions", opts.SSESessionTTL),
+		opts:    opts,
+		mcp:     server,
+		metrics: newMetrics(server.Options().Version),
+		audit:   slog.New(slog.NewJSONHandler(opts.Audit, nil)),
 	}
 	var err error
-	if s.forwards, err = parseForwards(opts.ForwardHeaders); err != nil {
-		return nil, err
-	}
 	if s.guard, err = newGuard(ctx, opts); err != nil {
 		return nil, err
 	}
@@ -81,6 +69,7 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 		return nil, fmt.Errorf("%w; choose another --port or --host", err)
 	}
 	s.draining, s.startDrain = context.WithCancel(context.Background())
+	s.transports = mcphttp.New(s.draining, server, s.runCall, opts.Transports)
 	s.http = &http.Server{
 		Handler:           s.drainAware(s.routes()),
 		MaxHeaderBytes:    maxHeaderBytes,
@@ -88,7 +77,6 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,
 	}
-	server.Intercept(s.runCall)
 	return s, nil
 }
 
@@ -120,15 +108,15 @@ func (s *Server) routes() http.Handler {
 			mux.Handle(guard.MetadataPath+path, s.resourceMetadata(path))
 		}
 	}
-	guarded("/mcp", s.serveMCP)
-	guarded("/sse", s.legacy(http.MethodGet, s.serveSSE))
-	guarded("/messages", s.legacy(http.MethodPost, s.serveMessage))
+	guarded("/mcp", s.transports.ServeHTTP)
+	guarded("/sse", s.transports.ServeSSE)
+	guarded("/messages", s.transports.ServeMessage)
 	if s.opts.OIDCIssuer != "" {
 		mux.Handle(guard.MetadataPath, s.resourceMetadata(""))
 	}
 	mux.HandleFunc("GET /health", s.serveHealth)
 	mux.Handle("GET /metrics", s.metrics.handler())
-	console := newConsole(s.forwards)
+	console := newConsole(s.opts.Transports.Forwards)
 	mux.Handle("GET /test/streamable", console)
 	mux.Handle("GET /test/sse", console)
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {

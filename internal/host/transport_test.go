@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/apishelf/apishelf/internal/host"
+	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 )
 
@@ -62,7 +63,7 @@ func TestNotificationsArriveWhileTheCallRuns(t *testing.T) {
 
 func TestStoppingDrainsCalls(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{DrainTimeout: time.Hour})
+	f := startDraining(t, host.Options{}, time.Hour)
 	for _, revision := range []string{"sse", "2025-06-18", mcpserver.SessionlessRevision} {
 		// An idle stream must not hold the server up.
 		f.connect(revision, &mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
@@ -96,7 +97,7 @@ func TestStoppingDrainsCalls(t *testing.T) {
 
 func TestDrainTimeout(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{DrainTimeout: time.Millisecond})
+	f := startDraining(t, host.Options{}, time.Millisecond)
 	defer close(f.release)
 	go callText(t.Context(), f.connect("2025-06-18", nil), "wait")
 	<-f.waiting
@@ -108,7 +109,7 @@ func TestDrainTimeout(t *testing.T) {
 
 func TestStateless(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{Stateless: true})
+	f := start(t, host.Options{Transports: mcphttp.Options{Stateless: true}})
 	if header := f.session(); header != "Mcp-Session-Id: " {
 		t.Errorf("got %s", header)
 	}
@@ -140,7 +141,7 @@ func nextData(events *bufio.Reader) string {
 
 func TestSessionCaps(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{SSEMaxSessions: 1, MaxSessions: 1})
+	f := start(t, host.Options{Transports: mcphttp.Options{SSEMaxSessions: 1, MaxSessions: 1}})
 	if endpoint, _ := f.sse(); !strings.HasPrefix(endpoint, "/messages?sessionId=") {
 		t.Errorf("the endpoint is %q", endpoint)
 	}
@@ -155,7 +156,7 @@ func TestSessionCaps(t *testing.T) {
 
 func TestIdleSessionsExpire(t *testing.T) {
 	t.Parallel()
-	f := start(t, host.Options{SSESessionTTL: 20 * time.Millisecond, SessionTTL: 20 * time.Millisecond})
+	f := start(t, host.Options{Transports: mcphttp.Options{SSESessionTTL: 20 * time.Millisecond, SessionTTL: 20 * time.Millisecond}})
 	session := f.session()
 	endpoint, events := f.sse()
 	must(io.ReadAll(events))

@@ -25,11 +25,11 @@ type Call struct {
 }
 
 // An Interceptor stands between the protocol and a tool. It may change the
-// call's Request, and must return what [Call.Run] returns.
+// call's Request, and must return what [Run] returns.
 type Interceptor func(ctx context.Context, call Call) tool.Result
 
-// Run runs the tool.
-func (c Call) Run(ctx context.Context) tool.Result {
+// Run runs a call. It is also the [Interceptor] that adds nothing.
+func Run(ctx context.Context, c Call) tool.Result {
 	return c.Tool.Call(tool.WithRequest(ctx, c.Request), c.arguments)
 }
 

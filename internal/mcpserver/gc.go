@@ -17,7 +17,7 @@ const (
 	baseHeadroom = 16 << 20
 	// Each collection scans every stack, so a busy HTTP server gets more room.
 	headroomPerGoroutine = 128 << 10
-	maxHeadroom          = 48 << 20
+	maxHeadroom          = 80 << 20
 	// runtimeMinHeap is the heap below which the runtime, at GOGC=100, never
 	// collects. It scales with GOGC.
 	runtimeMinHeap = 4 << 20

@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -11,13 +10,12 @@ import (
 )
 
 // Register adds the tools and resources of set to a server that belongs to the
-// caller, who also keeps the say over its instructions and its order. A budget
-// of zero means [tool.DefaultBudget].
+// caller, who also keeps the say over its instructions and its order.
 //
 // If the server already has one of the names or URIs, Register adds nothing
 // and returns an error. The SDK shows names only to a client, so Register
 // connects one in memory, whose requests the server's middleware must admit.
-func Register(ctx context.Context, server *mcp.Server, set tool.Set, budget tool.Budget) error {
+func Register(ctx context.Context, server *mcp.Server, set tool.Set) error {
 	c, err := newCatalog(set)
 	if err != nil {
 		return err
@@ -25,9 +23,8 @@ func Register(ctx context.Context, server *mcp.Server, set tool.Set, budget tool
 	if err := c.checkFree(ctx, server); err != nil {
 		return err
 	}
-	run := func(ctx context.Context, call Call) tool.Result { return call.Run(ctx) }
 	for i, t := range set.Tools {
-		if err := addTool(server, c.tools[i], toolHandler(t, cmp.Or(budget, tool.DefaultBudget), run)); err != nil {
+		if err := addTool(server, c.tools[i], toolHandler(t, tool.DefaultBudget, Run)); err != nil {
 			server.RemoveTools(c.names()[:i]...)
 			return err
 		}

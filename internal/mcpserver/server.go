@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -25,6 +26,7 @@ import (
 const (
 	DefaultPageSize        = 1000
 	DefaultMaxRequestBytes = 4 << 20
+	DefaultDrainTimeout    = 30 * time.Second
 )
 
 // SessionlessRevision is the first revision of the protocol that has no
@@ -41,6 +43,8 @@ type Options struct {
 	PageSize int
 	// MaxRequestBytes bounds one message from a client.
 	MaxRequestBytes int
+	// DrainTimeout is how long calls in flight may take once the server stops.
+	DrainTimeout time.Duration
 }
 
 func (o Options) withDefaults() Options {
@@ -50,6 +54,7 @@ func (o Options) withDefaults() Options {
 		Budget:          cmp.Or(o.Budget, tool.DefaultBudget),
 		PageSize:        cmp.Or(max(o.PageSize, 0), DefaultPageSize),
 		MaxRequestBytes: cmp.Or(max(o.MaxRequestBytes, 0), DefaultMaxRequestBytes),
+		DrainTimeout:    cmp.Or(o.DrainTimeout, DefaultDrainTimeout),
 	}
 }
 
@@ -85,6 +90,7 @@ func New(set tool.Set, opts Options) (*Server, error) {
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = privateScope },
 	})
 	s.sdk.AddReceivingMiddleware(s.middleware)
+	s.Intercept(Run)
 	if err := s.Swap(set); err != nil {
 		return nil, err
 	}
@@ -142,10 +148,7 @@ func missingFrom[V any](next, old map[string]V) []string {
 func (s *Server) Intercept(f Interceptor) { s.interceptor.Store(&f) }
 
 func (s *Server) intercept(ctx context.Context, call Call) tool.Result {
-	if f := s.interceptor.Load(); f != nil {
-		return (*f)(ctx, call)
-	}
-	return call.Run(ctx)
+	return (*s.interceptor.Load())(ctx, call)
 }
 
 func (s *Server) current() *catalog {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,19 +17,25 @@ import (
 )
 
 // ServeStdio serves one client that writes lines to in and reads lines from
-// out. At the end of in it answers what it has read and returns. When ctx ends
-// it cancels the calls in flight and returns nil, leaving a read of in behind.
+// out. When in or ctx ends, it answers what it has read and returns, in the
+// second case within [Options.DrainTimeout] and leaving a read of in behind.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	stream, err := s.Open(ctx, out, Framing{Suffix: "\n"})
+	patience, cutOff := context.WithCancel(context.WithoutCancel(ctx))
+	defer cutOff()
+	stream, err := s.Open(patience, out, Framing{Suffix: "\n"})
 	if err != nil {
 		return err
 	}
+	defer context.AfterFunc(ctx, func() {
+		stream.Finish()
+		time.AfterFunc(s.opts.DrainTimeout, cutOff)
+	})()
 	readErr := make(chan error, 1)
 	go func() {
 		readErr <- s.readLines(stream, bufio.NewReader(document.Text(in)))
 		stream.Finish()
 	}()
-	if err := stream.Wait(ctx); err != nil {
+	if err := stream.Wait(patience); err != nil {
 		return fmt.Errorf("writing to the client: %w", err)
 	}
 	select {

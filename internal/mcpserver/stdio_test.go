@@ -126,6 +126,31 @@ func TestEndsWhenTheClientStopsReading(t *testing.T) {
 	}
 }
 
+func TestStoppingLetsACallFinishInTime(t *testing.T) {
+	for _, c := range []struct {
+		work, drain time.Duration
+		finishes    bool
+	}{{20 * time.Millisecond, time.Hour, true}, {time.Hour, time.Millisecond, false}} {
+		ctx, stop := context.WithCancel(t.Context())
+		write := newTool("write", func(ctx context.Context, _ jsontext.Value) (tool.Result, error) {
+			stop()
+			select {
+			case <-time.After(c.work):
+			case <-ctx.Done():
+			}
+			return tool.Text("written"), ctx.Err()
+		})
+		server := must(mcpserver.New(tool.Set{Tools: []tool.Tool{write}}, mcpserver.Options{DrainTimeout: c.drain}))
+		in, feed := io.Pipe()
+		go fmt.Fprintln(feed, handshake+call("write", "{}"))
+		var out bytes.Buffer
+		if err := server.ServeStdio(ctx, in, &out); err != nil || strings.Contains(out.String(), "written") != c.finishes {
+			t.Errorf("%+v: got %v, %s", c, err, &out)
+		}
+		_ = feed.Close()
+	}
+}
+
 func FuzzStdio(f *testing.F) {
 	f.Add(call("echo", "{}"))
 	f.Add(`[{"jsonrpc":"2.0","id":1,"method":"tools/list"},{"jsonrpc":"2.0","id":1,"method":"ping"}]`)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -81,6 +82,19 @@ func appendError(buf []byte, id jsontext.Value, failure error) []byte {
 		buf = append(append(buf, `,"data":`...), wire.Data...)
 	}
 	return append(buf, "}}"...)
+}
+
+// Refusal returns the JSON-RPC error for a message that the SDK's HTTP handler has turned
+// down in plain text, and whether it is a call whose only fault is its method.
+func Refusal(message []byte, reason string) (answer []byte, unknownMethod bool) {
+	req, id, err := decodeRequest(message)
+	switch {
+	case req != nil && req.IsCall() && strings.HasPrefix(reason, "JSON RPC not handled"):
+		return appendError(nil, id, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("unknown method %.100q", req.Method)}), true
+	case err == nil || jsontext.Value(message).IsValid():
+		err = invalidRequest(reason)
+	}
+	return appendError(nil, id, err), false
 }
 
 // TooLarge is the refusal of a message over [Options.MaxRequestBytes].

@@ -222,7 +222,9 @@ func (b *build) testWireCases(t *testing.T) {
 				BaseURL: api.URL, LookupEnv: func(name string) (string, bool) { return env[name], env[name] != "" },
 			}))
 			serverEnd, clientEnd := mcp.NewInMemoryTransports()
-			must(must(tools.NewServer()).Connect(t.Context(), serverEnd, nil))
+			server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+			check(tools.Register(t.Context(), server))
+			must(server.Connect(t.Context(), serverEnd, nil))
 			exchange := func(session *mcp.ClientSession) string {
 				result := call(t, session, tools.Tools()[0].Name, string(c.Arguments))
 				return api.take() + "\n" + result

@@ -1,4 +1,4 @@
-package host
+package mcphttp
 
 import (
 	"context"
@@ -18,24 +18,31 @@ import (
 // and with it the session.
 const heartbeat = 25 * time.Second
 
-// legacy wraps one half of the HTTP+SSE transport of revision 2024-11-05.
-func (s *Server) legacy(method string, next http.HandlerFunc) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case s.opts.Stateless:
-			http.Error(w, "this server runs with --stateless and so has no SSE transport; use /mcp", http.StatusNotFound)
-		case r.Method != method:
-			w.Header().Set("Allow", method)
-			http.Error(w, r.URL.Path+" takes only "+method+"; Streamable HTTP is at /mcp", http.StatusMethodNotAllowed)
-		default:
-			next(w, r)
-		}
+// lastEventPause follows the last answer of a stopping server: some clients drop
+// one that comes together with the end of the stream.
+const lastEventPause = 200 * time.Millisecond
+
+// takesLegacy reports whether a request may use its half of the HTTP+SSE transport
+// of revision 2024-11-05. If not, it answers the request.
+func (h *Handler) takesLegacy(w http.ResponseWriter, r *http.Request, method string) bool {
+	switch {
+	case h.opts.Stateless:
+		http.Error(w, "this server runs with --stateless and so has no SSE transport; use /mcp", http.StatusNotFound)
+	case r.Method != method:
+		w.Header().Set("Allow", method)
+		http.Error(w, r.URL.Path+" takes only "+method+"; Streamable HTTP is at /mcp", http.StatusMethodNotAllowed)
+	default:
+		return true
 	}
+	return false
 }
 
-// serveSSE opens a session and carries everything that the server sends in it.
-func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request) {
-	if _, ok := s.admit(w, r, ""); !ok || !s.sseSessions.reserve(w) {
+// ServeSSE opens a legacy session and carries everything that the server sends in it.
+func (h *Handler) ServeSSE(w http.ResponseWriter, r *http.Request) {
+	if !h.takesLegacy(w, r, http.MethodGet) {
+		return
+	}
+	if _, ok := h.admit(w, r, ""); !ok || !h.sseSessions.reserve(w) {
 		return
 	}
 	id := rand.Text()
@@ -44,40 +51,42 @@ func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache, no-transform")
 	disableProxyBuffering(w)
-	stream, err := s.mcp.Open(r.Context(), events, mcpserver.Framing{Prefix: "event: message\ndata: ", Suffix: "\n\n", Legacy: true})
+	stream, err := h.mcp.Open(r.Context(), events, mcpserver.Framing{Prefix: "event: message\ndata: ", Suffix: "\n\n", Legacy: true})
 	if err != nil {
-		s.sseSessions.free()
+		h.sseSessions.free()
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	s.sseSessions.add(id, &session{owner: guard.Subject(r), end: stream.Finish, stream: stream})
-	defer s.sseSessions.end(id)
-	defer context.AfterFunc(s.draining, stream.Finish)()
+	h.sseSessions.add(id, &session{owner: guard.Subject(r), end: stream.Finish, stream: stream})
+	defer h.sseSessions.end(id)
+	defer context.AfterFunc(h.draining, stream.Finish)()
 	go events.keepAlive(r.Context())
 	_ = stream.Wait(r.Context()) // An error means that the client has gone.
-	if s.draining.Err() != nil {
-		// Some clients drop an answer that comes together with the end of the stream.
-		time.Sleep(quietPeriod)
+	if h.draining.Err() != nil {
+		time.Sleep(lastEventPause)
 	}
 }
 
-// serveMessage takes one message for a session of serveSSE.
-func (s *Server) serveMessage(w http.ResponseWriter, r *http.Request) {
+// ServeMessage, which belongs at /messages, takes one message for a session of [Handler.ServeSSE].
+func (h *Handler) ServeMessage(w http.ResponseWriter, r *http.Request) {
+	if !h.takesLegacy(w, r, http.MethodPost) {
+		return
+	}
 	id := r.URL.Query().Get("sessionId")
 	if id == "" {
 		http.Error(w, "sessionId is missing: post to the endpoint that /sse announces", http.StatusBadRequest)
 		return
 	}
-	session, ok := s.sseSessions.use(w, r, id)
+	session, ok := h.sseSessions.use(w, r, id)
 	if !ok {
 		return
 	}
-	defer s.sseSessions.done(id, session)
+	defer h.sseSessions.done(id, session)
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
 		http.Error(w, "Content-Type must be application/json", http.StatusUnsupportedMediaType)
 		return
 	}
-	body, ok := s.admit(w, r, id)
+	body, ok := h.admit(w, r, id)
 	if !ok {
 		return
 	}

@@ -1,4 +1,4 @@
-package host
+package mcphttp
 
 import (
 	"bytes"
@@ -27,45 +27,47 @@ func newStreamable(server *mcpserver.Server, stateless bool) http.Handler {
 	})
 }
 
-// serveMCP serves Streamable HTTP. The older revisions get a session if they
+// ServeHTTP serves Streamable HTTP. The older revisions get a session if they
 // ask for one with initialize; every other request stands alone.
-func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	older := r.Header.Get("Mcp-Protocol-Version") < mcpserver.SessionlessRevision
-	mayHaveSession := older && !s.opts.Stateless
+	mayHaveSession := older && !h.opts.Stateless
 	id := r.Header.Get(sessionHeader)
 	if !mayHaveSession {
 		id = ""
 	}
 	if id != "" {
-		session, ok := s.sessions.use(w, r, id)
+		session, ok := h.sessions.use(w, r, id)
 		if !ok {
 			return
 		}
-		defer s.sessions.done(id, session)
+		defer h.sessions.done(id, session)
 	}
-	body, ok := s.admit(w, r, id)
+	body, ok := h.admit(w, r, id)
 	if !ok {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if r.Method == http.MethodGet || r.Header.Get("Mcp-Method") == "subscriptions/listen" {
-		var release func()
-		r, release = s.untilDrain(r)
-		defer release()
+		// Unlike a call, these streams never finish by themselves.
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(h.draining, cancel)()
+		r = r.WithContext(ctx)
 	}
-	answer := &streamWriter{ResponseWriter: w, closing: w.Header().Get("Connection") == "close"}
+	answer := &streamWriter{ResponseWriter: w, request: body, closing: w.Header().Get("Connection") == "close"}
 	switch {
 	case id != "" && r.Method == http.MethodDelete:
-		s.sessions.end(id)
+		h.sessions.end(id)
 		w.WriteHeader(http.StatusNoContent)
 	case id != "":
-		s.stateful.ServeHTTP(answer, r)
+		h.stateful.ServeHTTP(answer, r)
 	case mayHaveSession && isInitialize(body):
-		s.openSession(answer, r)
+		h.openSession(answer, r)
 	case older:
-		s.stateless.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), noLogLevel{}, true)))
+		h.stateless.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), noLogLevel{}, true)))
 	default:
-		s.stateless.ServeHTTP(answer, r)
+		h.stateless.ServeHTTP(answer, r)
 	}
 }
 
@@ -82,25 +84,25 @@ func isInitialize(body []byte) bool {
 
 // openSession lets the SDK answer initialize, and records the session before
 // the client can learn its id.
-func (s *Server) openSession(w *streamWriter, r *http.Request) {
-	if !s.sessions.reserve(w) {
+func (h *Handler) openSession(w *streamWriter, r *http.Request) {
+	if !h.sessions.reserve(w) {
 		return
 	}
 	var id string
 	w.onStart = func() {
 		if id = w.Header().Get(sessionHeader); id != "" {
-			s.sessions.add(id, &session{owner: guard.Subject(r), end: func() { s.closeSession(id) }})
+			h.sessions.add(id, &session{owner: guard.Subject(r), end: func() { h.closeSession(id) }})
 		}
 	}
-	s.stateful.ServeHTTP(w, r)
+	h.stateful.ServeHTTP(w, r)
 	w.start() // The client may have left before the answer.
 	if id == "" {
-		s.sessions.free()
+		h.sessions.free()
 	}
 }
 
-func (s *Server) closeSession(id string) {
-	for session := range s.mcp.SDK().Sessions() {
+func (h *Handler) closeSession(id string) {
+	for session := range h.mcp.SDK().Sessions() {
 		if session.ID() == id {
 			_ = session.Close() // Closing it cannot fail.
 		}
@@ -108,8 +110,8 @@ func (s *Server) closeSession(id string) {
 }
 
 // readBody returns the request's body, or answers that it cannot be had.
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	limit := int64(s.mcp.Options().MaxRequestBytes)
+func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	limit := int64(h.mcp.Options().MaxRequestBytes)
 	if r.ContentLength <= limit {
 		body, err := io.ReadAll(document.Text(http.MaxBytesReader(w, r.Body, limit)))
 		if err == nil {
@@ -120,6 +122,6 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool)
 			return nil, false
 		}
 	}
-	http.Error(w, s.mcp.TooLarge().Error(), http.StatusRequestEntityTooLarge)
+	http.Error(w, h.mcp.TooLarge().Error(), http.StatusRequestEntityTooLarge)
 	return nil, false
 }

@@ -1,13 +1,18 @@
-package host
+package mcphttp
 
 import (
 	"bytes"
 	"net/http"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/mcpserver"
 )
 
-// A streamWriter has the last word on the headers of an answer of the SDK.
+// A streamWriter has the last word on an answer of the SDK.
 type streamWriter struct {
 	http.ResponseWriter
+	// request is the body that is being answered.
+	request []byte
 	// closing says that the connection must not be used again.
 	closing bool
 	// onStart, if set, runs just before the headers go out.
@@ -15,6 +20,8 @@ type streamWriter struct {
 	started bool
 	// answered says that the last write was a response, not a notification.
 	answered bool
+	// refusing says that the next write is a refusal in plain text.
+	refusing bool
 }
 
 func (w *streamWriter) start() {
@@ -33,13 +40,31 @@ func (w *streamWriter) start() {
 
 func (w *streamWriter) WriteHeader(status int) {
 	w.start()
-	w.ResponseWriter.WriteHeader(status)
+	w.refusing = status == http.StatusBadRequest && len(w.request) > 0 && strings.HasPrefix(w.Header().Get("Content-Type"), "text/plain")
+	if !w.refusing {
+		w.ResponseWriter.WriteHeader(status)
+	}
 }
 
 func (w *streamWriter) Write(p []byte) (int, error) {
 	w.start()
+	if w.refusing {
+		return len(p), w.refuse(string(bytes.TrimSpace(p)))
+	}
 	w.answered = bytes.HasPrefix(p, []byte("event: message\ndata: "+`{"jsonrpc":"2.0","id":`))
 	return w.ResponseWriter.Write(p)
+}
+
+// refuse gives the SDK's reason as a JSON-RPC error. An unknown method is an ordinary
+// answer: clients probe for methods, and take a 400 for a broken connection.
+func (w *streamWriter) refuse(reason string) error {
+	answer, unknownMethod := mcpserver.Refusal(w.request, reason)
+	w.Header().Set("Content-Type", "application/json")
+	if !unknownMethod {
+		w.ResponseWriter.WriteHeader(http.StatusBadRequest)
+	}
+	_, err := w.ResponseWriter.Write(answer)
+	return err
 }
 
 // FlushError sends notifications at once. A response ends its stream, so it
