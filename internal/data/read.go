@@ -22,7 +22,10 @@ func (t toolset) read(ctx context.Context, lib *library.Library, name string, pa
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	defer file.Close()
-	in := inputOf(name, file)
+	in, err := inputOf(name, file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
 	in.Limits = t.limits
 	switch err := pass(in); {
 	case errors.Is(err, jsonq.ErrMemory):
@@ -37,15 +40,15 @@ func (t toolset) read(ctx context.Context, lib *library.Library, name string, pa
 }
 
 // inputOf looks at the beginning of a file to tell how its values are laid out.
-func inputOf(name string, file io.Reader) jsonq.Input {
+func inputOf(name string, file io.Reader) (jsonq.Input, error) {
 	const headSize = 128 << 10
-	text := bufio.NewReaderSize(document.Text(file), headSize)
-	head, _ := text.Peek(headSize) // a failing read fails again in the pass
-	head = bytes.TrimSpace(head)
-	if bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n') {
-		return jsonq.Input{Reader: newlines{text}, Lines: hasLines(name, head, "\r")}
+	rest := document.Text(bufio.NewReaderSize(file, headSize))
+	head, err := io.ReadAll(io.LimitReader(rest, headSize))
+	text := io.MultiReader(bytes.NewReader(head), rest)
+	if head = bytes.TrimSpace(head); bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n') {
+		return jsonq.Input{Reader: newlines{text}, Lines: hasLines(name, head, "\r")}, err
 	}
-	return jsonq.Input{Reader: text, Lines: hasLines(name, head, "\n")}
+	return jsonq.Input{Reader: text, Lines: hasLines(name, head, "\n")}, err
 }
 
 // hasLines tells JSONL from JSON by the extension, unless the first line shows that to be wrong: many database

@@ -19,16 +19,12 @@ var ErrTooLarge = fmt.Errorf("larger than the limit of %d MB", MaxBytes>>20)
 
 // Text returns r as UTF-8: a byte order mark is dropped, and UTF-16 that starts with one is converted.
 func Text(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	if first, _ := buffered.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
-		return buffered // There is no mark, and the decoder would copy each byte three times.
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // ReadText is [ReadBytes] through [Text].
 func ReadText(r io.Reader, size int64) ([]byte, error) {
-	return ReadBytes(Text(r), size)
+	return ReadBytes(Text(bufio.NewReaderSize(r, int(min(max(size, 4<<10), 128<<10)))), size)
 }
 
 // ReadBytes reads all of r, or returns [ErrTooLarge]. The size, if known (else 0 or less), lets it
