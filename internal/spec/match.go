@@ -144,6 +144,9 @@ func isPlaceholder(value, name string) bool {
 
 // pattern has one group for each part.
 func (o *Operation) pattern(path Template) *regexp.Regexp {
+	if known := o.compiled.Load(); known != nil {
+		return known
+	}
 	var pattern strings.Builder
 	for _, part := range path {
 		switch {
@@ -155,7 +158,8 @@ func (o *Operation) pattern(path Template) *regexp.Regexp {
 			pattern.WriteString("([^/]+)")
 		}
 	}
-	return regexp.MustCompile("^" + pattern.String() + "$")
+	o.compiled.Store(regexp.MustCompile("^" + pattern.String() + "$"))
+	return o.compiled.Load()
 }
 
 // takeQuery fills in m.Query, and scores it against the pairs in the key's own query or fragment:

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -26,10 +27,11 @@ type Operation struct {
 	// ForModel is a description that was written for a model: by "x-mcp-description" or [Spec.Redescribe].
 	ForModel string
 
-	src    *source
-	node   document.Node
-	item   *pathItem
-	detail atomic.Pointer[Detail]
+	src      *source
+	node     document.Node
+	item     *pathItem
+	detail   atomic.Pointer[Detail]
+	compiled atomic.Pointer[regexp.Regexp] // the result of pattern
 }
 
 // A pathItem holds what a path's operations share.
