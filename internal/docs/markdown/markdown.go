@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -52,7 +53,11 @@ func Parse(source string, mdx bool) *Page {
 		maskMDX(body)
 	}
 	maskDeepNesting(body)
-	root := blockParser(mdx).Parse(text.NewReader(body))
+	blocks := markdownParser
+	if mdx {
+		blocks = mdxParser
+	}
+	root := blocks().Parse(text.NewReader(body))
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		lines := node.Lines()
 		if lines.Len() == 0 {
@@ -122,6 +127,12 @@ func maskDeepNesting(source []byte) {
 		}
 	}
 }
+
+// A parser is costly to set up, and safe to share.
+var (
+	markdownParser = sync.OnceValue(func() parser.Parser { return blockParser(false) })
+	mdxParser      = sync.OnceValue(func() parser.Parser { return blockParser(true) })
+)
 
 // blockParser parses blocks only: inline markup has no bearing on the outline.
 func blockParser(mdx bool) parser.Parser {
