@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -72,7 +70,7 @@ func (b *bench) yaml(ctx context.Context, t *page.Table) error {
 
 // tokens compares what a model pays to see the tools.
 func (b *bench) tokens(ctx context.Context, t *page.Table) error {
-	subjects, err := realSpecs(ctx, "Jira", "DocuSign", "Zoom", "EC2", "GitHub")
+	subjects, err := realSpecs(ctx, "Jira", "Zoom", "GitHub") // On the others, the peer needs up to minutes for its list.
 	if err != nil {
 		return err
 	}
@@ -85,9 +83,7 @@ func (b *bench) tokens(ctx context.Context, t *page.Table) error {
 		cells, dynamic := []string{s.name}, b.peerServing(ctx, s.file, "dynamic")
 		for _, read := range []reading{{b.serving(ctx, s.file), ""}, {b.peerServing(ctx, s.file, "all"), ""}, {dynamic, ""}, {dynamic, "list-api-endpoints"}} {
 			count, err := read.tokens(ctx, tokenizer)
-			if errors.Is(err, io.EOF) {
-				count = "no answer"
-			} else if err != nil {
+			if err != nil {
 				return err
 			}
 			cells = append(cells, count)

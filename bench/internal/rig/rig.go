@@ -18,7 +18,7 @@ import (
 )
 
 // patience bounds each wait for a server.
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 // A Rig is a scratch folder, a mock API on loopback, and the programs that call it.
 type Rig struct {
