@@ -109,6 +109,12 @@ paths: {/x: {get: {parameters: [$ref: ../up.yaml], responses: {
 	c.expect(`get_endpoint {"path": "/x"}`, "mended: api.yaml:2: ", "--ref-root", "(unresolved: api.yaml:3: ", `404: unresolved: reference "#/gone"`, "!"+t.Name()[:20])
 }
 
+func TestURLWithoutScheme(t *testing.T) {
+	c := client{T: t, tools: explore.Tools(explore.Sources{}, explore.Options{}).Tools}
+	c.expect(`fetch_spec {"url": "example.com/api.json"}`, "does not exist", "https://")
+	c.expect(`fetch_spec {"url": "../api.json"}`, "does not exist", "!https://")
+}
+
 func TestEveryToolAnswersInJSON(t *testing.T) {
 	c := fetched(t, sample.Spec, explore.Options{JSON: true})
 	url := saved(t, sample.Spec)
@@ -131,6 +137,11 @@ func TestUntaggedSpecIsGroupedByPath(t *testing.T) {
 	c := fetched(t, untagged(3), explore.Options{})
 	c.expect(`analyze_tags`, "grouped by path", "cars: 3 (GET 3)\nboats: 3 (GET 3)")
 	c.expect(`list_endpoints {"tag": "/Boats"}`, "/boats/", "!/cars/")
+}
+
+func TestRPCSpecIsGroupedByResource(t *testing.T) {
+	c := fetched(t, `{swagger: "2.0", paths: {"/#Action=DescribeVolumes": {get: {}}, "/#Action=CreateVolume": {get: {}}, "/": {get: {}}}}`, explore.Options{})
+	c.expect(`analyze_tags {}`, "volume: 2", "/: 1")
 }
 
 func TestLimitsAndPaging(t *testing.T) {

@@ -118,7 +118,7 @@ func (e *explorer) searchSpec() tool.Tool {
 		if limit := in.limit(usual); limit > 0 {
 			opts.Limit = max(in.Offset+limit, 0) // An overflow asks for all.
 		}
-		hits, total := search(apis, in.Query, opts)
+		hits, total := searchAll(apis, in.Query, opts)
 		shown, err := window(hits, in.paging, usual)
 		if err != nil {
 			return "", err
@@ -131,7 +131,7 @@ func (e *explorer) searchSpec() tool.Tool {
 	})
 }
 
-func search(apis []*api, query string, opts finder.Options) (hits []hit, total int) {
+func searchAll(apis []*api, query string, opts finder.Options) (hits []hit, total int) {
 	for _, a := range apis {
 		found := a.finder.Search(query, opts)
 		total += found.Total

@@ -4,6 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"fmt"
+	"io/fs"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -93,7 +95,11 @@ func (l *loader) load(ctx context.Context, url string, refresh bool) (*source.Lo
 		return nil, err
 	}
 	req.Refresh = refresh
-	return l.cache.Load(ctx, req)
+	loaded, err := l.cache.Load(ctx, req)
+	if host, _, _ := strings.Cut(req.Location, "/"); errors.Is(err, fs.ErrNotExist) && host != req.Location && strings.ContainsAny(strings.Trim(host, ".:"), ".:") {
+		err = fmt.Errorf("%w; for a URL, start with https:// or http://", err)
+	}
+	return loaded, err
 }
 
 func (e *explorer) usageGuide() tool.Tool {

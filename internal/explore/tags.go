@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/search"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -108,6 +109,10 @@ func sharedSegments(operations []*spec.Operation) int {
 func pathGroup(op *spec.Operation, shared int) string {
 	if own := segments(op); len(own) > shared {
 		return own[shared]
+	}
+	// An RPC API has one path, and what follows the verb in a name such as DescribeVolumes is the resource.
+	if words := search.Words(op.Path[strings.LastIndexAny(op.Path, "=.")+1:]); strings.Contains(op.Path, "#") && len(words) > 1 {
+		return search.Singular(words[1])
 	}
 	return "/"
 }

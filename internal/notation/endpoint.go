@@ -38,6 +38,7 @@ func Endpoint(op *spec.Operation, context Context, opts Options) (string, error)
 			e.hideSummary = true
 		}
 		e.Parameters, e.MoreParameters = b.parameters(detail.Parameters, b.request.at("parameters"))
+		e.Parameters = append(e.Parameters, b.reserved(detail.Reserved)...)
 		e.Body = b.body(detail.Body, b.request.at("body"))
 		e.Responses = b.responses(detail, detail.Responses, &b.response)
 		return e
@@ -108,6 +109,18 @@ func (b *builder) parameters(all []*spec.Parameter, at place) (built []parameter
 		built = append(built, parameter{p.In, field{p.Name, p.Required, n}, styleOf(p)})
 	}
 	return built, more
+}
+
+// reserved shows the headers that a call fills in by itself, for a reader who makes it by other means.
+func (b *builder) reserved(headers []*spec.Parameter) []parameter {
+	built, _ := b.parameters(headers, b.request.at("parameters"))
+	for i := range built {
+		built[i].Required, built[i].Style = false, "from the media type"
+		if strings.EqualFold(built[i].Name, "Authorization") {
+			built[i].Style = "from the credentials"
+		}
+	}
+	return built
 }
 
 // styleOf says how a parameter is written, if that is not the usual way for its location.

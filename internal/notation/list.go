@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	longestSummary = 100
-	shortSummary   = 40
+	longestSummary  = 100
+	shortSummary    = 40
+	shortestSummary = 16
 	// tokensPerHit is what the lines of a search may cost on average.
-	tokensPerHit = 34
+	tokensPerHit = 32
 )
 
 // An Entry is an endpoint as a list shows it.
@@ -149,11 +150,13 @@ func (l List) lines(entries []Entry) []string {
 func fitHits(lines []string, entries []Entry) {
 	lines[0] += entries[0].nearestNeed()
 	room := tokensPerHit*max(len(lines), 10) - tokens(strings.Join(lines, "\n"))
-	for i := len(lines) - 1; i > 0 && room < 0; i-- {
-		e := entries[i]
-		e.Tags, e.Summary = nil, prose.Clip(e.Summary, shortSummary)
-		room += tokens(lines[i]) - tokens(e.String())
-		lines[i] = e.String()
+	for _, length := range []int{shortSummary, shortestSummary} {
+		for i := len(lines) - 1; i > 0 && room < 0; i-- {
+			e := entries[i]
+			e.Tags, e.Summary = nil, prose.Clip(e.Summary, length)
+			room += tokens(lines[i]) - tokens(e.String())
+			lines[i] = e.String()
+		}
 	}
 	for i := 1; i < len(lines); i++ {
 		need := entries[i].nearestNeed()

@@ -200,6 +200,14 @@ func TestDefaultDepthIsThree(t *testing.T) {
 	}
 }
 
+func TestReservedHeadersAreNamed(t *testing.T) {
+	s := spectest.Parse(t, `{"openapi": "3.0.3", "paths": {"/x": {"get": {"parameters": [
+		{"in": "header", "name": "Authorization", "required": true, "description": "Bearer and a token"}]}}}}`)
+	if got := show(t, s, "/x", notation.Options{}); !strings.Contains(got, "- Authorization (header, from the credentials): any — Bearer and a token") {
+		t.Error(got)
+	}
+}
+
 func TestNamelessCycles(t *testing.T) {
 	const self = `{"$ref": "#/paths/~1x/post/requestBody/content/application~1json/schema"}`
 	for _, body := range []string{`{"items": ` + self + `}`, `{"anyOf": [` + self + `, {"items": ` + self + `}]}`, object("a", 2, self)} {

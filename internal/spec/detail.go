@@ -14,6 +14,9 @@ import (
 type Detail struct {
 	// Parameters include the path's own, and one for any name in the route that the spec forgot.
 	Parameters []*Parameter
+	// Reserved holds the declared Accept, Content-Type and Authorization headers, which a call takes
+	// from its media types and credentials instead.
+	Reserved []*Parameter
 	// Body is nil for an operation that takes none.
 	Body      *Body
 	Responses []*Response

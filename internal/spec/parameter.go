@@ -97,7 +97,13 @@ func (r reader) readParameters() {
 		}
 	}
 	r.readSwaggerBody(all)
-	r.Parameters = slices.DeleteFunc(all, r.ignores)
+	for _, p := range all {
+		if r.isReserved(p) {
+			r.Reserved = append(r.Reserved, p)
+		} else if p.In != inBody && p.In != inFormData {
+			r.Parameters = append(r.Parameters, p)
+		}
+	}
 	r.matchRoute()
 }
 
@@ -114,13 +120,10 @@ func (p *Parameter) identity() identity {
 	return identity{p.In, p.Name}
 }
 
-// ignores reports whether p is part of the body, or a header that OpenAPI describes by other means.
-func (r reader) ignores(p *Parameter) bool {
-	if p.In != InHeader {
-		return p.In == inBody || p.In == inFormData
-	}
-	name := strings.ToLower(p.Name)
-	return name == "accept" || name == "content-type" || name == "authorization" && !r.src.swagger
+// isReserved reports whether p is a header that OpenAPI describes by other means.
+func (r reader) isReserved(p *Parameter) bool {
+	is := func(name string) bool { return p.In == InHeader && strings.EqualFold(p.Name, name) }
+	return is("Accept") || is("Content-Type") || is("Authorization") && !r.src.swagger
 }
 
 func (r reader) parameter(written document.Node) *Parameter {
