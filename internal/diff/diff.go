@@ -1,9 +1,3 @@
-// Package diff compares two specs of one API, and tells which changes break its clients.
-//
-// It compares what travels on the wire, so the names of components and path parameters, the way in
-// which schemas are split up, and the version of OpenAPI make no difference. Each pair of schemas is
-// compared once for requests and once for responses. The pairs form a graph, through which a change
-// is then traced back to the endpoints that it affects.
 package diff
 
 import (
@@ -117,36 +111,4 @@ func wireKey(op *spec.Operation) string {
 	}
 	_, fragment, _ := strings.Cut(op.Path, "#")
 	return strings.Join(key, "") + "#" + fragment
-}
-
-// A couple is the two versions of one thing.
-type couple[T any] struct{ old, current T }
-
-// pair matches the items of two lists by each key in turn. An empty key matches nothing.
-func pair[T any](old, current []T, keys ...func(T) string) (removed, added []T, kept []couple[T]) {
-	removed, added = old, current
-	for _, key := range keys {
-		waiting := make(map[string][]int, len(removed))
-		for i, item := range removed {
-			k := key(item)
-			waiting[k] = append(waiting[k], i)
-		}
-		var stillRemoved, stillAdded []T
-		matched := make([]bool, len(removed))
-		for _, item := range added {
-			if k := key(item); k != "" && len(waiting[k]) > 0 {
-				at := waiting[k][0]
-				kept, matched[at], waiting[k] = append(kept, couple[T]{removed[at], item}), true, waiting[k][1:]
-			} else {
-				stillAdded = append(stillAdded, item)
-			}
-		}
-		for i, item := range removed {
-			if !matched[i] {
-				stillRemoved = append(stillRemoved, item)
-			}
-		}
-		removed, added = stillRemoved, stillAdded
-	}
-	return removed, added, kept
 }

@@ -161,7 +161,8 @@ func traitsOf(options []option) []map[string]bool {
 		}
 		for _, p := range shape.Properties {
 			field := p.Schema.Shape()
-			if traits["field "+p.Name] = true; len(field.Enum) == 1 {
+			traits["field "+p.Name] = true
+			if len(field.Enum) == 1 {
 				traits["tag "+p.Name+string(field.Enum[0])] = true
 			} else {
 				traits["typed "+p.Name+" "+typeName(field)] = true

@@ -7,76 +7,9 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/notation"
-	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/tool"
 )
-
-// An overview sums up a spec.
-type overview struct {
-	Title       string   `json:"title"`
-	Version     string   `json:"version"`
-	Format      string   `json:"format"`
-	Description string   `json:"description,omitempty"`
-	Servers     []string `json:"servers,omitempty"`
-	Endpoints   int      `json:"endpoints"`
-	Tags        int      `json:"tags"`
-	Schemas     int      `json:"schemas"`
-}
-
-func (a *api) overview() overview {
-	s := a.spec
-	o := overview{
-		Title: prose.Clip(s.Title, 200), Version: prose.Clip(s.Version, 100), Format: s.Format,
-		Description: prose.Summary(s.Description, 300),
-		Endpoints:   len(s.Operations), Tags: len(a.groups().all), Schemas: len(s.Definitions()),
-	}
-	for _, server := range s.Servers() {
-		if server != "" && len(o.Servers) < 3 {
-			o.Servers = append(o.Servers, server)
-		}
-	}
-	return o
-}
-
-func (o overview) String() string {
-	return lines(
-		"title", o.Title, "version", o.Version, "format", o.Format, "description", o.Description,
-		"servers", strings.Join(o.Servers, ", "),
-		"endpoints", fmt.Sprint(o.Endpoints), "tags", fmt.Sprint(o.Tags), "schemas", fmt.Sprint(o.Schemas),
-	)
-}
-
-// lines writes pairs of a label and a value, one a line, leaving out the empty ones.
-func lines(pairs ...string) string {
-	var written []string
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			written = append(written, pairs[i]+": "+notation.OneLine(pairs[i+1]))
-		}
-	}
-	return strings.Join(written, "\n")
-}
-
-func (l *loader) fetchSpec() tool.Tool {
-	type input struct {
-		URL     string `json:"url" required:"true" doc:"The URL of an OpenAPI or Swagger spec, in JSON or YAML. On stdio, a file path too."`
-		Refresh bool   `json:"refresh" doc:"Download it again even if it is cached."`
-		format
-	}
-	def := l.define("fetch_spec", "Load and cache an API spec; returns its title, version and counts. Go on with $search_spec or $analyze_tags.")
-	return tool.New(def, func(ctx context.Context, in input) (tool.Result, error) {
-		loaded, err := l.load(ctx, in.URL, in.Refresh)
-		if err != nil {
-			return tool.Result{}, err
-		}
-		if url := strings.TrimSpace(in.URL); url != "" {
-			l.fetched.Add(tool.RequestFrom(ctx).Caller, url)
-		}
-		o := loaded.Value.overview()
-		return tool.Text(notation.Write(l.output(ctx, in.format, loaded.Notice()), o, o.String)), nil
-	})
-}
 
 func (l *loader) status(ctx context.Context, url string) (source.Status, error) {
 	req, err := l.request(ctx, url)
@@ -124,9 +57,9 @@ func (s cacheState) String() string {
 		levels = append(levels, "disk")
 	}
 	if !s.Cached {
-		return lines("url", s.URL, "cached", "false (not cached)")
+		return notation.Labelled("url", s.URL, "cached", "false (not cached)")
 	}
-	return lines(
+	return notation.Labelled(
 		"url", s.URL, "cached", strings.Join(levels, ", "), "fresh", fmt.Sprint(s.Fresh), "fingerprint", s.Fingerprint, "age", s.Age,
 		"etag", s.ETag, "last modified", s.LastModified, "bytes", fmt.Sprint(s.Bytes), "last failure", s.LastFailure,
 	)
@@ -156,7 +89,7 @@ type refreshment struct {
 }
 
 func (r refreshment) String() string {
-	return r.Outcome + "\n" + lines("fingerprint", r.Fingerprint, "previous fingerprint", r.Previous) + "\n" + r.overview.String()
+	return r.Outcome + "\n" + notation.Labelled("fingerprint", r.Fingerprint, "previous fingerprint", r.Previous) + "\n" + r.overview.String()
 }
 
 func (l *loader) refreshSpec() tool.Tool {

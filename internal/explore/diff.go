@@ -85,7 +85,8 @@ type totals struct {
 func totalsOf(report diff.Report) totals {
 	kinds, breaking := map[diff.Kind]int{}, 0
 	for _, e := range report.Endpoints {
-		if kinds[e.Kind]++; e.Breaking {
+		kinds[e.Kind]++
+		if e.Breaking {
 			breaking++
 		}
 	}

@@ -71,12 +71,12 @@ func newAPI(s *spec.Spec) *api {
 // define returns a tool's definition. In the description, a tool's name follows a "$".
 func (e *explorer) define(name, description string) tool.Definition {
 	def := e.base
-	def.Name, def.Description = e.Prefix+name, e.named(description)
+	def.Name, def.Description = e.Prefix+name, e.prefixed(description)
 	return def
 }
 
-// named gives each "$tool_name" in a text the prefix.
-func (e *explorer) named(text string) string {
+// prefixed gives each "$tool_name" in a text the prefix.
+func (e *explorer) prefixed(text string) string {
 	return strings.NewReplacer("$ref", "$ref", "$", e.Prefix).Replace(text)
 }
 

@@ -19,7 +19,7 @@ type filter struct {
 // accepts returns the test of an operation. An unknown tag or method is an error, as an empty
 // list would not tell the caller what went wrong.
 func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
-	tagged, err := tagged(apis, f.Tag)
+	withTag, err := tagged(apis, f.Tag)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
 		return nil, err
 	}
 	return func(op *spec.Operation) bool {
-		return (tagged == nil || tagged[op]) && (method == "" || strings.EqualFold(op.Method, method))
+		return (withTag == nil || withTag[op]) && (method == "" || strings.EqualFold(op.Method, method))
 	}, nil
 }
 

@@ -3,13 +3,11 @@ package explore
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/finder"
 	"github.com/apishelf/apishelf/internal/notation"
-	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -18,35 +16,6 @@ const (
 	endpointsPerList = 50
 	hitsPerSearch    = 10
 )
-
-// paging holds the arguments that pick a stretch of a list.
-type paging struct {
-	Limit  *int `json:"limit" doc:"Most results; 0 = all"`
-	Offset int  `json:"offset" doc:"Results to skip"`
-}
-
-func (p paging) limit(usual int) int {
-	if p.Limit == nil {
-		return usual
-	}
-	return *p.Limit
-}
-
-// window returns the items that a call asks for.
-func window[T any](items []T, p paging, usual int) ([]T, error) {
-	limit := p.limit(usual)
-	switch {
-	case limit < 0 || p.Offset < 0:
-		return nil, errors.New("limit and offset cannot be negative; limit 0 means all")
-	case p.Offset > 0 && p.Offset >= len(items):
-		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, prose.Count(len(items), "item"))
-	}
-	items = items[p.Offset:]
-	return items[:min(cmp.Or(limit, len(items)), len(items))], nil
-}
-
-// usualLimit returns the limit of a call that gives none.
-func (e *explorer) usualLimit(builtIn int) int { return paging{Limit: e.Limit}.limit(builtIn) }
 
 // A hit is an operation of one of the specs.
 type hit struct {
@@ -93,7 +62,7 @@ func (e *explorer) listEndpoints() tool.Tool {
 			Total: len(hits), Offset: in.Offset, Count: len(shown),
 			Entry:  func(i int) notation.Entry { return shown[i].entry(nil) },
 			Advice: "use tag/method/path_pattern filters to narrow results, or ",
-			Empty:  e.named("no endpoints match; loosen the filters, or try $search_spec"),
+			Empty:  e.prefixed("no endpoints match; loosen the filters, or try $search_spec"),
 		}, out), nil
 	})
 }
@@ -126,7 +95,7 @@ func (e *explorer) searchSpec() tool.Tool {
 		return notation.Endpoints(notation.List{
 			Total: total, Offset: in.Offset, Count: len(shown), Ranked: true,
 			Entry: func(i int) notation.Entry { return shown[i].entry(shown[i].api.finder.Needs(shown[i].Operation)) },
-			Empty: e.named("no endpoints match; try other words, or browse with $analyze_tags"),
+			Empty: e.prefixed("no endpoints match; try other words, or browse with $analyze_tags"),
 		}, out), nil
 	})
 }

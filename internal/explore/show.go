@@ -74,11 +74,11 @@ func (e *explorer) getEndpoint() tool.Tool {
 		if err != nil {
 			return "", err
 		}
-		context := notation.Context{API: a.name, Needs: a.finder.Needs(op)}
+		about := notation.Context{API: a.name, Needs: a.finder.Needs(op)}
 		if e.showServer {
-			context.Server = op.Servers()[0]
+			about.Server = op.Servers()[0]
 		}
-		return notation.Endpoint(op, context, e.options(in.detail, out))
+		return notation.Endpoint(op, about, e.options(in.detail, out))
 	})
 }
 

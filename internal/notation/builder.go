@@ -99,7 +99,8 @@ func (b *builder) open(n *node, shape *schema.Shape, at place) bool {
 	tooDeep := at.level >= at.depth && !at.subject && len(shape.Enum) == 0
 	switch {
 	case shape.Name != "" && (repeated || tooDeep):
-		if n.Ref, n.facts = shape.Name, n.ofUse(); !repeated {
+		n.Ref, n.facts = shape.Name, n.ofUse()
+		if !repeated {
 			b.fold(at.nested, at.part)
 			b.foldedNamed = true
 		}

@@ -36,7 +36,8 @@ func (e *endpoint) write(w *writer) {
 
 func (e *endpoint) writeHead(w *writer) {
 	head := e.Entry
-	if head.OperationID = ""; e.hideSummary {
+	head.OperationID = "" // It has a line of its own.
+	if e.hideSummary {
 		head.Summary = ""
 	}
 	w.line(0, head.String())
@@ -44,18 +45,10 @@ func (e *endpoint) writeHead(w *writer) {
 	for _, need := range e.Needs {
 		needs = append(needs, need.String())
 	}
-	for _, line := range [][2]string{
-		{"description", e.Description},
-		{"fault", e.Fault},
-		{"operationId", e.OperationID},
-		{"server", e.Server},
-		{"security", strings.Join(e.Security, " or ")},
-		{"needs", strings.Join(needs, ", ")},
-	} {
-		if line[1] != "" {
-			w.line(0, line[0], ": ", line[1])
-		}
-	}
+	w.labelled(
+		"description", e.Description, "fault", e.Fault, "operationId", e.OperationID,
+		"server", e.Server, "security", strings.Join(e.Security, " or "), "needs", strings.Join(needs, ", "),
+	)
 }
 
 func (p parameter) write(w *writer) {

@@ -40,9 +40,10 @@ type Options struct {
 // Write returns the text, or value as a JSON object, together with the notice of a stale copy.
 // Only the form that is asked for is made.
 func Write[T any](out Output, value T, text func() string) string {
-	if !out.JSON && out.Stale == "" {
+	switch {
+	case !out.JSON && out.Stale == "":
 		return text()
-	} else if !out.JSON {
+	case !out.JSON:
 		return "# " + OneLine(out.Stale) + "\n" + text()
 	}
 	encoded, err := json.Marshal(struct {

@@ -16,7 +16,8 @@ func (b *builder) unions(n *node, shape *schema.Shape, at place) {
 		}
 		options, more := window(b, u.Options, at)
 		within := at
-		if built.More = more; len(u.Options) > b.members {
+		built.More = more
+		if len(u.Options) > b.members {
 			within.skip = 0 // It counted options.
 		}
 		for _, option := range options {
@@ -52,7 +53,8 @@ func (b *builder) subtypes(n *node, shape *schema.Shape, at place) {
 func (b *builder) option(option schema.Option, parent *node, at place) *node {
 	shape := option.Schema.Shape()
 	n := b.node(shape, at)
-	if n.When = option.Tags; len(shape.Unions) == 0 && len(n.Requires) == 0 {
+	n.When = option.Tags
+	if len(shape.Unions) == 0 && len(n.Requires) == 0 {
 		n.Type = cmp.Or(n.Type, parent.Type)
 	}
 	// The text form has room to describe only the options that get a line of their own.

@@ -138,7 +138,8 @@ func (r reader) readResponse(status string, written document.Node) {
 	if response.Status = strings.ToUpper(status); response.Status == "DEFAULT" {
 		response.Status = "default"
 	}
-	if response.Description = cmp.Or(r.describe(written, node), node.Get("summary").Text()); fault != nil {
+	response.Description = cmp.Or(r.describe(written, node), node.Get("summary").Text())
+	if fault != nil {
 		response.Description = cmp.Or(response.Description, "unresolved: "+fault.Message)
 	}
 	r.Responses = append(r.Responses, &response)

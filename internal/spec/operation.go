@@ -121,7 +121,8 @@ func (src *source) addOperation(first int, o *Operation, written document.Node) 
 	if fault == nil && node.Kind() != '{' {
 		fault = &Diagnostic{Error, codeMalformed, written, o.String() + " is not an object"}
 	}
-	if src.lose(fault); fault != nil {
+	if fault != nil {
+		src.lose(fault)
 		return
 	}
 	o.src, o.node = src, node

@@ -180,7 +180,8 @@ func (src *source) readParameter(node document.Node) *Parameter {
 	if p.In == InPath || p.In == InHeader {
 		style = Simple
 	}
-	if p.Serialization = readSerialization(node, style); src.swagger && !node.Get("style").Exists() {
+	p.Serialization = readSerialization(node, style)
+	if src.swagger && !node.Get("style").Exists() {
 		p.Serialization = collectionFormat(node, style)
 	}
 	// Swagger writes a parameter's type in the parameter itself, and so do sloppy later specs.
@@ -193,7 +194,8 @@ func (src *source) readParameter(node document.Node) *Parameter {
 
 func readSerialization(n document.Node, usual Style) Serialization {
 	s := Serialization{Style: cmp.Or(Style(n.Get("style").Text()), usual), AllowReserved: n.Get("allowReserved").Bool()}
-	if s.Explode = s.Style == Form || s.Style == Cookie; n.Get("explode").Exists() {
+	s.Explode = s.Style == Form || s.Style == Cookie
+	if n.Get("explode").Exists() {
 		s.Explode = n.Get("explode").Bool()
 	}
 	return s

@@ -2,9 +2,7 @@ package diff
 
 import (
 	"cmp"
-	"iter"
 	"math/big"
-	"math/bits"
 	"slices"
 )
 
@@ -49,7 +47,7 @@ func attribute(units, roots []*unit, endpoints []*Endpoint) []*Shared {
 	}
 	own := make([]map[finding]bool, len(roots))
 	findings = slices.DeleteFunc(findings, func(f finding) bool {
-		if f.isShared(count(affected[f])) {
+		if f.isShared(size(affected[f])) {
 			return false
 		}
 		for i := range members(affected[f]) {
@@ -90,7 +88,8 @@ func spread(units, roots []*unit) {
 			if e.to.affected == nil || merged.Or(e.to.affected, u.affected).Cmp(e.to.affected) == 0 {
 				continue
 			}
-			if e.to.affected.Set(&merged); !queued[e.to] {
+			e.to.affected.Set(&merged)
+			if !queued[e.to] {
 				queued[e.to], queue = true, append(queue, e.to)
 			}
 		}
@@ -135,12 +134,13 @@ func share(findings []finding, affected map[finding]*big.Int, endpoints []*Endpo
 			groups, bySubject[subject] = append(groups, g), g
 		}
 		g.Changes, g.Breaking = append(g.Changes, f.Change), g.Breaking || f.Breaking
-		if g.affected.Or(&g.affected, affected[f]); f.Breaking {
+		g.affected.Or(&g.affected, affected[f])
+		if f.Breaking {
 			g.broken.Or(&g.broken, affected[f])
 		}
 	}
 	for _, g := range groups {
-		g.Changes, g.Endpoints = breakingFirst(g.Changes), count(&g.affected)
+		g.Changes, g.Endpoints = breakingFirst(g.Changes), size(&g.affected)
 	}
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Or(trueFirst(a.Breaking, b.Breaking), b.Endpoints-a.Endpoints) })
 	shared := make([]*Shared, len(groups))
@@ -168,24 +168,4 @@ func (e *Endpoint) name(group string, breaking bool) {
 func breakingFirst(changes []Change) []Change {
 	slices.SortStableFunc(changes, func(a, b Change) int { return trueFirst(a.Breaking, b.Breaking) })
 	return changes
-}
-
-func count(set *big.Int) int {
-	n := 0
-	for _, word := range set.Bits() {
-		n += bits.OnesCount(uint(word))
-	}
-	return n
-}
-
-func members(set *big.Int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, word := range set.Bits() {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i*bits.UintSize + bits.TrailingZeros(uint(word))) {
-					return
-				}
-			}
-		}
-	}
 }

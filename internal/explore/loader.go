@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,17 +10,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/apishelf/apishelf/internal/document"
-	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
-)
-
-var (
-	//go:embed guide.md
-	guide string
-	//go:embed instructions.txt
-	instructions string
 )
 
 // mostCallers bounds the memory of default specs.
@@ -63,7 +54,7 @@ func Tools(sources Sources, opts Options) tool.Set {
 		return view{[]*api{loaded.Value}, loaded.Notice()}, nil
 	}
 	return tool.Set{
-		Instructions: e.named(strings.TrimSpace(instructions)),
+		Instructions: e.prefixed(strings.TrimSpace(instructions)),
 		Tools: []tool.Tool{
 			l.fetchSpec(), e.analyzeTags(), e.listEndpoints(), e.getEndpoint(), e.getSchema(), e.searchSpec(),
 			l.diffEndpoints(), l.specStatus(), l.refreshSpec(), e.generateTypes(), e.usageGuide(),
@@ -83,7 +74,7 @@ func parse(bundle *document.Bundle) (*api, error) {
 func (l *loader) request(ctx context.Context, url string) (source.Request, error) {
 	if url = strings.TrimSpace(url); url == "" {
 		if url, _ = l.fetched.Get(tool.RequestFrom(ctx).Caller); url == "" {
-			return source.Request{}, errors.New(l.named("url: is required until $fetch_spec has loaded a spec; pass the spec's URL or file path"))
+			return source.Request{}, errors.New(l.prefixed("url: is required until $fetch_spec has loaded a spec; pass the spec's URL or file path"))
 		}
 	}
 	return source.Request{Location: url, Access: l.Access}, nil
@@ -96,19 +87,14 @@ func (l *loader) load(ctx context.Context, url string, refresh bool) (*source.Lo
 	}
 	req.Refresh = refresh
 	loaded, err := l.cache.Load(ctx, req)
-	if host, _, _ := strings.Cut(req.Location, "/"); errors.Is(err, fs.ErrNotExist) && host != req.Location && strings.ContainsAny(strings.Trim(host, ".:"), ".:") {
+	if errors.Is(err, fs.ErrNotExist) && startsWithHost(req.Location) {
 		err = fmt.Errorf("%w; for a URL, start with https:// or http://", err)
 	}
 	return loaded, err
 }
 
-func (e *explorer) usageGuide() tool.Tool {
-	def := e.define("usage_guide", "How to use these tools: the workflow, ways to save tokens, the notation of answers, and example calls.")
-	def.Hints.OpenWorld = false
-	return tool.New(def, func(ctx context.Context, in format) (tool.Result, error) {
-		text := e.named(strings.TrimSpace(guide))
-		return tool.Text(notation.Write(e.output(ctx, in, ""), struct {
-			Guide string `json:"guide"`
-		}{text}, func() string { return text })), nil
-	})
+// startsWithHost reports whether a path reads like a URL whose scheme was left out.
+func startsWithHost(path string) bool {
+	first, _, more := strings.Cut(path, "/")
+	return more && strings.ContainsAny(strings.Trim(first, ".:"), ".:")
 }

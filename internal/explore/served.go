@@ -27,14 +27,16 @@ func SearchTools(given []API, opts Options) []tool.Tool {
 	views, every := map[string]view{}, view{}
 	for _, g := range given {
 		a, stale := newAPI(g.Spec), g.Stale
-		if a.byTool = g.ByTool; len(given) > 1 {
+		a.byTool = g.ByTool
+		if len(given) > 1 {
 			a.name = g.Name
 		}
 		if stale != "" {
 			stale = a.label() + stale
 			notices = append(notices, stale)
 		}
-		names, every.apis, views[g.Name] = append(names, g.Name), append(every.apis, a), view{[]*api{a}, stale}
+		names, every.apis = append(names, g.Name), append(every.apis, a)
+		views[g.Name] = view{[]*api{a}, stale}
 	}
 	every.stale = strings.Join(notices, "; ")
 	views[""] = every

@@ -1,0 +1,33 @@
+package diff
+
+// A couple is the two versions of one thing.
+type couple[T any] struct{ old, current T }
+
+// pair matches the items of two lists by each key in turn. An empty key matches nothing.
+func pair[T any](old, current []T, keys ...func(T) string) (removed, added []T, kept []couple[T]) {
+	removed, added = old, current
+	for _, key := range keys {
+		waiting := make(map[string][]int, len(removed))
+		for i, item := range removed {
+			k := key(item)
+			waiting[k] = append(waiting[k], i)
+		}
+		var stillRemoved, stillAdded []T
+		matched := make([]bool, len(removed))
+		for _, item := range added {
+			if k := key(item); k != "" && len(waiting[k]) > 0 {
+				at := waiting[k][0]
+				kept, matched[at], waiting[k] = append(kept, couple[T]{removed[at], item}), true, waiting[k][1:]
+			} else {
+				stillAdded = append(stillAdded, item)
+			}
+		}
+		for i, item := range removed {
+			if !matched[i] {
+				stillRemoved = append(stillRemoved, item)
+			}
+		}
+		removed, added = stillRemoved, stillAdded
+	}
+	return removed, added, kept
+}

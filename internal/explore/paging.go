@@ -1,0 +1,38 @@
+package explore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/apishelf/apishelf/internal/prose"
+)
+
+// paging holds the arguments that pick a stretch of a list.
+type paging struct {
+	Limit  *int `json:"limit" doc:"Most results; 0 = all"`
+	Offset int  `json:"offset" doc:"Results to skip"`
+}
+
+func (p paging) limit(usual int) int {
+	if p.Limit == nil {
+		return usual
+	}
+	return *p.Limit
+}
+
+// window returns the items that a call asks for.
+func window[T any](items []T, p paging, usual int) ([]T, error) {
+	limit := p.limit(usual)
+	switch {
+	case limit < 0 || p.Offset < 0:
+		return nil, errors.New("limit and offset cannot be negative; limit 0 means all")
+	case p.Offset > 0 && p.Offset >= len(items):
+		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, prose.Count(len(items), "item"))
+	}
+	items = items[p.Offset:]
+	return items[:min(cmp.Or(limit, len(items)), len(items))], nil
+}
+
+// usualLimit returns the limit of a call that gives none.
+func (e *explorer) usualLimit(builtIn int) int { return paging{Limit: e.Limit}.limit(builtIn) }
