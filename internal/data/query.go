@@ -39,9 +39,12 @@ func (t toolset) query(ctx context.Context, lib *library.Library, in queryInput)
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if strings.HasPrefix(strings.TrimSpace(in.Expr), "$") { // Plain jq keeps jq's meaning.
+		q = q.Listing()
+	}
 	budget := tool.RequestFrom(ctx).Budget
 	page := page{limit: *cmp.Or(in.Limit, new(defaultLimit)), maxString: *cmp.Or(in.MaxString, new(defaultMaxString)), budget: int(budget)}
-	broken, err := t.stream(ctx, lib, in.File, q.Listing(), nil, page.add)
+	broken, err := t.stream(ctx, lib, in.File, q, nil, page.add)
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -183,6 +183,7 @@ func TestQuery(t *testing.T) {
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"select(.id > 1)"}`, `error: …*begin with $[*] |…*`)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"nope"}`, `error: expr: invalid jq expression: function not defined: nope/0`)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"$[0].tags","limit":1}`, `{"count":2,"showing":1,"results":["a"],…*`)
+	b.expect("json_query", `{"file":"orders.jsonl","expr":".[0].tags"}`, `{"count":1,"showing":1,"results":[["a","b"]]}`)
 	b.limits.Time = time.Millisecond
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"last(range(1e12))"}`, `error: …*time limit of 1ms (--data-timeout)`)
 }
