@@ -1,3 +1,9 @@
+// Package diff compares two specs of one API, and tells which changes break its clients.
+//
+// It compares what travels on the wire, so the names of components and path parameters, the way in
+// which schemas are split up, and the version of OpenAPI make no difference. Each pair of schemas is
+// compared once for requests and once for responses. The pairs form a graph, through which a change
+// is then traced back to the endpoints that it affects.
 package diff
 
 import (
