@@ -109,6 +109,12 @@ paths: {/x: {get: {parameters: [$ref: ../up.yaml], responses: {
 	c.expect(`get_endpoint {"path": "/x"}`, "mended: api.yaml:2: ", "--ref-root", "(unresolved: api.yaml:3: ", `404: unresolved: reference "#/gone"`, "!"+t.Name()[:20])
 }
 
+func TestFetchSaysWhatIsLeftOut(t *testing.T) {
+	c := client{T: t, tools: explore.Tools(explore.Sources{}, explore.Options{}).Tools}
+	c.expect(`fetch_spec {"url": `+saved(t, "swagger: '2.0'\npaths: {/a: {get: {}, put: 7}}")+`}`,
+		"endpoints: 1", "unreadable: api.yaml:2: PUT /a is not an object")
+}
+
 func TestURLWithoutScheme(t *testing.T) {
 	c := client{T: t, tools: explore.Tools(explore.Sources{}, explore.Options{}).Tools}
 	c.expect(`fetch_spec {"url": "example.com/api.json"}`, "does not exist", "https://")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -20,6 +21,8 @@ type overview struct {
 	Endpoints   int      `json:"endpoints"`
 	Tags        int      `json:"tags"`
 	Schemas     int      `json:"schemas"`
+	// Unreadable locates the first of the paths and operations that are left out, and counts the rest.
+	Unreadable string `json:"unreadable,omitempty"`
 }
 
 func (a *api) overview() overview {
@@ -34,6 +37,11 @@ func (a *api) overview() overview {
 			o.Servers = append(o.Servers, server)
 		}
 	}
+	var lost []string
+	for _, d := range s.Lost() {
+		lost = append(lost, s.Bundle.Place(d.At)+": "+prose.Clip(d.Message, 200))
+	}
+	o.Unreadable = suggest.List(lost, 3)
 	return o
 }
 
@@ -42,6 +50,7 @@ func (o overview) String() string {
 		"title", o.Title, "version", o.Version, "format", o.Format, "description", o.Description,
 		"servers", strings.Join(o.Servers, ", "),
 		"endpoints", fmt.Sprint(o.Endpoints), "tags", fmt.Sprint(o.Tags), "schemas", fmt.Sprint(o.Schemas),
+		"unreadable", o.Unreadable,
 	)
 }
 
