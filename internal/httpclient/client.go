@@ -3,15 +3,17 @@
 package httpclient
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"sync"
 	"time"
+
+	"github.com/apishelf/apishelf/internal/document"
 )
 
 // Options are the TLS settings of a [Client]. The zero value trusts the
@@ -135,7 +137,7 @@ func readRoots(file string) ([]byte, error) {
 	if file == "" {
 		return nil, nil
 	}
-	pem, err := os.ReadFile(file)
+	pem, err := document.ReadFile(file, document.ReadText)
 	if err != nil {
 		return nil, fmt.Errorf("--ca-cert: %w", err)
 	}
@@ -154,8 +156,10 @@ func readKeyPair(certFile, keyFile string) ([]tls.Certificate, error) {
 	case keyFile == "":
 		keyFile = certFile
 	}
-	pair, err := tls.LoadX509KeyPair(certFile, keyFile)
-	if err != nil {
+	cert, certErr := document.ReadFile(certFile, document.ReadText)
+	key, keyErr := document.ReadFile(keyFile, document.ReadText)
+	pair, err := tls.X509KeyPair(cert, key)
+	if err = cmp.Or(certErr, keyErr, err); err != nil {
 		return nil, fmt.Errorf("--client-cert %s with --client-key %s: %w; both must be unencrypted PEM", certFile, keyFile, err)
 	}
 	return []tls.Certificate{pair}, nil
