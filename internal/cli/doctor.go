@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/apitools"
+	"github.com/apishelf/apishelf/internal/auth"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/suggest"
@@ -99,6 +101,11 @@ func (p *program) examine(ctx context.Context, o *offer) *checkup {
 		mode, reason := o.toolset.Mode()
 		c.Mode = fmt.Sprintf("%s, for %s", mode, reason)
 		for i, summary := range o.toolset.Summaries() {
+			if len(o.apis) == 1 {
+				// A spec that is served alone needs no variable with its name in it, so only those in use are shown.
+				plain := auth.Variables(summary.Spec, o.apis[0].Call.Auth)
+				summary.Variables = slices.DeleteFunc(summary.Variables, func(v auth.Variable) bool { return !v.Set && !slices.Contains(plain, v) })
+			}
 			c.addSpec(o.apis[i], summary)
 		}
 	}
