@@ -16,11 +16,12 @@ import (
 func (s schemaFile) lookUp(name string) (*definition, error) {
 	all := s.definitions()
 	short := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(name), "$ref("), ")")
-	found := bestMatches(all, short, s.spellings)
+	spellings := func(d *definition) []string { return s.spellings(d, strings.HasPrefix(short, "#")) }
+	found := bestMatches(all, short, spellings)
 	if len(found) == 0 && (strings.Contains(short, "#/") || source.IsDocumentName(short)) {
 		// A reference into another file ends in the definition's name, or the file's.
 		last, _, _ := strings.Cut(path.Base(short), ".")
-		found = bestMatches(all, last, s.spellings)
+		found = bestMatches(all, last, spellings)
 	}
 	if len(found) == 1 {
 		return found[0], nil
@@ -39,14 +40,19 @@ func (s schemaFile) lookUp(name string) (*definition, error) {
 	return nil, fmt.Errorf("no definition %q in %s%s", name, s.Name, suggest.Hint(short, mapped(all, nameOf)))
 }
 
-func (s schemaFile) spellings(d *definition) []string {
+// spellings has a pointer only if asked, since writing one for every definition is most of a look-up.
+func (s schemaFile) spellings(d *definition, withPointer bool) []string {
 	switch {
 	case d.operation != nil:
 		return []string{d.name, d.operation.ID}
 	case d.node == s.root:
 		return []string{d.name, "#", s.title(), s.Name, s.File, strings.TrimSuffix(path.Base(s.Name), ".schema"), "root"}
 	}
-	return []string{d.name, "#" + d.node.Pointer(), d.name[strings.LastIndexByte(d.name, '.')+1:]}
+	var pointer string
+	if withPointer {
+		pointer = "#" + d.node.Pointer()
+	}
+	return []string{d.name, pointer, d.name[strings.LastIndexByte(d.name, '.')+1:]}
 }
 
 // bestMatches returns the items that have name among their spellings. An earlier
