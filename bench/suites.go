@@ -73,16 +73,17 @@ func (b *bench) library(kind, origin string) ([]string, error) {
 	return []string{"--config", config}, os.WriteFile(config, text, 0o600)
 }
 
+// docsProbes searches first, since get_doc_index would start indexing in the background and slow the rows after it.
 func docsProbes() []probe {
 	const page = `"file_path":"part-0/page-7.md"`
 	return []probe{
+		{tool: "search_docs", arguments: `{"query":"sign(er|ing) .* tab"}`, variant: "a pattern"},
+		{tool: "search_docs", arguments: `{"query":"send an envelope to a recipient"}`, want: ".md", variant: "words"},
 		{tool: "get_doc_index", arguments: "{}", want: "part-0"},
 		{tool: "get_sub_index", arguments: `{"path":"part-0"}`, want: "Page 7"},
 		{tool: "read_doc_file", arguments: "{" + page + "}", want: "Step 2"},
 		{tool: "get_file_toc", arguments: "{" + page + "}", want: "Step 2"},
 		{tool: "get_chapters", arguments: "{" + page + `,"headings":["Step 2"]}`, want: "Step 2"},
-		{tool: "search_docs", arguments: `{"query":"sign(er|ing) .* tab"}`, variant: "a pattern"},
-		{tool: "search_docs", arguments: `{"query":"send an envelope to a recipient"}`, want: ".md", variant: "words"},
 	}
 }
 
