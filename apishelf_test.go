@@ -107,6 +107,19 @@ func TestEnvironmentIsReadOnlyWhenAsked(t *testing.T) {
 	}
 }
 
+func TestHeadersReadVariablesOnlyWhenAsked(t *testing.T) {
+	t.Setenv("TEAM", "blue")
+	client := &recorder{}
+	opts := apishelf.Options{HTTPClient: client, Headers: []string{"X-Team: ${TEAM}"}}
+	if _, err := must(apishelf.LoadFS(t.Context(), os.DirFS("testdata"), "petstore.yaml")).Toolset(opts); err == nil {
+		t.Error("read a variable without LookupEnv")
+	}
+	opts.LookupEnv = os.LookupEnv
+	if call(t, petstore(t, opts), "listPets", nil); client.sent[0].Header.Get("X-Team") != "blue" {
+		t.Errorf("sent %v", client.sent[0].Header)
+	}
+}
+
 func TestHooks(t *testing.T) {
 	client := &recorder{}
 	text, _ := call(t, petstore(t, apishelf.Options{HTTPClient: client, OnResponse: func(_ context.Context, resp *http.Response) error {

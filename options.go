@@ -42,6 +42,17 @@ type Options struct {
 	// ScopedEnv reads only the variables that hold Name, such as MCP_OPENAPI_GITHUB_BEARER_TOKEN. Set
 	// it when several APIs read one environment, so that none is sent another's credential.
 	ScopedEnv bool
+	// Headers go with each call, as "Name: value". In a value, ${VARIABLE} is read through LookupEnv.
+	Headers []string
+	// TokenURL overrides the token endpoint of every OAuth2 and OpenID Connect scheme.
+	TokenURL string
+
+	// WarnRequests sends a request that breaks the spec, and lists the problems beside the response.
+	WarnRequests bool
+	// KeepSlashes names the path parameters whose slashes are sent as they are.
+	KeepSlashes []string
+	// UploadDir is the folder below which a call may name a file to upload. Empty allows none.
+	UploadDir string
 
 	// Timeout bounds one attempt; the default is 20 seconds.
 	Timeout time.Duration
@@ -49,6 +60,8 @@ type Options struct {
 	Retries *int
 	// MaxResponseBytes bounds the body of a response; the default is 2 MB.
 	MaxResponseBytes int64
+	// MaxResultChars bounds one result, whose rest query_result can fetch; the default is 40,000.
+	MaxResultChars int
 	// Logger, if set, gets a line for each retry, and at debug level for each call.
 	Logger *slog.Logger
 }

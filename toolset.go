@@ -16,13 +16,22 @@ import (
 	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // A Toolset is the tools of one API, and its two resources. It is safe for concurrent use.
-type Toolset struct{ api *apitools.Toolset }
+type Toolset struct {
+	api    *apitools.Toolset
+	budget tool.Budget
+}
 
 // Toolset builds the spec's tools. It sends no request.
 func (s *Spec) Toolset(opts Options) (*Toolset, error) {
+	credentials := auth.Options{Lookup: opts.LookupEnv, Scoped: opts.ScopedEnv, TokenURL: opts.TokenURL, Secrets: &auth.Secrets{}}
+	var err error
+	if credentials.Header, err = credentials.Secrets.ParseHeaders(opts.Headers, opts.LookupEnv); err != nil {
+		return nil, err
+	}
 	names := toolname.Style{Prefix: opts.Prefix, Template: opts.NameTemplate, Separator: opts.NameSeparator}
 	api, err := apitools.New([]apitools.API{{
 		Name: cmp.Or(opts.Name, strings.Trim(opts.Prefix, "_-")),
@@ -31,17 +40,19 @@ func (s *Spec) Toolset(opts Options) (*Toolset, error) {
 			BaseURL: opts.BaseURL,
 			Policy:  opts.Policy.under(names.Builtin("")),
 			Limits:  call.Limits{Timeout: opts.Timeout, Retries: opts.Retries, MaxResponseBytes: opts.MaxResponseBytes},
-			Auth:    auth.Options{Lookup: opts.LookupEnv, Scoped: opts.ScopedEnv},
+			Auth:    credentials,
 			HTTP:    opts.HTTPClient,
 			Edit:    opts.EditRequest,
 			Observe: opts.OnResponse,
 			Log:     opts.Logger,
+
+			WarnRequests: opts.WarnRequests, KeepSlashes: opts.KeepSlashes, UploadDir: opts.UploadDir,
 		},
 	}}, apitools.Options{Mode: apitools.Mode(opts.Mode), Names: names})
 	if err != nil {
 		return nil, err
 	}
-	return &Toolset{api}, nil
+	return &Toolset{api, cmp.Or(tool.Budget(opts.MaxResultChars), tool.DefaultBudget)}, nil
 }
 
 // under returns the policy for tools whose names start with prefix, which its patterns may leave out.
@@ -104,7 +115,7 @@ func (t *Toolset) Tools() []Tool {
 // nothing and returns an error. It learns the names as a client in memory, so call it before adding
 // middleware that would refuse that client.
 func (t *Toolset) Register(ctx context.Context, server *mcp.Server) error {
-	return mcpserver.Register(ctx, server, t.api.Set())
+	return mcpserver.Register(ctx, server, t.api.Set(), t.budget)
 }
 
 // Handler serves this API alone over Streamable HTTP, in every revision of the protocol. A client's
@@ -131,5 +142,5 @@ func (t *Toolset) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) e
 
 func (t *Toolset) newServer() (*mcpserver.Server, error) {
 	about := t.api.Summaries()[0]
-	return mcpserver.New(t.api.Set(), mcpserver.Options{Name: about.Name, Version: about.Spec.Version})
+	return mcpserver.New(t.api.Set(), mcpserver.Options{Name: about.Name, Version: about.Spec.Version, Budget: t.budget})
 }

@@ -15,7 +15,7 @@ import (
 // If the server already has one of the names or URIs, Register adds nothing
 // and returns an error. The SDK shows names only to a client, so Register
 // connects one in memory, whose requests the server's middleware must admit.
-func Register(ctx context.Context, server *mcp.Server, set tool.Set) error {
+func Register(ctx context.Context, server *mcp.Server, set tool.Set, budget tool.Budget) error {
 	c, err := newCatalog(set)
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func Register(ctx context.Context, server *mcp.Server, set tool.Set) error {
 		return err
 	}
 	for i, t := range set.Tools {
-		if err := addTool(server, c.tools[i], toolHandler(t, tool.DefaultBudget, Run)); err != nil {
+		if err := addTool(server, c.tools[i], toolHandler(t, budget, Run)); err != nil {
 			server.RemoveTools(c.names()[:i]...)
 			return err
 		}

@@ -175,7 +175,7 @@ func TestRegisterNeverReplaces(t *testing.T) {
 		return nil, nil, nil
 	})
 	first := tool.Set{Tools: []tool.Tool{echo("ours")}, Resources: []tool.Resource{resource("test://a", "a")}}
-	if err := mcpserver.Register(t.Context(), server, first); err != nil {
+	if err := mcpserver.Register(t.Context(), server, first, tool.DefaultBudget); err != nil {
 		t.Fatal(err)
 	}
 	badHeader, notObject := echo("header"), echo("array")
@@ -189,7 +189,7 @@ func TestRegisterNeverReplaces(t *testing.T) {
 		"x-mcp-header": {Tools: []tool.Tool{echo("fresh"), badHeader}},
 		"an object":    {Tools: []tool.Tool{echo("fresh"), notObject}},
 	} {
-		if err := mcpserver.Register(t.Context(), server, set); err == nil || !strings.Contains(err.Error(), want) {
+		if err := mcpserver.Register(t.Context(), server, set, tool.DefaultBudget); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)
 		}
 	}

@@ -47,7 +47,7 @@ func newBuild(t *testing.T) *build {
 
 	must(Starter(t.Context(), Target{Dir: starter, Module: testModule}))
 	for name, text := range tree(starter) {
-		if name == "main.go" || name == "http.go" {
+		if filepath.Ext(name) == ".go" && !strings.Contains(name, "/") {
 			name = "starter/" + name
 		}
 		if _, err := os.Stat(filepath.Join(b.dir, name)); err != nil {
@@ -153,6 +153,7 @@ func TestBuiltModule(t *testing.T) {
 		}
 	})
 	t.Run("credentials", b.testCredentials)
+	t.Run("flags", b.testFlags)
 	t.Run("spec in several files", b.testSplitSpec)
 	t.Run("allowlist", b.testAllowlist)
 	t.Run("two packages", b.testTwoPackages)
@@ -176,6 +177,17 @@ func (b *build) testCredentials(t *testing.T) {
 		contains(t, call(t, session, name, `{}`), `"status":200`)
 		contains(t, api.take(), want)
 	}
+}
+
+func (b *build) testFlags(t *testing.T) {
+	api := newUpstream(t)
+	const invalid = `{"body": {"kind": "tame", "name": "R"}}`
+	contains(t, call(t, b.start(t, nil, "petstore-mcp", "--server-url", api.URL), "createPet", invalid), "--validate-requests=warn")
+	session := b.start(t, map[string]string{"API_BASE_URL": api.URL, "TEAM": "blue"}, "petstore-mcp", "--validate-requests=warn", "--header", "X-Team: ${TEAM}")
+	contains(t, call(t, session, "createPet", invalid), `"status":200`)
+	contains(t, api.take(), "X-Team: blue")
+	output, _ := b.command(t.Context(), map[string]string{"API_BASE_URL": "no URL"}, "petstore-mcp").CombinedOutput()
+	contains(t, string(output), "error: API_BASE_URL")
 }
 
 func (b *build) testSplitSpec(t *testing.T) {

@@ -20,9 +20,20 @@ const (
 	// engineDir is where the copy of the engine goes, below the output folder. The root package lands
 	// there and the internal ones directly below it, where a generated main may import them too.
 	engineDir = "internal/apishelf"
-	// sourceFile embeds the source. A copy has no use for it.
+	// sourceFile embeds the source.
 	sourceFile = "source.go"
 )
+
+// isLeftOut reports whether a copy has no use for a file. The explorer's tools for specs that a
+// model names would bring whole packages with them.
+func isLeftOut(name string) bool {
+	return strings.HasSuffix(name, "_test.go") || slices.Contains([]string{
+		sourceFile, "go.mod", "go.sum",
+		"internal/explore/loader.go", "internal/explore/cache.go", "internal/explore/overview.go",
+		"internal/explore/guide.go", "internal/explore/guide.md", "internal/explore/instructions.txt",
+		"internal/explore/diff.go", "internal/explore/difftext.go", "internal/explore/types.go",
+	}, name)
+}
 
 // An engine is a copy in the making of those of our packages that the generated code imports.
 type engine struct {
@@ -87,7 +98,7 @@ func (e *engine) copyPackage(name string) error {
 			return err
 		case entry.IsDir() && from != dir && (from == "internal" || e.isPackage(from)):
 			return fs.SkipDir
-		case entry.IsDir() || strings.HasSuffix(from, "_test.go") || slices.Contains([]string{sourceFile, "go.mod", "go.sum"}, from):
+		case entry.IsDir() || isLeftOut(from):
 			return nil
 		}
 		return e.copyFile(from)

@@ -96,6 +96,9 @@ func TestModuleIsCleanAndSelfContained(t *testing.T) {
 		if strings.Contains(text, "github.com/apishelf") || strings.Contains(text, here) || strings.Contains(name+text, "testdata") || strings.HasSuffix(name, "_test.go") {
 			t.Errorf("%s has a trace of this repository", name)
 		}
+		if folder := path.Base(path.Dir(name)); folder == "diff" || folder == "typegen" || folder == "sample" {
+			t.Errorf("nothing uses %s", name)
+		}
 		if path.Ext(name) == ".go" && string(must(format.Source([]byte(text)))) != text {
 			t.Errorf("%s is not as gofmt writes it", name)
 		}
