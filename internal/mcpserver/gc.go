@@ -17,15 +17,15 @@ const (
 	baseHeadroom = 16 << 20
 	// Each collection scans every stack, so a busy HTTP server gets more room.
 	headroomPerGoroutine = 128 << 10
-	maxHeadroom          = 80 << 20
+	maxHeadroom          = 48 << 20
 	// runtimeMinHeap is the heap below which the runtime, at GOGC=100, never
 	// collects. It scales with GOGC.
 	runtimeMinHeap = 4 << 20
 )
 
 // PaceGC makes the garbage collector run less often, after the start, while the heap is small.
-// A call leaves some hundred kilobytes of garbage, so at the default pace an
-// otherwise empty server collects every few calls. A large heap keeps the
+// A call leaves tens of kilobytes of garbage, so at the default pace an
+// otherwise empty server is for ever collecting. A large heap keeps the
 // default pace, GOMEMLIMIT still binds, and with GOGC set nothing changes.
 //
 // It affects the whole process: call it once, from a program, not a library.

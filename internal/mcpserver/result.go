@@ -66,8 +66,9 @@ func flatten(ctx context.Context, req *mcp.CallToolRequest, result *mcp.CallTool
 		flat.ResultType = "complete"
 	}
 	// encoding/json would scan even ready-made JSON, at a sixth of jsontext's speed.
-	if stream, ok := ctx.Value(streamKey{}).(*Stream); ok && flat.StructuredContent != nil {
-		stream.structured.Store(req.Extra, flat.StructuredContent)
+	stream, onStream := ctx.Value(streamKey{}).(*Stream)
+	if structured, ok := flat.StructuredContent.(jsontext.Value); ok && onStream {
+		stream.attach(req.ID, structured)
 		flat.StructuredContent = nil
 	}
 	return flat

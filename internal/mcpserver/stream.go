@@ -40,22 +40,18 @@ type Stream struct {
 	pending   map[jsonrpc.ID]pendingCall
 	due       int // answers to write before the stream may finish
 	finishing bool
-
-	// structured holds the structuredContent that is to be added to a call's
-	// result as it is written, under the call's extra.
-	structured sync.Map
 }
 
 // streamKey finds a handler's Stream in its context.
 type streamKey struct{}
 
 type pendingCall struct {
-	id jsontext.Value
-	// extra is the one thing that a handler can tell its own request by.
-	extra *mcp.RequestExtra
+	id    jsontext.Value
 	batch *batch // nil for a call that came alone
 	// endless marks a subscription, which is answered only when it is cancelled.
 	endless bool
+	// structured is the structuredContent to add to the result as it is written.
+	structured jsontext.Value
 }
 
 // A batch gathers the answers to an array of requests.
@@ -119,9 +115,8 @@ func (s *Stream) receive(data []byte, header http.Header, b *batch) error {
 	if req == nil {
 		return nil
 	}
-	extra := &mcp.RequestExtra{Header: header}
-	req.Extra = extra
-	if req.IsCall() && !s.expect(req.ID, pendingCall{id, extra, b, req.Method == "subscriptions/listen"}) {
+	req.Extra = &mcp.RequestExtra{Header: header}
+	if req.IsCall() && !s.expect(req.ID, pendingCall{id: id, batch: b, endless: req.Method == "subscriptions/listen"}) {
 		return s.refuse(nil, b, invalidRequest("the id "+string(id)+" belongs to a request that is still running"))
 	}
 	select {
@@ -160,6 +155,14 @@ func (s *Stream) expect(id jsonrpc.ID, call pendingCall) bool {
 	return true
 }
 
+func (s *Stream) attach(id jsonrpc.ID, structured jsontext.Value) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	call := s.pending[id]
+	call.structured = structured
+	s.pending[id] = call
+}
+
 func (s *Stream) answer(response *jsonrpc.Response) error {
 	s.mu.Lock()
 	call := s.pending[response.ID]
@@ -168,13 +171,11 @@ func (s *Stream) answer(response *jsonrpc.Response) error {
 	if !call.endless {
 		defer s.release()
 	}
-	stored, _ := s.structured.LoadAndDelete(call.extra)
-	structured, _ := stored.(jsontext.Value)
 	encode := func(buf []byte) []byte {
 		if response.Error != nil {
 			return appendError(buf, call.id, response.Error)
 		}
-		return appendResult(buf, call.id, response.Result, structured)
+		return appendResult(buf, call.id, response.Result, call.structured)
 	}
 	if call.batch != nil {
 		return s.settle(call.batch, encode(nil), 1)
