@@ -27,10 +27,10 @@ type uncompilable struct {
 
 // Validate makes a deferred a keyword of the validation library.
 func (d deferred) Validate(ctx *jsonschema.ValidatorContext, value any) {
-	reference, err := d()
+	target, err := d()
 	if err != nil {
 		ctx.AddError(&uncompilable{cause: err})
-	} else if err := ctx.Validate(reference, value, nil); err != nil {
+	} else if err := ctx.Validate(target, value, nil); err != nil {
 		ctx.AddErr(err)
 	}
 }
@@ -40,7 +40,10 @@ func (d deferred) Validate(ctx *jsonschema.ValidatorContext, value any) {
 func (v *validator) deferred(r resource, location string) deferred {
 	return sync.OnceValues(func() (*jsonschema.Schema, error) {
 		target, err := v.compiled(r)
-		return &jsonschema.Schema{DraftVersion: draftVersion, Location: location, Ref: target}, err
+		if err != nil || target.Location == location {
+			return target, err
+		}
+		return &jsonschema.Schema{DraftVersion: draftVersion, Location: location, Ref: target}, nil
 	})
 }
 

@@ -52,6 +52,7 @@ func TestValidate(t *testing.T) {
 	for _, c := range []struct{ schema, value, want string }{
 		{`{enum: [open, closed]}`, `"done"`, `v: "done" is not one of open, closed`},
 		{`{allOf: [{$ref: "#/definitions/Base"}], unevaluatedProperties: false}`, `{"id":1,"name":"a","x":1}`, `v.x: is not allowed here`},
+		{`{nullable: true, properties: {a: {items: {$ref: "#/definitions/Loop"}}, b: {type: string}}}`, `{"a":[1],"b":1}`, `v.b: want string, got 1`},
 		{`{type: string, nullable: true, enum: [a]}`, `null`, ``},
 		{`{nullable: true, allOf: [{$ref: "#/definitions/Base"}]}`, `null`, ``},
 		{`{type: string, nullable: false}`, `null`, `v: want string, got null`},
