@@ -34,6 +34,8 @@ spec:
           args:
             - --spec=/config/openapi.yaml
             - --stateless
+            # Otherwise all the clients of one ingress pod are one caller.
+            - --trust-proxy
             - --public-host=mcp.example.com
             - --public-host=http://apishelf
           envFrom:

@@ -18,11 +18,11 @@ import (
 
 // withGenerate names the command for "apishelf -mode=proxy …", which is generate by another spelling.
 func withGenerate(args []string) []string {
-	isMode := func(arg string) bool {
+	isItsFlag := func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
-		return name == "-mode" || name == "--mode"
+		return slices.Contains([]string{"-mode", "--mode", "-out", "--out"}, name)
 	}
-	if slices.ContainsFunc(args, isMode) && strings.HasPrefix(args[0], "-") && !slices.Contains(args, "generate") {
+	if slices.ContainsFunc(args, isItsFlag) && strings.HasPrefix(args[0], "-") && !slices.Contains(args, "generate") {
 		return append([]string{"generate"}, args...)
 	}
 	return args
@@ -82,7 +82,10 @@ func (p *program) generateCommand() *cli.Command {
 }
 
 func (p *program) apiToGenerate(ctx context.Context) (scaffold.API, error) {
-	if len(p.specs) != 1 {
+	if len(p.specs) == 0 {
+		return scaffold.API{}, usageError("generate needs a --spec; apishelf init writes a starter without one")
+	}
+	if len(p.specs) > 1 {
 		return scaffold.API{}, usageError("generate takes one --spec; for several APIs on one server, run it with -mode=companion for each")
 	}
 	apis, err := p.loadAPIs(ctx, source.New(p.cacheOptions(), spec.Parse), nil)

@@ -28,7 +28,8 @@ func TestGenerateAndInit(t *testing.T) {
 		{"init starter", 0, "./bookshop-mcp", "starter/openapi.yaml", "Bookshop"},
 		{"init starter", exitFailure, "--force", "starter/main.go", "sample.Handler()"},
 		{"init gen --force", 0, "./petstore-mcp", "gen/main.go", "sample.Handler()"},
-		{"-mode=proxy", exitUsage, "one --spec", "", ""},
+		{"-spec petstore.yaml -out plain", 0, "./petstore-mcp", "plain/go.mod", "petstore-mcp"},
+		{"-mode=proxy", exitUsage, "needs a --spec", "", ""},
 		{"generate --spec petstore.yaml --header A:b", exitUsage, "unknown flag", "", ""},
 	} {
 		var output strings.Builder

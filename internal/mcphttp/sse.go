@@ -67,7 +67,7 @@ func (h *Handler) ServeSSE(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// ServeMessage, which belongs at /messages, takes one message for a session of [Handler.ServeSSE].
+// ServeMessage takes one message for a session of [Handler.ServeSSE]. It belongs at /messages.
 func (h *Handler) ServeMessage(w http.ResponseWriter, r *http.Request) {
 	if !h.takesLegacy(w, r, http.MethodPost) {
 		return

@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// An envelope is a JSON-RPC message from a client. The SDK's own decoder keeps
-// neither a large id nor the id of a bad request.
+// An envelope is a JSON-RPC message from a client. The SDK's own decoder does not
+// give the id of a bad request, whose sender would wait in vain.
 type envelope struct {
 	Version string         `json:"jsonrpc"`
 	ID      jsontext.Value `json:"id"`
