@@ -15,9 +15,6 @@ const (
 	minPercent = 20
 	// baseHeadroom is the garbage that may gather between two collections.
 	baseHeadroom = 16 << 20
-	// Each collection scans every stack, so a busy HTTP server gets more room.
-	headroomPerGoroutine = 128 << 10
-	maxHeadroom          = 48 << 20
 	// runtimeMinHeap is the heap below which the runtime, at GOGC=100, never
 	// collects. It scales with GOGC.
 	runtimeMinHeap = 4 << 20
@@ -40,7 +37,7 @@ func pace(current int, ramp uint64) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(samples)
 	live := samples[0].Value.Uint64()
-	next := gcPercent(live, runtime.NumGoroutine())
+	next := gcPercent(live)
 	if ramp < baseHeadroom {
 		next = max(minPercent, percentFor(ramp, live))
 		ramp *= 2
@@ -55,9 +52,8 @@ func pace(current int, ramp uint64) {
 func percentFor(headroom, live uint64) int { return int(100 * headroom / max(live, runtimeMinHeap)) }
 
 // gcPercent is the GOGC value that leaves the headroom above a live heap.
-func gcPercent(live uint64, goroutines int) int {
-	headroom := min(baseHeadroom+uint64(goroutines)*headroomPerGoroutine, maxHeadroom)
-	percent := percentFor(headroom, live)
+func gcPercent(live uint64) int {
+	percent := percentFor(baseHeadroom, live)
 	// Setting the value stops the world, so it moves in steps.
 	return max(100, percent-percent%50)
 }
