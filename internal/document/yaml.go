@@ -210,15 +210,15 @@ func (c *converter) quote(text string) {
 	c.out, _ = jsontext.AppendQuote(c.out, text) // The text has been checked to be UTF-8.
 }
 
-// jsonNumber respells a YAML 1.2 number with every digit kept. Infinities, and the digit groups
-// of YAML 1.1 such as 2020_01, are no JSON numbers and stay strings.
+// jsonNumber respells a YAML 1.2 number with every digit kept. Infinities, the digit groups of
+// YAML 1.1 such as 2020_01, and codes with leading zeros such as 007 are no JSON numbers and stay strings.
 func jsonNumber(text string) (string, bool) {
 	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0o") {
 		n, ok := new(big.Int).SetString(text, 0)
 		return n.String(), ok
 	}
 	digits, negative := strings.CutPrefix(strings.TrimPrefix(text, "+"), "-")
-	if digits = strings.TrimLeft(digits, "0"); digits == "" || digits[0] < '0' || digits[0] > '9' {
+	if strings.HasPrefix(digits, ".") {
 		digits = "0" + digits
 	}
 	if whole, fraction, _ := strings.Cut(digits, "."); fraction == "" || fraction[0] == 'e' || fraction[0] == 'E' {

@@ -57,7 +57,11 @@ func (d *decoder) settleEnum() {
 		case d.declared == String && found.Has(Integer|Number|Boolean):
 			d.Enum[i] = jsontext.Value(`"` + string(value) + `"`)
 		case found == String:
-			if inner := value[1 : len(value)-1]; inner.IsValid() && d.declared.widened().Has(typeOf(inner)) {
+			inner := value[1 : len(value)-1]
+			for len(inner) > 1 && inner[0] == '0' && inner[1] != '.' {
+				inner = inner[1:]
+			}
+			if inner.IsValid() && d.declared.widened().Has(typeOf(inner)) {
 				d.Enum[i] = inner
 			}
 		}

@@ -63,6 +63,8 @@ func TestValidate(t *testing.T) {
 		{`{type: integer, maximum: 9007199254740992}`, `9007199254740993`, `v: 9007199254740993 is above the maximum of 9007199254740992`},
 		{`{type: number, maximum: 5}`, `1e999999999`, `v: 1e999999999 is above the maximum of 5`},
 		{`{type: string, enum: [1, 2]}`, `"1"`, ``},
+		{`{type: string, enum: [010]}`, `"010"`, ``},
+		{`{type: integer, enum: [00, 01]}`, `1`, ``},
 		{`{type: file}`, `"x"`, ``},
 		{`{type: string, minLength: "2", maxLength: -1}`, `"x"`, `v: minLength: got 1, want 2`},
 		{`{pattern: "^(?!x)"}`, `"xy"`, `v: "xy" does not match the pattern ^(?!x)`},
