@@ -91,38 +91,43 @@ linters:
           files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/call}
-        explore:
+        browse:
           list-mode: lax
           files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call}/**", "!$test"]
           deny:
-            - {pkg: github.com/apishelf/apishelf/internal/explore}
+            - {pkg: github.com/apishelf/apishelf/internal/browse}
             - {pkg: github.com/apishelf/apishelf/internal/proxy}
+        explore:
+          list-mode: lax
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy}/**", "!$test"]
+          deny:
+            - {pkg: github.com/apishelf/apishelf/internal/explore}
         mcpserver:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/mcpserver}
             - {pkg: github.com/apishelf/apishelf/internal/mcphttp}
             - {pkg: github.com/apishelf/apishelf/internal/guard}
         apitools:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/apitools}
         root:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools}/**", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard,apitools}/**", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf$}
         library:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard,apitools}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/library}
             - {pkg: github.com/apishelf/apishelf/internal/watch}
         docs:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard,apitools,library,watch}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/docs}
             - {pkg: github.com/apishelf/apishelf/internal/apiref}
@@ -130,7 +135,7 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/data}
         host:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/host}
             - {pkg: github.com/apishelf/apishelf/internal/scaffold}
@@ -138,6 +143,6 @@ linters:
             - {pkg: github.com/apishelf/apishelf/internal/sample}
         cli:
           list-mode: lax
-          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,explore,proxy,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
+          files: ["**/internal/{prose,suggest,document,tool,httpclient,source,search,schema,spec,notation,diff,typegen,jsonq,finder,auth,call,browse,proxy,explore,mcpserver,mcphttp,guard,apitools,library,watch,docs,apiref,schemas,data,host,scaffold,transform,sample}/**", "${base-path}/*.go", "!$test"]
           deny:
             - {pkg: github.com/apishelf/apishelf/internal/cli}

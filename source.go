@@ -11,10 +11,9 @@ import (
 //go:embed LICENSE go.mod go.sum *.go
 //go:embed internal/apitools/*.go internal/apitools/guides
 //go:embed internal/auth/*.go
+//go:embed internal/browse/*.go
 //go:embed internal/call/*.go internal/call/*/*.go
-//go:embed internal/diff/*.go
 //go:embed internal/document/*.go
-//go:embed internal/explore/*.go internal/explore/*.md internal/explore/*.txt
 //go:embed internal/finder/*.go internal/finder/*.txt
 //go:embed internal/guard/*.go
 //go:embed internal/httpclient/*.go
@@ -31,7 +30,6 @@ import (
 //go:embed internal/spec/*.go
 //go:embed internal/suggest/*.go
 //go:embed internal/tool/*.go
-//go:embed internal/typegen/*.go
 var sourceFiles embed.FS
 
 // Source returns the source code of this package and its engine, which the apishelf command copies

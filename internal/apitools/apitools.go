@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/apishelf/apishelf/internal/auth"
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/call"
 	"github.com/apishelf/apishelf/internal/call/results"
-	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/proxy"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
 	"github.com/apishelf/apishelf/internal/spec"
@@ -47,8 +47,8 @@ type Options struct {
 	// Once says that the process ends after one call, so that no result gets a handle.
 	Once      bool
 	Transform proxy.Transform
-	// Explore sets the defaults of the tools that read a spec. Its Prefix comes from Names.
-	Explore explore.Options
+	// Browse sets the defaults of the tools that read a spec. Its Prefix comes from Names.
+	Browse browse.Options
 }
 
 // A Toolset serves some specs, through any number of reloads. It is safe for concurrent use.
@@ -69,8 +69,8 @@ func New(apis []API, opts Options) (*Toolset, error) {
 	if err = cmp.Or(err, opts.Mode.check(), opts.Names.Check()); err != nil {
 		return nil, err
 	}
-	opts.Explore.Prefix = opts.Names.Builtin("")
-	t := &Toolset{opts: opts, proxy: &proxy.Proxy{Prefix: opts.Explore.Prefix, Transform: opts.Transform}}
+	opts.Browse.Prefix = opts.Names.Builtin("")
+	t := &Toolset{opts: opts, proxy: &proxy.Proxy{Prefix: opts.Browse.Prefix, Transform: opts.Transform}}
 	if !opts.Once {
 		t.proxy.Results = results.New(opts.Results)
 	}

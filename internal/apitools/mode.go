@@ -3,7 +3,7 @@ package apitools
 import (
 	"fmt"
 
-	"github.com/apishelf/apishelf/internal/explore"
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -75,9 +75,9 @@ func (t *Toolset) operationTools(e *edition) (tools []tool.Tool, fit bool) {
 }
 
 func (t *Toolset) searchTools(e *edition) []tool.Tool {
-	readable := make([]explore.API, len(e.apis))
+	readable := make([]browse.API, len(e.apis))
 	for i, api := range e.apis {
-		readable[i] = explore.API{Name: api.Name, Spec: api.Spec, ByTool: api.ByTool, Stale: api.Stale}
+		readable[i] = browse.API{Name: api.Name, Spec: api.Spec, ByTool: api.ByTool, Stale: api.Stale}
 	}
-	return append(explore.SearchTools(readable, t.opts.Explore), t.proxy.EndpointTools(e.apis)...)
+	return append(browse.Tools(readable, t.opts.Browse), t.proxy.EndpointTools(e.apis)...)
 }

@@ -135,7 +135,7 @@ func (p *program) policyWith(own library.CallSettings) call.Policy {
 
 // newToolset makes the tools of the specs. Replicas share their results through cacheDir.
 func (p *program) newToolset(ctx context.Context, apis []api, cacheDir string) (*apitools.Toolset, error) {
-	opts := apitools.Options{Mode: apitools.Mode(p.mode), Names: p.names, Explore: p.explorerOptions(), Once: p.once}
+	opts := apitools.Options{Mode: apitools.Mode(p.mode), Names: p.names, Browse: p.explorerOptions(), Once: p.once}
 	opts.Results = results.Options{TTL: p.resultTTL, MaxBytes: p.storedMB << 20, Logger: p.log}
 	if p.hosting.Transports.Stateless {
 		opts.Results.CacheDir = cacheDir

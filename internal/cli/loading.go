@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/apishelf/apishelf/internal/explore"
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
@@ -33,8 +33,8 @@ func (p *program) cacheOptions() source.Options {
 	}
 }
 
-func (p *program) explorerOptions() explore.Options {
-	return explore.Options{JSON: p.format == formatJSON, Limit: optional(p.limit)}
+func (p *program) explorerOptions() browse.Options {
+	return browse.Options{JSON: p.format == formatJSON, Limit: optional(p.limit)}
 }
 
 // publicAccess reaches a spec with no credentials, as befits one that a model names.

@@ -6,17 +6,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-func (l *loader) status(ctx context.Context, url string) (source.Status, error) {
-	req, err := l.request(ctx, url)
+func (e *explorer) status(ctx context.Context, url string) (source.Status, error) {
+	req, err := e.request(ctx, url)
 	if err != nil {
 		return source.Status{}, err
 	}
-	return l.cache.Status(req)
+	return e.cache.Status(req)
 }
 
 // A cacheState is what the cache holds of one spec.
@@ -65,16 +66,16 @@ func (s cacheState) String() string {
 	)
 }
 
-func (l *loader) specStatus() tool.Tool {
-	def := l.define("spec_status", "Say whether a spec is cached in memory or on disk, with its fingerprint, age and ETag. Uses no network.")
+func (e *explorer) specStatus() tool.Tool {
+	def := e.Define("spec_status", "Say whether a spec is cached in memory or on disk, with its fingerprint, age and ETag. Uses no network.")
 	def.Hints.OpenWorld = false
-	return tool.New(def, func(ctx context.Context, in scope) (tool.Result, error) {
-		status, err := l.status(ctx, in.URL)
+	return tool.New(def, func(ctx context.Context, in browse.ScopeArgs) (tool.Result, error) {
+		status, err := e.status(ctx, in.URL)
 		if err != nil {
 			return tool.Result{}, err
 		}
 		state := stateOf(status)
-		return tool.Text(notation.Write(l.output(ctx, in.format, ""), state, state.String)), nil
+		return tool.Text(notation.Write(e.Output(ctx, in.FormatArgs, ""), state, state.String)), nil
 	})
 }
 
@@ -92,18 +93,18 @@ func (r refreshment) String() string {
 	return r.Outcome + "\n" + notation.Labelled("fingerprint", r.Fingerprint, "previous fingerprint", r.Previous) + "\n" + r.overview.String()
 }
 
-func (l *loader) refreshSpec() tool.Tool {
-	def := l.define("refresh_spec", "Download a spec again, whatever is cached, and say whether it changed.")
-	return tool.New(def, func(ctx context.Context, in scope) (tool.Result, error) {
-		before, err := l.status(ctx, in.URL)
+func (e *explorer) refreshSpec() tool.Tool {
+	def := e.Define("refresh_spec", "Download a spec again, whatever is cached, and say whether it changed.")
+	return tool.New(def, func(ctx context.Context, in browse.ScopeArgs) (tool.Result, error) {
+		before, err := e.status(ctx, in.URL)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		loaded, err := l.load(ctx, in.URL, true)
+		loaded, err := e.load(ctx, in.URL, true)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		r := refreshment{Outcome: "unchanged", Fingerprint: loaded.Fingerprint(), overview: loaded.Value.overview()}
+		r := refreshment{Outcome: "unchanged", Fingerprint: loaded.Fingerprint(), overview: overviewOf(loaded.Value)}
 		switch {
 		case loaded.Stale != nil:
 			r.Outcome = "not refreshed: the source failed, so the earlier copy stays"
@@ -112,6 +113,6 @@ func (l *loader) refreshSpec() tool.Tool {
 		case before.Fingerprint != r.Fingerprint:
 			r.Outcome, r.Changed, r.Previous = "changed", true, before.Fingerprint
 		}
-		return tool.Text(notation.Write(l.output(ctx, in.format, loaded.Notice()), r, r.String)), nil
+		return tool.Text(notation.Write(e.Output(ctx, in.FormatArgs, loaded.Notice()), r, r.String)), nil
 	})
 }

@@ -8,10 +8,12 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/sample"
 	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
 
 // A site serves a spec, or fails while it has none.
@@ -41,31 +43,31 @@ func newSite(t *testing.T) *site {
 
 func TestStatusAndRefresh(t *testing.T) {
 	s := newSite(t)
-	c := client{T: t, tools: explore.Tools(explore.Sources{Cache: source.Options{Dir: t.TempDir()}}, explore.Options{}).Tools}
-	c.expect(`spec_status {`+s.url+`}`, "not cached")
-	c.expect(`fetch_spec {`+s.url+`}`, "title: Bookshop", "endpoints: 4\ntags: 1\nschemas: 2")
-	c.expect(`spec_status`, "cached: memory, disk", `etag: "v1"`, "fingerprint: ", "age: ")
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{Cache: source.Options{Dir: t.TempDir()}}, browse.Options{}).Tools}
+	c.Expect(`spec_status {`+s.url+`}`, "not cached")
+	c.Expect(`fetch_spec {`+s.url+`}`, "title: Bookshop", "endpoints: 4\ntags: 1\nschemas: 2")
+	c.Expect(`spec_status`, "cached: memory, disk", `etag: "v1"`, "fingerprint: ", "age: ")
 	if n := s.requests.Load(); n != 1 {
 		t.Errorf("%d requests, want 1", n)
 	}
-	c.expect(`refresh_spec`, "unchanged", "!previous")
+	c.Expect(`refresh_spec`, "unchanged", "!previous")
 	s.text.Store(new(strings.Replace(sample.Spec, "Bookshop", "Bookstall", 1)))
-	c.expect(`refresh_spec {"format": "json"}`, `"changed": true`, "previous_fingerprint", "Bookstall")
+	c.Expect(`refresh_spec {"format": "json"}`, `"changed": true`, "previous_fingerprint", "Bookstall")
 
 	s.text.Store(nil)
-	c.expect(`refresh_spec`, "not refreshed", "# stale copy", "502")
-	c.expect(`get_endpoint {"path": "getBook"}`, "# stale copy", "Get a book")
-	c.expect(`get_endpoint {"path": "nothing"}`, "error: no endpoint", "# stale copy")
-	c.expect(`list_endpoints {"format": "json"}`, `"stale": "stale copy`)
-	c.expect(`generate_types`, "// stale copy")
+	c.Expect(`refresh_spec`, "not refreshed", "# stale copy", "502")
+	c.Expect(`get_endpoint {"path": "getBook"}`, "# stale copy", "Get a book")
+	c.Expect(`get_endpoint {"path": "nothing"}`, "error: no endpoint", "# stale copy")
+	c.Expect(`list_endpoints {"format": "json"}`, `"stale": "stale copy`)
+	c.Expect(`generate_types`, "// stale copy")
 }
 
 func TestDefaultSpecIsPerCaller(t *testing.T) {
-	c := fetched(t, sample.Spec, explore.Options{})
-	c.expect(`fetch_spec {"url": "missing.yaml"}`, "error: ")
-	c.expect(`analyze_tags`, "books")
-	c.request.Caller = "another"
-	c.expect(`analyze_tags`, "error: url: is required until fetch_spec")
+	c := fetched(t, sample.Spec, browse.Options{})
+	c.Expect(`fetch_spec {"url": "missing.yaml"}`, "error: ")
+	c.Expect(`analyze_tags`, "books")
+	c.Request.Caller = "another"
+	c.Expect(`analyze_tags`, "error: url: is required until fetch_spec")
 }
 
 func TestRestrictedAccess(t *testing.T) {
@@ -74,13 +76,13 @@ func TestRestrictedAccess(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := client{T: t, tools: explore.Tools(explore.Sources{Access: source.Access{Restricted: true, Hosts: hosts}}, explore.Options{}).Tools}
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{Access: source.Access{Restricted: true, Hosts: hosts}}, browse.Options{}).Tools}
 	file := saved(t, sample.Spec)
-	c.expect(`fetch_spec {`+allowed.url+`}`, "Bookshop")
-	c.expect(`analyze_tags`, "error: url: is required")
-	c.expect(`list_endpoints {`+other.url+`}`, "error: ", "--allow-spec-hosts")
-	c.expect(`spec_status {"url": `+file+`}`, "error: ", "reads no file")
-	c.expect(`diff_endpoints {"url_old": `+file+`, "url_new": `+file+`}`, "error: ", "reads no file")
+	c.Expect(`fetch_spec {`+allowed.url+`}`, "Bookshop")
+	c.Expect(`analyze_tags`, "error: url: is required")
+	c.Expect(`list_endpoints {`+other.url+`}`, "error: ", "--allow-spec-hosts")
+	c.Expect(`spec_status {"url": `+file+`}`, "error: ", "reads no file")
+	c.Expect(`diff_endpoints {"url_old": `+file+`, "url_new": `+file+`}`, "error: ", "reads no file")
 	if n := other.requests.Load(); n != 0 {
 		t.Errorf("%d requests reached a host that is not allowed", n)
 	}

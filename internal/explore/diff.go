@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/diff"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/source"
@@ -18,28 +19,28 @@ type diffInput struct {
 	Old          string `json:"url_old" required:"true" doc:"The earlier spec's URL or file path"`
 	New          string `json:"url_new" required:"true" doc:"The later spec's"`
 	BreakingOnly bool   `json:"breaking_only" doc:"Leave out what breaks no client"`
-	paging
-	format
+	browse.PageArgs
+	browse.FormatArgs
 }
 
-func (l *loader) diffEndpoints() tool.Tool {
-	def := l.define("diff_endpoints", "Compare two versions of a spec: added (+), removed (-) and changed (~) endpoints, "+
+func (e *explorer) diffEndpoints() tool.Tool {
+	def := e.Define("diff_endpoints", "Compare two versions of a spec: added (+), removed (-) and changed (~) endpoints, "+
 		"down to nested fields. What breaks clients is marked and comes first.")
 	return tool.New(def, func(ctx context.Context, in diffInput) (tool.Result, error) {
-		loaded, stale, err := l.loadBoth(ctx, in)
+		loaded, stale, err := e.loadBoth(ctx, in)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		report := diff.Compare(loaded[0].Value.spec, loaded[1].Value.spec)
+		report := diff.Compare(loaded[0].Value.Spec, loaded[1].Value.Spec)
 		totals, items := totalsOf(report), itemsOf(report, in.BreakingOnly)
-		if l.Compared != nil {
-			l.Compared(totals.Breaking)
+		if e.Compared != nil {
+			e.Compared(totals.Breaking)
 		}
-		shown, err := window(items, in.paging, 0)
+		shown, err := browse.Window(items, in.PageArgs, 0)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		out := l.output(ctx, in.format, stale)
+		out := e.Output(ctx, in.FormatArgs, stale)
 		for i := range shown {
 			shown[i].fit(out.Budget)
 		}
@@ -50,12 +51,12 @@ func (l *loader) diffEndpoints() tool.Tool {
 	})
 }
 
-func (l *loader) loadBoth(ctx context.Context, in diffInput) (loaded [2]*source.Loaded[*api], stale string, err error) {
+func (e *explorer) loadBoth(ctx context.Context, in diffInput) (loaded [2]*source.Loaded[*browse.Index], stale string, err error) {
 	names := [2]string{"url_old", "url_new"}
 	var loads errgroup.Group
 	for i, url := range [2]string{in.Old, in.New} {
 		loads.Go(func() (err error) {
-			if loaded[i], err = l.cache.Load(ctx, source.Request{Location: strings.TrimSpace(url), Access: l.Access}); err != nil {
+			if loaded[i], err = e.cache.Load(ctx, source.Request{Location: strings.TrimSpace(url), Access: e.Access}); err != nil {
 				return fmt.Errorf("%s: %w", names[i], err)
 			}
 			return nil

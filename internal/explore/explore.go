@@ -1,105 +1,103 @@
-// Package explore holds the tools that read a spec without calling its API.
-//
-// The same tools serve two settings. [Tools] reads whichever spec a call names by its url, and
-// [SearchTools] reads the specs that the server was started with.
+// Package explore holds the tools that read whichever spec a call names by its url: those of package
+// browse, and those that fetch, compare and write types.
 package explore
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"strings"
-	"sync"
 
-	"github.com/apishelf/apishelf/internal/finder"
-	"github.com/apishelf/apishelf/internal/notation"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/apishelf/apishelf/internal/browse"
+	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// Options set the defaults of the tools. The zero value gives those that the tools describe.
-type Options struct {
-	// JSON makes json the default format, in place of toon.
-	JSON bool
-	// Limit, if set, is the default limit of lists and searches alike. 0 is no limit.
-	Limit *int
-	// Prefix goes before every tool's name.
-	Prefix string
+// mostCallers bounds the memory of default specs.
+const mostCallers = 1024
+
+// Sources say how [Tools] reach the specs that calls name.
+type Sources struct {
+	Cache source.Options
+	// Access must be Restricted on a server that others can reach. Every call then needs its url,
+	// as callers there cannot always be told apart.
+	Access source.Access
+	// Compared, if set, is told after each diff_endpoints how many endpoints have a breaking change.
+	Compared func(breaking int)
 }
 
-// An explorer is what the tools of one setting share.
+// An explorer is what the tools share.
 type explorer struct {
-	Options
-	// open returns the specs that a call is about.
-	open func(context.Context, scope) (view, error)
-	// base holds what all definitions have in common in this setting.
-	base tool.Definition
-	// showServer is off where the server makes the calls, and may have been given another base URL.
-	showServer bool
+	*browse.Browser
+	Sources
+	cache *source.Cache[*browse.Index]
+	// fetched holds the url of each caller's last fetch_spec.
+	fetched *lru.Cache[string, string]
 }
 
-// scope holds the arguments that every tool on a spec takes. A setting omits url or api.
-type scope struct {
-	URL string `json:"url" doc:"The spec's URL or file path. On stdio, optional after fetch_spec."`
-	API string `json:"api" doc:"Which API; all if omitted"`
-	format
-}
-
-type format struct {
-	Format string `json:"format" enum:"toon,json" doc:"toon takes fewer tokens"`
-}
-
-// A view is the specs that one call reads.
-type view struct {
-	apis []*api
-	// stale is the notice of a copy that stands in for its source.
-	stale string
-}
-
-// An api is a spec with what the tools work out about it on first use.
-type api struct {
-	// name is set where there are several.
-	name   string
-	spec   *spec.Spec
-	finder *finder.Finder
-	groups func() *grouping
-	byTool func(name string) *spec.Operation
-}
-
-func newAPI(s *spec.Spec) *api {
-	return &api{spec: s, finder: finder.New(s), groups: sync.OnceValue(func() *grouping { return groupOperations(s) })}
-}
-
-// define returns a tool's definition. In the description, a tool's name follows a "$".
-func (e *explorer) define(name, description string) tool.Definition {
-	def := e.base
-	def.Name, def.Description = e.Prefix+name, e.prefixed(description)
-	return def
-}
-
-// prefixed gives each "$tool_name" in a text the prefix.
-func (e *explorer) prefixed(text string) string {
-	return strings.NewReplacer("$ref", "$ref", "$", e.Prefix).Replace(text)
-}
-
-func (e *explorer) output(ctx context.Context, f format, stale string) notation.Output {
-	return notation.Output{JSON: f.Format == "json" || f.Format == "" && e.JSON, Budget: tool.RequestFrom(ctx).Budget, Stale: stale}
-}
-
-// scoped is an input that embeds scope.
-type scoped interface{ where() scope }
-
-func (s scope) where() scope { return s }
-
-// reading builds a tool that opens the specs which its input names, and answers with text.
-func reading[In scoped](e *explorer, def tool.Definition, answer func(In, []*api, notation.Output) (string, error)) tool.Tool {
-	return tool.New(def, func(ctx context.Context, in In) (tool.Result, error) {
-		v, err := e.open(ctx, in.where())
+// Tools returns the eleven tools that read any spec by its url.
+func Tools(sources Sources, opts browse.Options) tool.Set {
+	b := &browse.Browser{Options: opts, ShowServer: true}
+	b.Base = tool.Definition{Hints: tool.Hints{ReadOnly: true, OpenWorld: true}, Omit: []string{"api"}}
+	if sources.Access.Restricted {
+		b.Base.Require = []string{"url"}
+	}
+	e := &explorer{Browser: b, Sources: sources, cache: source.New(sources.Cache, parse)}
+	e.fetched, _ = lru.New[string, string](mostCallers) // It fails only for a size below one.
+	b.Open = func(ctx context.Context, s browse.ScopeArgs) (browse.View, error) {
+		loaded, err := e.load(ctx, s.URL, false)
 		if err != nil {
-			return tool.Result{}, err
+			return browse.View{}, err
 		}
-		text, err := answer(in, v.apis, e.output(ctx, in.where().format, v.stale))
-		if err != nil && v.stale != "" {
-			return tool.Result{Text: err.Error() + "\n# " + v.stale, IsError: true}, nil
+		return browse.View{Specs: []*browse.Index{loaded.Value}, Stale: loaded.Notice()}, nil
+	}
+	return tool.Set{
+		Instructions: b.Prefixed(strings.TrimSpace(instructions)),
+		Tools: []tool.Tool{
+			e.fetchSpec(), b.AnalyzeTags(), b.ListEndpoints(), b.GetEndpoint(), b.GetSchema(), b.SearchSpec(),
+			e.diffEndpoints(), e.specStatus(), e.refreshSpec(), e.generateTypes(), e.usageGuide(),
+		},
+	}
+}
+
+func parse(bundle *document.Bundle) (*browse.Index, error) {
+	s, err := spec.Parse(bundle)
+	if err != nil {
+		return nil, err
+	}
+	return browse.NewIndex(s), nil
+}
+
+// request names the spec at url, or else the one that the caller last fetched.
+func (e *explorer) request(ctx context.Context, url string) (source.Request, error) {
+	if url = strings.TrimSpace(url); url == "" {
+		if url, _ = e.fetched.Get(tool.RequestFrom(ctx).Caller); url == "" {
+			return source.Request{}, errors.New(e.Prefixed("url: is required until $fetch_spec has loaded a spec; pass the spec's URL or file path"))
 		}
-		return tool.Text(text), err
-	})
+	}
+	return source.Request{Location: url, Access: e.Access}, nil
+}
+
+func (e *explorer) load(ctx context.Context, url string, refresh bool) (*source.Loaded[*browse.Index], error) {
+	req, err := e.request(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	req.Refresh = refresh
+	loaded, err := e.cache.Load(ctx, req)
+	if errors.Is(err, fs.ErrNotExist) && startsWithHost(req.Location) {
+		err = fmt.Errorf("%w; for a URL, start with https:// or http://", err)
+	}
+	return loaded, err
+}
+
+// startsWithHost reports whether a path reads like a URL whose scheme was left out.
+func startsWithHost(path string) bool {
+	first, _, more := strings.Cut(path, "/")
+	return more && strings.ContainsAny(strings.Trim(first, ".:"), ".:")
 }

@@ -4,52 +4,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/sample"
-	"github.com/apishelf/apishelf/internal/spec"
-	"github.com/apishelf/apishelf/internal/spec/spectest"
-	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
-
-// A client calls tools as one caller.
-type client struct {
-	*testing.T
-	tools   []tool.Tool
-	request tool.Request
-}
-
-// call takes a tool's name and its arguments on one line. An error's text starts with "error: ".
-func (c client) call(line string) string {
-	c.Helper()
-	name, arguments, _ := strings.Cut(line, " ")
-	at := slices.IndexFunc(c.tools, func(t tool.Tool) bool { return t.Name == name })
-	if at < 0 {
-		c.Fatalf("no tool %s", name)
-	}
-	result := c.tools[at].Call(tool.WithRequest(c.Context(), c.request), jsontext.Value(arguments))
-	if result.IsError {
-		return "error: " + result.Text
-	}
-	return result.Text
-}
-
-// expect checks that the answer holds each text, or lacks it if it starts with "!".
-func (c client) expect(line string, texts ...string) {
-	c.Helper()
-	got := c.call(line)
-	for _, text := range texts {
-		if text, absent := strings.CutPrefix(text, "!"); strings.Contains(got, text) == absent {
-			c.Errorf("%s: want %q: %v, in\n%.1500s", line, text, !absent, got)
-		}
-	}
-}
 
 // saved writes a spec to a file, and returns its path as a JSON string.
 func saved(t *testing.T, text string) string {
@@ -61,9 +26,9 @@ func saved(t *testing.T, text string) string {
 }
 
 // fetched returns a client whose default spec is the given one.
-func fetched(t *testing.T, text string, opts explore.Options) client {
-	c := client{T: t, tools: explore.Tools(explore.Sources{}, opts).Tools}
-	c.expect(`fetch_spec {"url": `+saved(t, text)+`}`, "endpoints", "!error")
+func fetched(t *testing.T, text string, opts browse.Options) tooltest.Client {
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, opts).Tools}
+	c.Expect(`fetch_spec {"url": `+saved(t, text)+`}`, "endpoints", "!error")
 	return c
 }
 
@@ -77,90 +42,90 @@ func untagged(n int) string {
 }
 
 func TestReadingASpec(t *testing.T) {
-	c := fetched(t, sample.Spec, explore.Options{})
-	c.expect(`analyze_tags`, "# 4 endpoints, 1 tag\nbooks: 4 (GET 2, DELETE 1, POST 1) — The catalogue")
-	c.expect(`list_endpoints {"tag": "BOOKS", "method": "post"}`, "POST /books — Add a book to the catalogue [books]", "!GET", "!#")
-	c.expect(`list_endpoints {"tag": "boks"}`, `error: no tag "boks"; closest: books`)
-	c.expect(`list_endpoints {"method": "GTE"}`, "error: method", "GET")
-	c.expect(`list_endpoints {"method": "PUT"}`, "# no endpoints match")
+	c := fetched(t, sample.Spec, browse.Options{})
+	c.Expect(`analyze_tags`, "# 4 endpoints, 1 tag\nbooks: 4 (GET 2, DELETE 1, POST 1) — The catalogue")
+	c.Expect(`list_endpoints {"tag": "BOOKS", "method": "post"}`, "POST /books — Add a book to the catalogue [books]", "!GET", "!#")
+	c.Expect(`list_endpoints {"tag": "boks"}`, `error: no tag "boks"; closest: books`)
+	c.Expect(`list_endpoints {"method": "GTE"}`, "error: method", "GET")
+	c.Expect(`list_endpoints {"method": "PUT"}`, "# no endpoints match")
 	for _, pattern := range []string{"S/{", "/books/*", "^/books/.+$"} {
-		c.expect(`list_endpoints {"path_pattern": "`+pattern+`"}`, "DELETE /books/{id}", "!POST")
+		c.Expect(`list_endpoints {"path_pattern": "`+pattern+`"}`, "DELETE /books/{id}", "!POST")
 	}
-	c.expect(`search_spec {"query": "remove a book", "limit": 1}`, "DELETE /books/{id} — Remove a book [books] (needs GET /books)", "offset=1")
-	c.expect(`search_spec {"query": "book", "method": "get"}`, "GET /books ", "!DELETE")
-	c.expect(`search_spec {"query": "zzzzqq"}`, "# no endpoints match")
+	c.Expect(`search_spec {"query": "remove a book", "limit": 1}`, "DELETE /books/{id} — Remove a book [books] (needs GET /books)", "offset=1")
+	c.Expect(`search_spec {"query": "book", "method": "get"}`, "GET /books ", "!DELETE")
+	c.Expect(`search_spec {"query": "zzzzqq"}`, "# no endpoints match")
 	for _, address := range []string{`"method": "get", "path": "/books/7"`, `"path": "getBook"`, `"path": "GET /books/{id}"`, `"method": "GET", "path": "get /books/1"`} {
-		c.expect(`get_endpoint {`+address+`}`, "GET /books/{id} — Get a book", "server: http://127.0.0.1:8080", "needs: GET /books")
+		c.Expect(`get_endpoint {`+address+`}`, "GET /books/{id} — Get a book", "server: http://127.0.0.1:8080", "needs: GET /books")
 	}
-	c.expect(`get_endpoint {"method": "GET", "path": "/boks"}`, "error: no endpoint", "closest: GET /books")
-	c.expect(`get_endpoint {"path": "getBook", "resolve_depth": 0}`, "$ref(Book)", "!title")
-	c.expect(`get_endpoint {"path": "createBook", "part": "body.genre"}`, "body.genre*: enum(fiction, poetry, science)")
-	c.expect(`get_schema {"name": "book"}`, "title*: string (minLength 1)")
-	c.expect(`generate_types {"schema": "Book"}`, "export interface Book", "Genre", "!CreateBook")
-	c.expect(`generate_types {"tag": "books", "language": "go", "package": "shop"}`, "package shop", "type Book struct", "ListBooks")
-	c.expect(`generate_types {"path": "deleteBook"}`, "DeleteBook", "!Genre")
-	c.expect(`usage_guide`, "$ref(Pet)", " get_endpoint ", "!$get")
+	c.Expect(`get_endpoint {"method": "GET", "path": "/boks"}`, "error: no endpoint", "closest: GET /books")
+	c.Expect(`get_endpoint {"path": "getBook", "resolve_depth": 0}`, "$ref(Book)", "!title")
+	c.Expect(`get_endpoint {"path": "createBook", "part": "body.genre"}`, "body.genre*: enum(fiction, poetry, science)")
+	c.Expect(`get_schema {"name": "book"}`, "title*: string (minLength 1)")
+	c.Expect(`generate_types {"schema": "Book"}`, "export interface Book", "Genre", "!CreateBook")
+	c.Expect(`generate_types {"tag": "books", "language": "go", "package": "shop"}`, "package shop", "type Book struct", "ListBooks")
+	c.Expect(`generate_types {"path": "deleteBook"}`, "DeleteBook", "!Genre")
+	c.Expect(`usage_guide`, "$ref(Pet)", " get_endpoint ", "!$get")
 }
 
 func TestUnresolvedReferencesAreShownWithoutTheServersPaths(t *testing.T) {
 	c := fetched(t, `openapi: 3.1.0
 paths: {/x: {get: {parameters: [$ref: ../up.yaml], responses: {
-  200: {content: {application/json: {schema: {$ref: gone.yaml}}}}, 404: {$ref: "#/gone"}}}}}`, explore.Options{})
-	c.expect(`get_endpoint {"path": "/x"}`, "mended: api.yaml:2: ", "--ref-root", "(unresolved: api.yaml:3: ", `404: unresolved: reference "#/gone"`, "!"+t.Name()[:20])
+  200: {content: {application/json: {schema: {$ref: gone.yaml}}}}, 404: {$ref: "#/gone"}}}}}`, browse.Options{})
+	c.Expect(`get_endpoint {"path": "/x"}`, "mended: api.yaml:2: ", "--ref-root", "(unresolved: api.yaml:3: ", `404: unresolved: reference "#/gone"`, "!"+t.Name()[:20])
 }
 
 func TestFetchSaysWhatIsLeftOut(t *testing.T) {
-	c := client{T: t, tools: explore.Tools(explore.Sources{}, explore.Options{}).Tools}
-	c.expect(`fetch_spec {"url": `+saved(t, "swagger: '2.0'\npaths: {/a: {get: {}, put: 7}}")+`}`,
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
+	c.Expect(`fetch_spec {"url": `+saved(t, "swagger: '2.0'\npaths: {/a: {get: {}, put: 7}}")+`}`,
 		"endpoints: 1", "unreadable: api.yaml:2: PUT /a is not an object")
 }
 
 func TestURLWithoutScheme(t *testing.T) {
-	c := client{T: t, tools: explore.Tools(explore.Sources{}, explore.Options{}).Tools}
-	c.expect(`fetch_spec {"url": "example.com/api.json"}`, "does not exist", "https://")
-	c.expect(`fetch_spec {"url": "../api.json"}`, "does not exist", "!https://")
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
+	c.Expect(`fetch_spec {"url": "example.com/api.json"}`, "does not exist", "https://")
+	c.Expect(`fetch_spec {"url": "../api.json"}`, "does not exist", "!https://")
 }
 
 func TestEveryToolAnswersInJSON(t *testing.T) {
-	c := fetched(t, sample.Spec, explore.Options{JSON: true})
+	c := fetched(t, sample.Spec, browse.Options{JSON: true})
 	url := saved(t, sample.Spec)
 	arguments := map[string]string{
 		"fetch_spec": `"url": ` + url, "get_endpoint": `"path": "createBook"`, "get_schema": `"name": "Book"`,
 		"search_spec": `"query": "book"`, "diff_endpoints": `"url_old": ` + url + `, "url_new": ` + url,
 	}
-	if len(c.tools) != 11 {
-		t.Errorf("%d tools", len(c.tools))
+	if len(c.Tools) != 11 {
+		t.Errorf("%d tools", len(c.Tools))
 	}
-	for _, one := range c.tools {
-		if got := c.call(one.Name + " {" + arguments[one.Name] + "}"); !jsontext.Value(got).IsValid() {
+	for _, one := range c.Tools {
+		if got := c.Call(one.Name + " {" + arguments[one.Name] + "}"); !jsontext.Value(got).IsValid() {
 			t.Errorf("%s: %s", one.Name, got)
 		}
 	}
-	c.expect(`get_schema {"name": "Genre", "format": "toon"}`, "Genre: enum(")
+	c.Expect(`get_schema {"name": "Genre", "format": "toon"}`, "Genre: enum(")
 }
 
 func TestUntaggedSpecIsGroupedByPath(t *testing.T) {
-	c := fetched(t, untagged(3), explore.Options{})
-	c.expect(`analyze_tags`, "grouped by path", "cars: 3 (GET 3)\nboats: 3 (GET 3)")
-	c.expect(`list_endpoints {"tag": "/Boats"}`, "/boats/", "!/cars/")
+	c := fetched(t, untagged(3), browse.Options{})
+	c.Expect(`analyze_tags`, "grouped by path", "cars: 3 (GET 3)\nboats: 3 (GET 3)")
+	c.Expect(`list_endpoints {"tag": "/Boats"}`, "/boats/", "!/cars/")
 }
 
 func TestRPCSpecIsGroupedByResource(t *testing.T) {
-	c := fetched(t, `{swagger: "2.0", paths: {"/#Action=DescribeVolumes": {get: {}}, "/#Action=CreateVolume": {get: {}}, "/": {get: {}}}}`, explore.Options{})
-	c.expect(`analyze_tags {}`, "volume: 2", "/: 1")
+	c := fetched(t, `{swagger: "2.0", paths: {"/#Action=DescribeVolumes": {get: {}}, "/#Action=CreateVolume": {get: {}}, "/": {get: {}}}}`, browse.Options{})
+	c.Expect(`analyze_tags {}`, "volume: 2", "/: 1")
 }
 
 func TestLimitsAndPaging(t *testing.T) {
-	c := fetched(t, untagged(40), explore.Options{})
-	c.expect(`list_endpoints`, "# showing 50 of 80 — use tag/method/path_pattern filters", "offset=50")
-	c.expect(`list_endpoints {"limit": 0}`, "part79", "!# showing")
-	c.expect(`list_endpoints {"offset": 80}`, "error: offset: 80 is past the end")
-	c.expect(`list_endpoints {"limit": -1}`, "error: limit")
-	c.expect(`search_spec {"query": "read"}`, "# showing 10 of 80")
-	c.expect(`search_spec {"query": "read", "offset": 75, "limit": 9223372036854775807}`, "# showing 5 of 80")
-	fetched(t, untagged(40), explore.Options{Limit: new(3)}).expect(`search_spec {"query": "read"}`, "# showing 3 of 80")
+	c := fetched(t, untagged(40), browse.Options{})
+	c.Expect(`list_endpoints`, "# showing 50 of 80 — use tag/method/path_pattern filters", "offset=50")
+	c.Expect(`list_endpoints {"limit": 0}`, "part79", "!# showing")
+	c.Expect(`list_endpoints {"offset": 80}`, "error: offset: 80 is past the end")
+	c.Expect(`list_endpoints {"limit": -1}`, "error: limit")
+	c.Expect(`search_spec {"query": "read"}`, "# showing 10 of 80")
+	c.Expect(`search_spec {"query": "read", "offset": 75, "limit": 9223372036854775807}`, "# showing 5 of 80")
+	fetched(t, untagged(40), browse.Options{Limit: new(3)}).Expect(`search_spec {"query": "read"}`, "# showing 3 of 80")
 
-	c.request.Budget = 1500
+	c.Request.Budget = 1500
 	paths := map[string]bool{}
 	for offset, more := 0, true; more; {
 		var page struct {
@@ -170,7 +135,7 @@ func TestLimitsAndPaging(t *testing.T) {
 				Path string `json:"path"`
 			} `json:"endpoints"`
 		}
-		if err := json.Unmarshal([]byte(c.call(fmt.Sprintf(`list_endpoints {"limit": 0, "offset": %d, "format": "json"}`, offset))), &page); err != nil || page.Total != 80 {
+		if err := json.Unmarshal([]byte(c.Call(fmt.Sprintf(`list_endpoints {"limit": 0, "offset": %d, "format": "json"}`, offset))), &page); err != nil || page.Total != 80 {
 			t.Fatal(page.Total, err)
 		}
 		for _, e := range page.Endpoints {
@@ -178,64 +143,30 @@ func TestLimitsAndPaging(t *testing.T) {
 		}
 		offset, more = page.Next, page.Next > 0
 	}
-	if got := c.call(`generate_types {"format": "json"}`); len(paths) != 80 || !jsontext.Value(got).IsValid() {
+	if got := c.Call(`generate_types {"format": "json"}`); len(paths) != 80 || !jsontext.Value(got).IsValid() {
 		t.Errorf("the pages hold %d endpoints; types: %s", len(paths), got)
 	}
 }
 
 func TestDiff(t *testing.T) {
 	breaking := -1
-	c := client{T: t, tools: explore.Tools(explore.Sources{Compared: func(n int) { breaking = n }}, explore.Options{}).Tools}
+	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{Compared: func(n int) { breaking = n }}, browse.Options{}).Tools}
 	diff := func(old, current, rest string) string {
 		return `diff_endpoints {"url_old": ` + saved(t, old) + `, "url_new": ` + saved(t, current) + rest + `}`
 	}
 	current := strings.NewReplacer("    delete:", "    put:", "minLength: 1", "minLength: 2").Replace(sample.Spec)
-	c.expect(diff(sample.Spec, current, ""), "# endpoints: 1 added, 1 removed, 3 changed; 2 breaking\n"+
+	c.Expect(diff(sample.Spec, current, ""), "# endpoints: 1 added, 1 removed, 3 changed; 2 breaking\n"+
 		"- DELETE /books/{id} — Remove a book — BREAKING [endpoint-removed]\n"+
 		"~ POST /books — BREAKING\n  ~ body.title: minLength 1 → 2 — BREAKING [request-limit-tightened]\n", "+ PUT /books/{id}")
 	if breaking != 2 {
 		t.Errorf("told of %d breaking endpoints", breaking)
 	}
-	c.expect(diff(sample.Spec, current, `, "breaking_only": true`), "body.title", "!PUT", "!responses.")
-	c.expect(diff(sample.Spec, sample.Spec, ""), "# no changes", "!base path")
-	c.expect(diff(sample.Spec, strings.Replace(sample.Spec, ":8080", ":9090/v2", 1), ""), "# base path: / → /v2")
-	c.expect(diff(sample.Spec, "hello: there", ""), "error: url_new: ", "not an OpenAPI")
+	c.Expect(diff(sample.Spec, current, `, "breaking_only": true`), "body.title", "!PUT", "!responses.")
+	c.Expect(diff(sample.Spec, sample.Spec, ""), "# no changes", "!base path")
+	c.Expect(diff(sample.Spec, strings.Replace(sample.Spec, ":8080", ":9090/v2", 1), ""), "# base path: / → /v2")
+	c.Expect(diff(sample.Spec, "hello: there", ""), "error: url_new: ", "not an OpenAPI")
 
-	c.request.Budget = 1000
-	c.expect(diff(untagged(100), strings.Replace(untagged(100), "integer", "string", 1), ""),
+	c.Request.Budget = 1000
+	c.Expect(diff(untagged(100), strings.Replace(untagged(100), "integer", "string", 1), ""),
 		"of 201 — offset=", "shared by 200 endpoints: Row — BREAKING\n  ~ Row.id: type integer → string", "part0 (see Row) — BREAKING", "!cut from")
-}
-
-func given(t *testing.T, name, text string) explore.API {
-	return explore.API{Name: name, Spec: spectest.Parse(t, text)}
-}
-
-func TestOneGivenSpec(t *testing.T) {
-	api := given(t, "shop", sample.Spec)
-	api.Spec = api.Spec.Filter((*spec.Operation).Safe)
-	api.ByTool = func(name string) *spec.Operation {
-		return map[string]*spec.Operation{"my_list": api.Spec.Operations[0]}[name]
-	}
-	c := client{T: t, tools: explore.SearchTools([]explore.API{api}, explore.Options{Prefix: "my_"})}
-	c.expect(`my_list_endpoints`, "GET /books", "!POST", "!shop")
-	c.expect(`my_search_spec {"query": "remove a book"}`, "!DELETE")
-	c.expect(`my_get_endpoint {"path": "DELETE /books/1"}`, "error: no endpoint")
-	c.expect(`my_get_endpoint {"path": "my_list", "resolve_depth": 0}`, "GET /books — List books", "with my_get_schema", "!server:")
-	c.expect(`my_analyze_tags {"url": "other.yaml"}`, "error: url: unknown argument")
-	if got := c.tools[0].Description; !strings.Contains(got, " my_get_endpoint") {
-		t.Errorf("the prefix is missing from %q", got)
-	}
-}
-
-func TestSeveralGivenSpecs(t *testing.T) {
-	apis := []explore.API{given(t, "shop", sample.Spec), given(t, "library", sample.Spec), given(t, "garage", untagged(1))}
-	apis[1].Stale = "stale copy"
-	c := client{T: t, tools: explore.SearchTools(apis, explore.Options{})}
-	c.expect(`search_spec {"query": "list books"}`, "# library: stale copy", "shop: GET /books", "library: GET /books")
-	c.expect(`search_spec {"query": "list books", "api": "shop", "format": "json"}`, `"api": "shop"`, "!library")
-	c.expect(`analyze_tags`, "shop: books: 4", "garage: cars: 1")
-	c.expect(`get_endpoint {"path": "getBook"}`, "error: api: is required", "shop, library")
-	c.expect(`get_endpoint {"path": "getBook", "api": "shop"}`, "shop: GET /books/{id}")
-	c.expect(`get_schema {"name": "Row"}`, "id: integer")
-	c.expect(`get_schema {"name": "Row", "api": "shed"}`, "error: api:", "garage")
 }

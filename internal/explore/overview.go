@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/suggest"
@@ -25,12 +26,12 @@ type overview struct {
 	Unreadable string `json:"unreadable,omitempty"`
 }
 
-func (a *api) overview() overview {
-	s := a.spec
+func overviewOf(a *browse.Index) overview {
+	s := a.Spec
 	o := overview{
 		Title: prose.Clip(s.Title, 200), Version: prose.Clip(s.Version, 100), Format: s.Format,
 		Description: prose.Summary(s.Description, 300),
-		Endpoints:   len(s.Operations), Tags: len(a.groups().all), Schemas: len(s.Definitions()),
+		Endpoints:   len(s.Operations), Tags: a.TagCount(), Schemas: len(s.Definitions()),
 	}
 	for _, server := range s.Servers() {
 		if server != "" && len(o.Servers) < 3 {
@@ -54,22 +55,22 @@ func (o overview) String() string {
 	)
 }
 
-func (l *loader) fetchSpec() tool.Tool {
+func (e *explorer) fetchSpec() tool.Tool {
 	type input struct {
 		URL     string `json:"url" required:"true" doc:"The URL of an OpenAPI or Swagger spec, in JSON or YAML. On stdio, a file path too."`
 		Refresh bool   `json:"refresh" doc:"Download it again even if it is cached."`
-		format
+		browse.FormatArgs
 	}
-	def := l.define("fetch_spec", "Load and cache an API spec; returns its title, version and counts. Go on with $search_spec or $analyze_tags.")
+	def := e.Define("fetch_spec", "Load and cache an API spec; returns its title, version and counts. Go on with $search_spec or $analyze_tags.")
 	return tool.New(def, func(ctx context.Context, in input) (tool.Result, error) {
-		loaded, err := l.load(ctx, in.URL, in.Refresh)
+		loaded, err := e.load(ctx, in.URL, in.Refresh)
 		if err != nil {
 			return tool.Result{}, err
 		}
 		if url := strings.TrimSpace(in.URL); url != "" {
-			l.fetched.Add(tool.RequestFrom(ctx).Caller, url)
+			e.fetched.Add(tool.RequestFrom(ctx).Caller, url)
 		}
-		o := loaded.Value.overview()
-		return tool.Text(notation.Write(l.output(ctx, in.format, loaded.Notice()), o, o.String)), nil
+		o := overviewOf(loaded.Value)
+		return tool.Text(notation.Write(e.Output(ctx, in.FormatArgs, loaded.Notice()), o, o.String)), nil
 	})
 }

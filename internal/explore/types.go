@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
@@ -13,9 +14,9 @@ import (
 )
 
 type typesInput struct {
-	scope
+	browse.ScopeArgs
 	Language string `json:"language" doc:"typescript (the default) or go"`
-	address
+	browse.EndpointArgs
 	Schema  string `json:"schema" doc:"A named schema"`
 	Tag     string `json:"tag" doc:"Every endpoint with this tag"`
 	Package string `json:"package" doc:"The Go package's name"`
@@ -23,14 +24,14 @@ type typesInput struct {
 }
 
 func (e *explorer) generateTypes() tool.Tool {
-	def := e.define("generate_types", "Write TypeScript or Go types for an endpoint, a schema or a tag, with every type that they refer to. "+
+	def := e.Define("generate_types", "Write TypeScript or Go types for an endpoint, a schema or a tag, with every type that they refer to. "+
 		"With none of those, for the whole spec.")
-	return reading(e, def, func(in typesInput, apis []*api, out notation.Output) (string, error) {
+	return browse.Reading(e.Browser, def, func(in typesInput, apis []*browse.Index, out notation.Output) (string, error) {
 		opts, err := in.options(apis[0])
 		if err != nil {
 			return "", err
 		}
-		code, err := typegen.Generate(apis[0].spec, opts)
+		code, err := typegen.Generate(apis[0].Spec, opts)
 		if err != nil {
 			return "", err
 		}
@@ -43,7 +44,7 @@ func (e *explorer) generateTypes() tool.Tool {
 	})
 }
 
-func (in typesInput) options(a *api) (typegen.Options, error) {
+func (in typesInput) options(a *browse.Index) (typegen.Options, error) {
 	language, err := typegen.ParseLanguage(in.Language)
 	if err != nil {
 		return typegen.Options{}, err
@@ -53,16 +54,16 @@ func (in typesInput) options(a *api) (typegen.Options, error) {
 		return opts, errors.New("path: is required with method")
 	}
 	if strings.TrimSpace(in.Path+in.Schema+in.Tag) == "" {
-		opts.Operations, opts.Definitions = a.spec.Operations, a.spec.Definitions()
+		opts.Operations, opts.Definitions = a.Spec.Operations, a.Spec.Definitions()
 		return opts, nil
 	}
-	withTag, err := tagged([]*api{a}, in.Tag)
+	withTag, err := browse.Tagged([]*browse.Index{a}, in.Tag)
 	if err != nil {
 		return opts, err
 	}
-	opts.Operations = a.spec.Filter(func(op *spec.Operation) bool { return withTag[op] }).Operations
+	opts.Operations = a.Spec.Filter(func(op *spec.Operation) bool { return withTag[op] }).Operations
 	if in.Path != "" {
-		op, err := a.find(in.address)
+		op, err := a.Find(in.EndpointArgs)
 		if err != nil {
 			return opts, err
 		}
@@ -71,7 +72,7 @@ func (in typesInput) options(a *api) (typegen.Options, error) {
 		}
 	}
 	if in.Schema != "" {
-		found, err := a.spec.Definition(in.Schema)
+		found, err := a.Spec.Definition(in.Schema)
 		if err != nil {
 			return opts, err
 		}

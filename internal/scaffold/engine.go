@@ -24,15 +24,9 @@ const (
 	sourceFile = "source.go"
 )
 
-// isLeftOut reports whether a copy has no use for a file. The explorer's tools for specs that a
-// model names would bring whole packages with them.
+// isLeftOut reports whether a copy has no use for a file.
 func isLeftOut(name string) bool {
-	return strings.HasSuffix(name, "_test.go") || slices.Contains([]string{
-		sourceFile, "go.mod", "go.sum",
-		"internal/explore/loader.go", "internal/explore/cache.go", "internal/explore/overview.go",
-		"internal/explore/guide.go", "internal/explore/guide.md", "internal/explore/instructions.txt",
-		"internal/explore/diff.go", "internal/explore/difftext.go", "internal/explore/types.go",
-	}, name)
+	return strings.HasSuffix(name, "_test.go") || name == sourceFile || name == "go.mod" || name == "go.sum"
 }
 
 // An engine is a copy in the making of those of our packages that the generated code imports.

@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"fmt"
@@ -18,8 +18,8 @@ type filter struct {
 
 // accepts returns the test of an operation. An unknown tag or method is an error, as an empty
 // list would not tell the caller what went wrong.
-func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
-	withTag, err := tagged(apis, f.Tag)
+func (f filter) accepts(apis []*Index) (func(*spec.Operation) bool, error) {
+	withTag, err := Tagged(apis, f.Tag)
 	if err != nil {
 		return nil, err
 	}
@@ -33,21 +33,21 @@ func (f filter) accepts(apis []*api) (func(*spec.Operation) bool, error) {
 }
 
 // checkMethod refuses a method that is neither a usual one nor used by a spec.
-func checkMethod(apis []*api, method string) error {
+func checkMethod(apis []*Index, method string) error {
 	known := []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "QUERY"}
 	if method == "" || slices.Contains(known, method) {
 		return nil
 	}
 	for _, a := range apis {
-		if slices.ContainsFunc(a.spec.Operations, func(op *spec.Operation) bool { return strings.EqualFold(op.Method, method) }) {
+		if slices.ContainsFunc(a.Spec.Operations, func(op *spec.Operation) bool { return strings.EqualFold(op.Method, method) }) {
 			return nil
 		}
 	}
 	return fmt.Errorf("method: no endpoint uses %.40q%s", method, suggest.Hint(method, known))
 }
 
-// tagged returns the operations that have a tag in any letter case, or nil for no tag.
-func tagged(apis []*api, tag string) (map[*spec.Operation]bool, error) {
+// Tagged returns the operations that have a tag in any letter case, or nil for no tag.
+func Tagged(apis []*Index, tag string) (map[*spec.Operation]bool, error) {
 	if strings.TrimSpace(tag) == "" {
 		return nil, nil
 	}

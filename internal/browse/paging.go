@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"cmp"
@@ -8,21 +8,21 @@ import (
 	"github.com/apishelf/apishelf/internal/prose"
 )
 
-// paging holds the arguments that pick a stretch of a list.
-type paging struct {
+// PageArgs pick a stretch of a list.
+type PageArgs struct {
 	Limit  *int `json:"limit" doc:"Most results; 0 = all"`
 	Offset int  `json:"offset" doc:"Results to skip"`
 }
 
-func (p paging) limit(usual int) int {
+func (p PageArgs) limit(usual int) int {
 	if p.Limit == nil {
 		return usual
 	}
 	return *p.Limit
 }
 
-// window returns the items that a call asks for.
-func window[T any](items []T, p paging, usual int) ([]T, error) {
+// Window returns the items that a call asks for. usual is the limit of a call that gives none.
+func Window[T any](items []T, p PageArgs, usual int) ([]T, error) {
 	limit := p.limit(usual)
 	switch {
 	case limit < 0 || p.Offset < 0:
@@ -35,4 +35,4 @@ func window[T any](items []T, p paging, usual int) ([]T, error) {
 }
 
 // usualLimit returns the limit of a call that gives none.
-func (e *explorer) usualLimit(builtIn int) int { return paging{Limit: e.Limit}.limit(builtIn) }
+func (b *Browser) usualLimit(builtIn int) int { return PageArgs{Limit: b.Limit}.limit(builtIn) }

@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"context"
@@ -19,14 +19,14 @@ type API struct {
 	Stale string
 }
 
-// SearchTools returns search_spec, analyze_tags, list_endpoints, get_endpoint and get_schema for the
+// Tools returns search_spec, analyze_tags, list_endpoints, get_endpoint and get_schema for the
 // given specs. It does no work on them until a tool is called; call it again when one reloads.
-func SearchTools(given []API, opts Options) []tool.Tool {
-	e := &explorer{Options: opts, base: tool.Definition{Hints: tool.Hints{ReadOnly: true}, Omit: []string{"url", "api"}}}
+func Tools(given []API, opts Options) []tool.Tool {
+	b := &Browser{Options: opts, Base: tool.Definition{Hints: tool.Hints{ReadOnly: true}, Omit: []string{"url", "api"}}}
 	var names, notices []string
-	views, every := map[string]view{}, view{}
+	views, every := map[string]View{}, View{}
 	for _, g := range given {
-		a, stale := newAPI(g.Spec), g.Stale
+		a, stale := NewIndex(g.Spec), g.Stale
 		a.byTool = g.ByTool
 		if len(given) > 1 {
 			a.name = g.Name
@@ -35,20 +35,20 @@ func SearchTools(given []API, opts Options) []tool.Tool {
 			stale = a.label() + stale
 			notices = append(notices, stale)
 		}
-		names, every.apis = append(names, g.Name), append(every.apis, a)
-		views[g.Name] = view{[]*api{a}, stale}
+		names, every.Specs = append(names, g.Name), append(every.Specs, a)
+		views[g.Name] = View{[]*Index{a}, stale}
 	}
-	every.stale = strings.Join(notices, "; ")
+	every.Stale = strings.Join(notices, "; ")
 	views[""] = every
 	if len(given) > 1 {
-		e.base.Omit, e.base.Choices = []string{"url"}, map[string][]string{"api": names}
+		b.Base.Omit, b.Base.Choices = []string{"url"}, map[string][]string{"api": names}
 	}
-	e.open = func(_ context.Context, s scope) (view, error) { return views[s.API], nil }
-	return []tool.Tool{e.searchSpec(), e.analyzeTags(), e.listEndpoints(), e.getEndpoint(), e.getSchema()}
+	b.Open = func(_ context.Context, s ScopeArgs) (View, error) { return views[s.API], nil }
+	return []tool.Tool{b.SearchSpec(), b.AnalyzeTags(), b.ListEndpoints(), b.GetEndpoint(), b.GetSchema()}
 }
 
 // label goes before what is said about one of several specs.
-func (a *api) label() string {
+func (a *Index) label() string {
 	if a.name == "" {
 		return ""
 	}

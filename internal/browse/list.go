@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"cmp"
@@ -19,7 +19,7 @@ const (
 
 // A hit is an operation of one of the specs.
 type hit struct {
-	api *api
+	api *Index
 	finder.Hit
 }
 
@@ -29,15 +29,16 @@ func (h hit) entry(needs []*spec.Operation) notation.Entry {
 	return entry
 }
 
-func (e *explorer) listEndpoints() tool.Tool {
+// ListEndpoints returns the tool list_endpoints.
+func (b *Browser) ListEndpoints() tool.Tool {
 	type input struct {
-		scope
+		ScopeArgs
 		filter
 		PathPattern string `json:"path_pattern" doc:"Substring or glob"`
-		paging
+		PageArgs
 	}
-	def := e.define("list_endpoints", "List endpoints, one line each. Filter a large API by tag, method or path_pattern.")
-	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+	def := b.Define("list_endpoints", "List endpoints, one line each. Filter a large API by tag, method or path_pattern.")
+	return Reading(b, def, func(in input, apis []*Index, out notation.Output) (string, error) {
 		accepts, err := in.accepts(apis)
 		if err != nil {
 			return "", err
@@ -48,13 +49,13 @@ func (e *explorer) listEndpoints() tool.Tool {
 		}
 		var hits []hit
 		for _, a := range apis {
-			for _, op := range a.spec.Operations {
+			for _, op := range a.Spec.Operations {
 				if accepts(op) && matches(op.Path) {
 					hits = append(hits, hit{a, finder.Hit{Operation: op}})
 				}
 			}
 		}
-		shown, err := window(hits, in.paging, e.usualLimit(endpointsPerList))
+		shown, err := Window(hits, in.PageArgs, b.usualLimit(endpointsPerList))
 		if err != nil {
 			return "", err
 		}
@@ -62,20 +63,21 @@ func (e *explorer) listEndpoints() tool.Tool {
 			Total: len(hits), Offset: in.Offset, Count: len(shown),
 			Entry:  func(i int) notation.Entry { return shown[i].entry(nil) },
 			Advice: "use tag/method/path_pattern filters to narrow results, or ",
-			Empty:  e.prefixed("no endpoints match; loosen the filters, or try $search_spec"),
+			Empty:  b.Prefixed("no endpoints match; loosen the filters, or try $search_spec"),
 		}, out), nil
 	})
 }
 
-func (e *explorer) searchSpec() tool.Tool {
+// SearchSpec returns the tool search_spec.
+func (b *Browser) SearchSpec() tool.Tool {
 	type input struct {
 		Query string `json:"query" required:"true" doc:"Such as \"cancel an order\""`
-		scope
+		ScopeArgs
 		filter
-		paging
+		PageArgs
 	}
-	def := e.define("search_spec", "Find endpoints, best first, from a task in plain words, keywords or a field name. Then use $get_endpoint.")
-	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+	def := b.Define("search_spec", "Find endpoints, best first, from a task in plain words, keywords or a field name. Then use $get_endpoint.")
+	return Reading(b, def, func(in input, apis []*Index, out notation.Output) (string, error) {
 		if strings.TrimSpace(in.Query) == "" {
 			return "", errors.New(`query: is empty; say what you want to do, as in "list open orders"`)
 		}
@@ -83,24 +85,24 @@ func (e *explorer) searchSpec() tool.Tool {
 		if err != nil {
 			return "", err
 		}
-		opts, usual := finder.Options{Filter: accepts}, e.usualLimit(hitsPerSearch)
+		opts, usual := finder.Options{Filter: accepts}, b.usualLimit(hitsPerSearch)
 		if limit := in.limit(usual); limit > 0 {
 			opts.Limit = max(in.Offset+limit, 0) // An overflow asks for all.
 		}
 		hits, total := searchAll(apis, in.Query, opts)
-		shown, err := window(hits, in.paging, usual)
+		shown, err := Window(hits, in.PageArgs, usual)
 		if err != nil {
 			return "", err
 		}
 		return notation.Endpoints(notation.List{
 			Total: total, Offset: in.Offset, Count: len(shown), Ranked: true,
 			Entry: func(i int) notation.Entry { return shown[i].entry(shown[i].api.finder.Needs(shown[i].Operation)) },
-			Empty: e.prefixed("no endpoints match; try other words, or browse with $analyze_tags"),
+			Empty: b.Prefixed("no endpoints match; try other words, or browse with $analyze_tags"),
 		}, out), nil
 	})
 }
 
-func searchAll(apis []*api, query string, opts finder.Options) (hits []hit, total int) {
+func searchAll(apis []*Index, query string, opts finder.Options) (hits []hit, total int) {
 	for _, a := range apis {
 		found := a.finder.Search(query, opts)
 		total += found.Total

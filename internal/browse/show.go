@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"errors"
@@ -10,28 +10,29 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// address holds the arguments that name an endpoint.
-type address struct {
+// EndpointArgs name an endpoint.
+type EndpointArgs struct {
 	Method string `json:"method" doc:"HTTP method, unless in path"`
 	Path   string `json:"path" doc:"Path, \"GET /path\" or operationId"`
 }
 
 // detail holds the arguments that say how much of a schema to show.
 type detail struct {
-	Part         string `json:"part" doc:"A folded part to open, e.g. body.items"`
+	Part         string `json:"part" doc:"A folded part to open, b.g. body.items"`
 	ResolveDepth *int   `json:"resolve_depth" min:"0" max:"10" doc:"Levels of nested fields; omit for a small answer"`
 }
 
-func (e *explorer) options(d detail, out notation.Output) notation.Options {
-	return notation.Options{Output: out, Depth: d.ResolveDepth, Part: d.Part, SchemaTool: e.Prefix + "get_schema"}
+func (b *Browser) options(d detail, out notation.Output) notation.Options {
+	return notation.Options{Output: out, Depth: d.ResolveDepth, Part: d.Part, SchemaTool: b.Prefix + "get_schema"}
 }
 
-func (a *api) find(at address) (*spec.Operation, error) {
+// Find returns the operation that a call names.
+func (a *Index) Find(at EndpointArgs) (*spec.Operation, error) {
 	endpoint := at.Path
 	if first, _, _ := strings.Cut(at.Path, " "); !strings.EqualFold(first, at.Method) {
 		endpoint = at.Method + " " + at.Path
 	}
-	match, err := a.spec.Find(endpoint)
+	match, err := a.Spec.Find(endpoint)
 	if err != nil && a.byTool != nil {
 		if op := a.byTool(strings.TrimSpace(at.Path)); op != nil {
 			return op, nil
@@ -41,7 +42,7 @@ func (a *api) find(at address) (*spec.Operation, error) {
 }
 
 // only returns what find yields in exactly one of the specs.
-func only[T any](apis []*api, find func(*api) (T, error)) (owner *api, found T, err error) {
+func only[T any](apis []*Index, find func(*Index) (T, error)) (owner *Index, found T, err error) {
 	var owners []string
 	var misses []error
 	for _, a := range apis {
@@ -61,39 +62,41 @@ func only[T any](apis []*api, find func(*api) (T, error)) (owner *api, found T, 
 	return owner, found, err
 }
 
-func (e *explorer) getEndpoint() tool.Tool {
+// GetEndpoint returns the tool get_endpoint.
+func (b *Browser) GetEndpoint() tool.Tool {
 	type input struct {
-		scope
-		address
+		ScopeArgs
+		EndpointArgs
 		detail
 	}
-	def := e.define("get_endpoint", "Show an endpoint's parameters, body, responses and security. * marks required fields.")
+	def := b.Define("get_endpoint", "Show an endpoint's parameters, body, responses and security. * marks required fields.")
 	def.Require = append([]string{"path"}, def.Require...)
-	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
-		a, op, err := only(apis, func(a *api) (*spec.Operation, error) { return a.find(in.address) })
+	return Reading(b, def, func(in input, apis []*Index, out notation.Output) (string, error) {
+		a, op, err := only(apis, func(a *Index) (*spec.Operation, error) { return a.Find(in.EndpointArgs) })
 		if err != nil {
 			return "", err
 		}
 		about := notation.Context{API: a.name, Needs: a.finder.Needs(op)}
-		if e.showServer {
+		if b.ShowServer {
 			about.Server = op.Servers()[0]
 		}
-		return notation.Endpoint(op, about, e.options(in.detail, out))
+		return notation.Endpoint(op, about, b.options(in.detail, out))
 	})
 }
 
-func (e *explorer) getSchema() tool.Tool {
+// GetSchema returns the tool get_schema.
+func (b *Browser) GetSchema() tool.Tool {
 	type input struct {
-		scope
+		ScopeArgs
 		Name string `json:"name" required:"true" doc:"The schema's name"`
 		detail
 	}
-	def := e.define("get_schema", "Show a named schema, such as a $ref(Name) from $get_endpoint.")
-	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
-		_, found, err := only(apis, func(a *api) (spec.Definition, error) { return a.spec.Definition(in.Name) })
+	def := b.Define("get_schema", "Show a named schema, such as a $ref(Name) from $get_endpoint.")
+	return Reading(b, def, func(in input, apis []*Index, out notation.Output) (string, error) {
+		_, found, err := only(apis, func(a *Index) (spec.Definition, error) { return a.Spec.Definition(in.Name) })
 		if err != nil {
 			return "", err
 		}
-		return notation.Schema(found.Name, found.Schema, e.options(in.detail, out))
+		return notation.Schema(found.Name, found.Schema, b.options(in.detail, out))
 	})
 }

@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"cmp"
@@ -33,15 +33,16 @@ func (g group) String() string {
 	return notation.OneLine(line)
 }
 
-func (e *explorer) analyzeTags() tool.Tool {
+// AnalyzeTags returns the tool analyze_tags.
+func (b *Browser) AnalyzeTags() tool.Tool {
 	type input struct {
-		scope
-		paging
+		ScopeArgs
+		PageArgs
 	}
-	def := e.define("analyze_tags", "Overview of the API: its tags, with endpoint counts by method. Start here to browse.")
-	return reading(e, def, func(in input, apis []*api, out notation.Output) (string, error) {
+	def := b.Define("analyze_tags", "Overview of the API: its tags, with endpoint counts by method. Start here to browse.")
+	return Reading(b, def, func(in input, apis []*Index, out notation.Output) (string, error) {
 		groups, endpoints := groupsOf(apis)
-		shown, err := window(groups, in.paging, tagsPerAnswer)
+		shown, err := Window(groups, in.PageArgs, tagsPerAnswer)
 		if err != nil {
 			return "", err
 		}
@@ -69,9 +70,9 @@ func (e *explorer) analyzeTags() tool.Tool {
 	})
 }
 
-func groupsOf(apis []*api) (groups []group, endpoints int) {
+func groupsOf(apis []*Index) (groups []group, endpoints int) {
 	for _, a := range apis {
-		endpoints += len(a.spec.Operations)
+		endpoints += len(a.Spec.Operations)
 		for _, g := range a.groups().all {
 			groups = append(groups, *g)
 			groups[len(groups)-1].API = a.name

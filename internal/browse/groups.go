@@ -1,4 +1,4 @@
-package explore
+package browse
 
 import (
 	"slices"
@@ -27,6 +27,9 @@ type grouping struct {
 	// byName is keyed in lower case.
 	byName map[string]*group
 }
+
+// TagCount counts the tags, with the groups that stand in for them among untagged operations.
+func (a *Index) TagCount() int { return len(a.groups().all) }
 
 func groupOperations(s *spec.Spec) *grouping {
 	gs := &grouping{byName: map[string]*group{}}
