@@ -61,6 +61,11 @@ func (n Node) Texts() []string {
 	if text := n.Text(); text != "" {
 		return []string{text}
 	}
+	if n.Kind() == '[' && n.entry().closed {
+		// Every operation has such a list, read once, so its tape is not kept.
+		t, _ := n.tape.doc.newTape(n, n.entry().start, n.entry().end, eagerLevels, -1) // As in opened.
+		n = Node{tape: t}
+	}
 	var texts []string
 	for item := range n.Items() {
 		if text := item.Text(); text != "" {
