@@ -3,19 +3,24 @@ package spec
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/document"
 )
 
 // Servers returns the spec's base URLs, as [Operation.Servers] does for one operation.
-func (s *Spec) Servers() []string { return s.servers(document.Node{}) }
+func (s *Spec) Servers() []string { return slices.Clone(s.rootServers()) }
 
 // Servers returns the base URLs of the operation, its path or the spec, whichever has some, best
 // first and without a final slash. There is always one. Variables take their defaults, and a relative
 // URL is resolved against the spec's own; in a local file it stays relative, and may be empty.
 func (o *Operation) Servers() []string {
-	return o.src.servers(o.node.Get("schemes"), o.node.Get("servers"), o.item.servers)
+	schemes, own := o.node.Get("schemes"), o.node.Get("servers")
+	if !schemes.Exists() && !own.Exists() && !o.item.servers.Exists() {
+		return slices.Clone(o.src.rootServers())
+	}
+	return o.src.servers(schemes, own, o.item.servers)
 }
 
 func (src *source) servers(schemes document.Node, lists ...document.Node) []string {

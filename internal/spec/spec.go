@@ -54,6 +54,7 @@ type source struct {
 	parameters, responses sync.Map // document.Node → what is shared by reference
 	definitions           func() []Definition
 	routes                func() routeIndex
+	rootServers           func() []string
 }
 
 // Parse reads a spec. It fails only for a document that is no spec, saying what it seems to be.
@@ -73,6 +74,7 @@ func ParseAt(bundle *document.Bundle, address string) (*Spec, error) {
 	}
 	src := &source{Bundle: bundle, address: address, root: root, swagger: swagger, schemas: schema.NewSet(bundle, dialect)}
 	src.definitions, src.routes = sync.OnceValue(src.findDefinitions), sync.OnceValue(src.indexRoutes)
+	src.rootServers = sync.OnceValue(func() []string { return src.servers(document.Node{}) })
 	info := src.object(root.Get("info"))
 	s := &Spec{
 		Title:       info.Get("title").Text(),
