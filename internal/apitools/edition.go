@@ -21,6 +21,8 @@ type edition struct {
 	mode   Mode
 	reason string
 	set    tool.Set
+	// withheld names the fixed tools that a policy denies.
+	withheld []string
 }
 
 // newEdition carries the clients of an earlier edition over, if there is one.
@@ -53,7 +55,11 @@ func (t *Toolset) newEdition(given []API, earlier *edition) (*edition, error) {
 	e.set.Tools = append(t.pickTools(e), t.proxy.QueryTool())
 	// A fixed tool such as call_endpoint is denied by its whole name, as a pattern is meant for operations.
 	e.set.Tools = slices.DeleteFunc(e.set.Tools, func(fixed tool.Tool) bool {
-		return slices.ContainsFunc(given, func(api API) bool { return slices.Contains(api.Call.Policy.DenyTools, fixed.Name) }) && e.mode == Search
+		denied := e.mode == Search && slices.ContainsFunc(given, func(api API) bool { return slices.Contains(api.Call.Policy.DenyTools, fixed.Name) })
+		if denied {
+			e.withheld = append(e.withheld, fixed.Name)
+		}
+		return denied
 	})
 	e.set.Instructions, e.set.Resources = e.instructions(t.proxy.Prefix), e.resources()
 	return e, nil

@@ -80,13 +80,13 @@ func (t *Toolset) Find(endpoint string) (*spec.Operation, error) {
 	return match.Operation, err
 }
 
-// HasName reports whether a policy's pattern matches the tool name of any operation, allowed or not.
+// HasName reports whether a policy's pattern means any operation, allowed or not, or a fixed tool.
 func (t *Toolset) HasName(pattern string) bool {
 	e := t.edition()
 	for i, api := range e.given {
-		if slices.ContainsFunc(api.Spec.Operations, func(o *spec.Operation) bool { return call.MatchesName(pattern, e.apis[i].ToolName(o)) }) {
+		if slices.ContainsFunc(api.Spec.Operations, func(o *spec.Operation) bool { return call.NamesOperation(pattern, o, e.apis[i].ToolName) }) {
 			return true
 		}
 	}
-	return false
+	return slices.Contains(e.withheld, pattern)
 }

@@ -64,13 +64,7 @@ func (c *Client) Shows(op *spec.Operation) bool { return c.hiddenBy(op) == "" }
 // hiddenBy names the rule that hides an operation, if one does.
 func (c *Client) hiddenBy(op *spec.Operation) string {
 	p := &c.Policy
-	named := func(pattern string) bool {
-		// No tool's name has these, so the pattern can only mean an operationId such as repos/delete.
-		if strings.ContainsAny(pattern, "/.: ") {
-			return MatchesName(pattern, op.ID)
-		}
-		return MatchesName(pattern, c.toolName(op))
-	}
+	named := func(pattern string) bool { return NamesOperation(pattern, op, c.toolName) }
 	switch {
 	case op.Hidden:
 		return "the spec"
@@ -103,8 +97,17 @@ func containsFold(list []string, name string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// MatchesName takes a star for any text, and every other character as itself.
-func MatchesName(pattern, name string) bool {
+// NamesOperation reports whether a pattern of AllowTools or DenyTools means the operation.
+func NamesOperation(pattern string, op *spec.Operation, toolName func(*spec.Operation) string) bool {
+	// No tool's name has these, so the pattern can only mean an operationId such as repos/delete.
+	if strings.ContainsAny(pattern, "/.: ") {
+		return matchesName(pattern, op.ID)
+	}
+	return matchesName(pattern, toolName(op))
+}
+
+// matchesName takes a star for any text, and every other character as itself.
+func matchesName(pattern, name string) bool {
 	head, pattern, starred := strings.Cut(pattern, "*")
 	name, found := strings.CutPrefix(name, head)
 	if !starred || !found {

@@ -154,6 +154,6 @@ func TestToolPatterns(t *testing.T) {
 		"listKeys": true, "*": true, "list*": true, "*Keys": true, "l*t*s": true, "listKeys*": true,
 		"list": false, "Keys*": false, "*list": false, "listKey*ys": false, "list?eys": false, "l*x*s": false,
 	} {
-		equal(t, pattern, MatchesName(pattern, "listKeys"), want)
+		equal(t, pattern, matchesName(pattern, "listKeys"), want)
 	}
 }
