@@ -101,6 +101,9 @@ func (p *program) examine(ctx context.Context, o *offer) *checkup {
 		mode, reason := o.toolset.Mode()
 		c.Mode = fmt.Sprintf("%s, for %s", mode, reason)
 		for i, summary := range o.toolset.Summaries() {
+			if o.apis[i].Awaited {
+				continue // There is no spec to describe, and its source's state says why.
+			}
 			if len(o.apis) == 1 {
 				// A spec that is served alone needs no variable with its name in it, so only those in use are shown.
 				plain := auth.Variables(summary.Spec, o.apis[0].Call.Auth)
