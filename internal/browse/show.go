@@ -18,7 +18,7 @@ type EndpointArgs struct {
 
 // detail holds the arguments that say how much of a schema to show.
 type detail struct {
-	Part         string `json:"part" doc:"A folded part to open, b.g. body.items"`
+	Part         string `json:"part" doc:"A folded part to open, e.g. body.items"`
 	ResolveDepth *int   `json:"resolve_depth" min:"0" max:"10" doc:"Levels of nested fields; omit for a small answer"`
 }
 
