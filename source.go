@@ -23,6 +23,7 @@ import (
 //go:embed internal/notation/*.go
 //go:embed internal/prose/*.go
 //go:embed internal/proxy/*.go internal/proxy/*/*.go
+//go:embed internal/rawjson/*.go
 //go:embed internal/sample/*.go internal/sample/*.yaml
 //go:embed internal/schema/*.go
 //go:embed internal/search/*.go

@@ -3,10 +3,8 @@ package apitools
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/apishelf/apishelf/internal/proxy/deref"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -26,7 +24,7 @@ func (e *edition) resources() []tool.Resource {
 			Description: "The name, method, path, description and tags of each operation that can be called.",
 			MIMEType:    "application/json",
 			Read: func(context.Context) (string, error) {
-				table, err := json.Marshal(entriesOf(api), jsontext.AllowInvalidUTF8(true))
+				table, err := rawjson.Marshal(entriesOf(api))
 				return string(table), err
 			},
 		})

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // JSON is Bytes for a valid JSON value, which it keeps valid.
@@ -46,7 +47,7 @@ func rewrite(value jsontext.Value, secrets []secret, byName bool) (out jsontext.
 		within, count := dec.StackIndex(dec.StackDepth())
 		hideNext = byName && within == '{' && count%2 == 1 && isSensitive(string(text))
 		if end := int(dec.InputOffset()); changed {
-			out, _ = jsontext.AppendQuote(append(out, value[copied:end-len(raw)]...), scrubbed) // Invalid UTF-8 is replaced.
+			out = rawjson.Quote(append(out, value[copied:end-len(raw)]...), scrubbed)
 			copied, found = end, true
 		}
 	}

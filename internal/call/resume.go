@@ -5,11 +5,11 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -20,10 +20,10 @@ func (r *run) argumentsFor(next *url.URL) jsontext.Value {
 	httpclient.DropQuery(next, r.plan.IsSecret)
 	type groups = map[string]map[string]string
 	if query, ok := r.queryFor(next); ok {
-		return marshal(groups{"query": query})
+		return rawjson.MustMarshal(groups{"query": query})
 	}
-	if handle := r.Results.Put(r.linkOwner(), marshal(r.secrets.Text(next.String()))); handle != "" {
-		return marshal(groups{"pagination": {"resume": handle}})
+	if handle := r.Results.Put(r.linkOwner(), rawjson.MustMarshal(r.secrets.Text(next.String()))); handle != "" {
+		return rawjson.MustMarshal(groups{"pagination": {"resume": handle}})
 	}
 	return nil
 }
@@ -62,9 +62,4 @@ func (r *run) resumed() (*url.URL, error) {
 // linkOwner ties a stored link to its caller and request, and keeps a stored body from passing for one.
 func (r *run) linkOwner() string {
 	return fmt.Sprintf("%s\x00%s %s", r.caller.Caller, r.op.Method, withoutQuery(r.first))
-}
-
-func marshal(texts any) jsontext.Value {
-	value, _ := json.Marshal(texts, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)) // Strings cannot fail.
-	return value
 }

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/explore"
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -55,7 +54,7 @@ func (p *program) newExplorer() (*explorer, error) {
 }
 
 func (e *explorer) run(ctx context.Context, name string, in explorerInput) (string, error) {
-	encoded, err := json.Marshal(in, jsontext.AllowInvalidUTF8(true))
+	encoded, err := rawjson.Marshal(in)
 	if err != nil {
 		return "", err
 	}

@@ -3,11 +3,11 @@ package data
 import (
 	"context"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -21,7 +21,7 @@ func fit[Answer any](ctx context.Context, lib *library.Library, total int, answe
 		var text []byte
 		whole.Answer = answer(n)
 		// What was read from a file is passed on as it is, repeated names included.
-		text, err = json.Marshal(whole, json.Deterministic(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+		text, err = rawjson.Marshal(whole)
 		return string(text)
 	})
 	return result, err

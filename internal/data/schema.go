@@ -9,10 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -112,6 +111,5 @@ func segment(name string) string {
 	if plain {
 		return "." + name
 	}
-	quoted, _ := jsontext.AppendQuote(nil, name) // names come from valid UTF-8
-	return "[" + string(quoted) + "]"
+	return "[" + string(rawjson.Quote(nil, name)) + "]"
 }

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // Replace returns the document's JSON with each of the given strings in place of the scalar that
@@ -15,7 +15,7 @@ func (d *Document) Replace(texts map[Node]string) []byte {
 	edited, copied := make([]byte, 0, len(d.data)), uint32(0)
 	for _, n := range slices.SortedFunc(maps.Keys(texts), byPlace) {
 		edited = append(edited, d.data[copied:n.entry().start]...)
-		edited, _ = jsontext.AppendQuote(edited, texts[n]) // It mends invalid UTF-8, and then says so.
+		edited = rawjson.Quote(edited, texts[n])
 		copied = n.entry().end
 	}
 	return append(edited, d.data[copied:]...)

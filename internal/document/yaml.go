@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // convertYAML turns YAML into JSON with each value on its original line. It works on nodes, since
@@ -207,7 +209,7 @@ func (c *converter) scalar(n *yaml.Node) {
 }
 
 func (c *converter) quote(text string) {
-	c.out, _ = jsontext.AppendQuote(c.out, text) // The text has been checked to be UTF-8.
+	c.out = rawjson.Quote(c.out, text)
 }
 
 // jsonNumber respells a YAML 1.2 number with every digit kept. Infinities, the digit groups of

@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/itchyny/gojq"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // decode turns the valid JSON at b[i] into the values that gojq works on, and returns where it ends.
@@ -63,7 +65,7 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 	}
 	switch v := v.(type) {
 	case string:
-		return quote(dst, v), nil
+		return rawjson.Quote(dst, v), nil
 	case json.Number:
 		return append(dst, v...), nil
 	case float64:
@@ -71,7 +73,7 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 	case []any:
 		dst = append(dst, '[')
 		for _, item := range v {
-			if dst, err = e.append(separate(dst), item, depth+1); err != nil {
+			if dst, err = e.append(rawjson.Separate(dst), item, depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -79,7 +81,7 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 	case map[string]any:
 		dst = append(dst, '{')
 		for _, name := range e.order.names(v, e.constructed, e.item) {
-			if dst, err = e.append(append(quote(separate(dst), name), ':'), v[name], depth+1); err != nil {
+			if dst, err = e.append(append(rawjson.Quote(rawjson.Separate(dst), name), ':'), v[name], depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -87,12 +89,4 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 	}
 	text, err := gojq.Marshal(v)
 	return append(dst, text...), err
-}
-
-// separate appends a comma unless an array or object has just been opened.
-func separate(dst []byte) []byte {
-	if last := dst[len(dst)-1]; last == '[' || last == '{' {
-		return dst
-	}
-	return append(dst, ',')
 }

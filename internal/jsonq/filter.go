@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/itchyny/gojq"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // A filter runs part of an expression on the bytes of v and appends its outputs to m.out. It returns false for
@@ -107,7 +109,7 @@ func compileStage(s stage) filter {
 		return compileNumber(t.String())
 	case gojq.TermTypeString:
 		if text, ok := constantString(q); ok {
-			return constant(quote(nil, text))
+			return constant(rawjson.Quote(nil, text))
 		}
 	case gojq.TermTypeArray:
 		if t.Array.Query != nil {
@@ -154,7 +156,7 @@ func compileObject(object *gojq.Object) filter {
 	}
 	labels, values := make([][]byte, len(keys)), make([]filter, len(keys))
 	for i, key := range keys {
-		labels[i], values[i] = append(quote(nil, key), ':'), step{kind: byName, name: key}.apply
+		labels[i], values[i] = append(rawjson.Quote(nil, key), ':'), step{kind: byName, name: key}.apply
 		if value := object.KeyVals[i].Val; value != nil {
 			values[i] = compile(value)
 		}
@@ -165,7 +167,7 @@ func compileObject(object *gojq.Object) filter {
 			if !value(m, v) || len(m.out) != base+1 {
 				return false
 			}
-			text, m.out = append(append(separate(text), labels[i]...), m.out[base]...), m.out[:base]
+			text, m.out = append(append(rawjson.Separate(text), labels[i]...), m.out[base]...), m.out[:base]
 		}
 		return m.ctx.Err() == nil && m.emit(append(text, '}'))
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 const pathName = `[\pL\pN_@$][\pL\pN\pM_@$-]*`
@@ -33,11 +35,11 @@ func translatePath(expr string) (head, rest string, err error) {
 		part := func(name string) string { return match[segment.SubexpIndex(name)] }
 		switch {
 		case part("dots") == "..":
-			name := string(quote(nil, part("name")))
+			name := string(rawjson.Quote(nil, part("name")))
 			jq.WriteString(" | .. | objects | select(has(" + name + ")) | .[" + name + "]")
 			iterate = "[]?"
 		case part("name") != "":
-			jq.WriteString("[" + string(quote(nil, part("name"))) + "]")
+			jq.WriteString("[" + string(rawjson.Quote(nil, part("name"))) + "]")
 		case part("every") != "":
 			jq.WriteString(iterate)
 			iterate = "[]?"
@@ -48,7 +50,7 @@ func translatePath(expr string) (head, rest string, err error) {
 			jq.WriteString("[" + part("literal") + "]")
 		default:
 			name := strings.NewReplacer(`\'`, `'`, `\\`, `\`).Replace(part("quoted"))
-			jq.WriteString("[" + string(quote(nil, name)) + "]")
+			jq.WriteString("[" + string(rawjson.Quote(nil, name)) + "]")
 		}
 	}
 	if strings.HasPrefix(rest, "[?") {

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 const (
@@ -29,7 +31,7 @@ const (
 func Preview(value []byte, budget int) (preview jsontext.Value, cut bool) {
 	value = validUTF8(value)
 	if !isValue(value) {
-		value = quote(nil, string(value))
+		value = rawjson.Quote(nil, string(value))
 	}
 	value, budget = Compact(value), max(budget, minPreview)
 	if utf8.RuneCount(value) <= budget {
@@ -45,7 +47,7 @@ func appendPreview(dst, v []byte, budget, depth int) []byte {
 	case v[0] == '{' || v[0] == '[':
 		return appendContainer(dst, v, budget, depth)
 	case v[0] != '"':
-		v = quote(nil, string(v)) // a number with very many digits
+		v = rawjson.Quote(nil, string(v)) // a number with very many digits
 	}
 	note := stringNote(v)
 	room, end := budget-utf8.RuneCountInString(note)-1, 1
@@ -107,15 +109,15 @@ func appendContainer(dst, v []byte, budget, depth int) []byte {
 	share := fairShare(shown, room)
 	dst = append(dst, v[0])
 	for _, child := range shown {
-		if dst = separate(dst); child.name != nil {
+		if dst = rawjson.Separate(dst); child.name != nil {
 			dst = append(append(dst, child.name...), ':')
 		}
 		dst = appendPreview(dst, child.value, share, depth+1)
 	}
 	if more := total - len(shown); more > 0 && v[0] == '[' {
-		dst = fmt.Appendf(separate(dst), `"… %d more items (%d in all)"`, more, total)
+		dst = fmt.Appendf(rawjson.Separate(dst), `"… %d more items (%d in all)"`, more, total)
 	} else if more > 0 {
-		dst = fmt.Appendf(separate(dst), `"…":"%d more keys (%d in all)"`, more, total)
+		dst = fmt.Appendf(rawjson.Separate(dst), `"…":"%d more keys (%d in all)"`, more, total)
 	}
 	return append(dst, v[len(v)-1])
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // The functions in this file read JSON that is known to be valid and has no space around it.
@@ -65,11 +67,6 @@ func Unquote(s jsontext.Value) []byte {
 	return text
 }
 
-func quote(dst []byte, s string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, s) // invalid UTF-8 becomes U+FFFD
-	return dst
-}
-
 // Array returns the JSON array of the items.
 func Array(items []jsontext.Value) jsontext.Value {
 	size := len("[]")
@@ -78,7 +75,7 @@ func Array(items []jsontext.Value) jsontext.Value {
 	}
 	array := append(make([]byte, 0, size), '[')
 	for _, item := range items {
-		array = append(separate(array), item...)
+		array = append(rawjson.Separate(array), item...)
 	}
 	return append(array, ']')
 }

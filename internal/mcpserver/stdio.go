@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // ServeStdio serves one client that writes lines to in and reads lines from
@@ -87,7 +88,7 @@ func readLine(in *bufio.Reader, limit int) (line, tail []byte, err error) {
 // sender does not wait in vain. Clients write it before the params or last.
 func outerID(start, tail []byte) jsontext.Value {
 	var first, last envelope
-	_ = json.Unmarshal(start, &first, lenient()) // It fails where start ends.
+	_ = json.Unmarshal(start, &first, rawjson.Lenient()) // It fails where start ends.
 	if i := bytes.LastIndex(tail, []byte(`"id"`)); i >= 0 && first.ID == nil &&
 		json.Unmarshal(slices.Concat([]byte("{"), tail[i:]), &last) == nil {
 		return last.ID

@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // Framing says how the messages of a [Stream] go out.
@@ -93,7 +95,7 @@ func (s *Stream) Receive(data []byte, header http.Header) error {
 		return s.receive(data, header, nil)
 	}
 	var members []jsontext.Value
-	if err := json.Unmarshal(data, &members, lenient()); err != nil {
+	if err := json.Unmarshal(data, &members, rawjson.Lenient()); err != nil {
 		return s.refuse(nil, nil, parseError(err))
 	}
 	if len(members) == 0 {

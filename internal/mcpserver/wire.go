@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // An envelope is a JSON-RPC message from a client. The SDK's own decoder does not
@@ -22,16 +24,12 @@ type envelope struct {
 	Error   jsontext.Value `json:"error"`
 }
 
-func lenient() json.Options {
-	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
 // decodeRequest returns the request in data and its id as it was written, which
 // is also set, if possible, beside an error. The request is nil for a response:
 // the server asks nothing, so it awaits none.
 func decodeRequest(data []byte) (*jsonrpc.Request, jsontext.Value, error) {
 	var e envelope
-	err := json.Unmarshal(data, &e, lenient())
+	err := json.Unmarshal(data, &e, rawjson.Lenient())
 	if _, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed {
 		return nil, nil, parseError(err)
 	}
@@ -77,7 +75,7 @@ func appendError(buf []byte, id jsontext.Value, failure error) []byte {
 		wire.Code, wire.Data = coded.Code, coded.Data
 	}
 	buf = fmt.Appendf(appendHead(buf, id), `,"error":{"code":%d,"message":`, wire.Code)
-	buf, _ = jsontext.AppendQuote(buf, wire.Message) // It replaces what is not UTF-8.
+	buf = rawjson.Quote(buf, wire.Message)
 	if len(wire.Data) > 0 {
 		buf = append(append(buf, `,"data":`...), wire.Data...)
 	}

@@ -7,9 +7,9 @@
 package notation
 
 import (
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -46,13 +46,10 @@ func Write[T any](out Output, value T, text func() string) string {
 	case !out.JSON:
 		return "# " + OneLine(out.Stale) + "\n" + text()
 	}
-	encoded, err := json.Marshal(struct {
+	encoded := rawjson.MustMarshal(struct {
 		Stale string `json:"stale,omitempty"`
 		Value T      `json:",embed"`
-	}{out.Stale, value}, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
-	if err != nil {
-		panic("notation: an answer has no JSON form: " + err.Error())
-	}
+	}{out.Stale, value})
 	compact := string(encoded)
 	if !out.Budget.Fits(compact) {
 		return compact

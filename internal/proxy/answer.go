@@ -7,6 +7,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/call"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -67,12 +68,12 @@ func (a *answer) take(body call.Body) {
 	case body.Kind == call.JSON:
 		a.body = body.Data
 	case body.Kind == call.Text:
-		a.body, _ = jsontext.AppendQuote(nil, body.Data) // It is valid UTF-8.
+		a.body = rawjson.Quote(nil, body.Data)
 	case a.Transform != nil && isJSON(body.Data):
 		// A wrong label must not carry fields past a transform that hides them.
 		a.body = jsonq.Compact(body.Data)
 	default:
-		a.body = marshal(attachment{body.MediaType, len(body.Data)})
+		a.body = rawjson.MustMarshal(attachment{body.MediaType, len(body.Data)})
 		a.result.Media = []tool.Media{{MIMEType: body.MediaType, Data: body.Data}}
 	}
 }

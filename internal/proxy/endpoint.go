@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/suggest"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -34,7 +34,7 @@ const (
 func (p *Proxy) EndpointTools(apis []*API) []tool.Tool {
 	var choice, file string
 	if len(apis) > 1 {
-		names, _ := json.Marshal(namesOf(apis), jsontext.AllowInvalidUTF8(true)) // Any strings can be written.
+		names := rawjson.MustMarshal(namesOf(apis))
 		choice = `"api":{"type":"string","enum":` + string(names) + `},`
 	}
 	if slices.ContainsFunc(apis, func(api *API) bool { return api.Client.UploadDir != "" }) {

@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -64,7 +64,7 @@ func lines(problems []schema.Problem) []string {
 
 // encode splices the body in, where an encoder would read all of it once more.
 func (e *envelope) encode() string {
-	headers, rest, body := marshal(e.headers), marshal(&e.remarks), e.body
+	headers, rest, body := rawjson.MustMarshal(e.headers), rawjson.MustMarshal(&e.remarks), e.body
 	if body == nil {
 		body = jsontext.Value("null")
 	}
@@ -77,13 +77,4 @@ func (e *envelope) encode() string {
 	text.WriteByte(',')
 	text.Write(rest[1:])
 	return text.String()
-}
-
-// marshal is for this package's own values, which hold nothing that cannot be written.
-func marshal(value any) jsontext.Value {
-	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
-		panic("proxy: " + err.Error())
-	}
-	return encoded
 }

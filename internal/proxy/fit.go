@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/rawjson"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
 )
@@ -17,7 +18,7 @@ func (a *answer) fitBlob() {
 	if a.result.Media == nil || strings.HasPrefix(a.result.Media[0].MIMEType, "image/") {
 		return
 	}
-	if encoded := marshal(a.result.Media[0].Data); !a.request.Budget.Fits(string(encoded)) {
+	if encoded := rawjson.MustMarshal(a.result.Media[0].Data); !a.request.Budget.Fits(string(encoded)) {
 		a.whole, a.result.Media, a.Truncated = encoded, nil, true
 		a.keep()
 		a.Hints = append(a.Hints, fmt.Sprintf("the content is not attached, as it takes %d characters in base64 (--max-result-chars); "+
@@ -47,7 +48,7 @@ func (a *answer) shorten(room int) {
 func (e *envelope) trim(room int) {
 	e.Validation.Issues, e.Warnings = firstLines(e.Validation.Issues, room), firstLines(e.Warnings, room)
 	e.SelectError, e.TransformError = prose.Clip(e.SelectError, room), prose.Clip(e.TransformError, room)
-	if len(marshal(e.headers)) <= room {
+	if len(rawjson.MustMarshal(e.headers)) <= room {
 		return
 	}
 	share, clipped := max(room/len(e.headers), 20), make(map[string]string, len(e.headers))

@@ -11,6 +11,7 @@ import (
 	"github.com/apishelf/apishelf/internal/call/paging"
 	"github.com/apishelf/apishelf/internal/httpclient"
 	"github.com/apishelf/apishelf/internal/proxy/inputschema"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -36,7 +37,7 @@ const selectKeywords = `"type":"string","description":"jq filter for the respons
 // OperationTool returns the tool that calls one of an API's operations.
 func (p *Proxy) OperationTool(api *API, o *spec.Operation) tool.Tool {
 	description := Describe(o)
-	quoted, _ := jsontext.AppendQuote(nil, description)
+	quoted := rawjson.Quote(nil, description)
 	opts := inputschema.Options{
 		MaxBytes: maxToolBytes - len(quoted),
 		Supplied: func(parameter *spec.Parameter) bool { return api.Client.Supplies(o, parameter) },
@@ -91,7 +92,7 @@ func Describe(o *spec.Operation) string {
 	return strings.TrimSpace(clipBytes(prose, maxProseBytes) + "\n" + clipBytes(o.String(), maxRouteBytes))
 }
 
-// clipBytes is for limits that clients count in bytes. Unlike [tool.Clip] it keeps line breaks.
+// clipBytes is for limits that clients count in bytes. Unlike [prose.Clip] it keeps line breaks.
 func clipBytes(text string, limit int) string {
 	if text = strings.ToValidUTF8(text, "\uFFFD"); len(text) <= limit {
 		return text

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -50,8 +51,8 @@ func (p *Proxy) query(ctx context.Context, in queryInput) (tool.Result, error) {
 		return tool.Text(text), nil
 	}
 	shown := preview{Truncated: true, Handle: in.Handle, Hints: []string{p.previewHint(body)}}
-	shown.Body, _ = jsonq.Preview(body, int(request.Budget)-utf8.RuneCount(marshal(shown)))
-	return tool.Text(string(marshal(shown))), nil
+	shown.Body, _ = jsonq.Preview(body, int(request.Budget)-utf8.RuneCount(rawjson.MustMarshal(shown)))
+	return tool.Text(string(rawjson.MustMarshal(shown))), nil
 }
 
 // selectIn returns a selection's one output, or else the array of them all.

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // Repair returns the value as compact JSON in which a number, boolean, array or object that a client
@@ -24,7 +25,7 @@ func appendRepaired(out []byte, schemas []*Schema, value document.Node) []byte {
 	case '{':
 		out = append(out, '{')
 		for name, member := range value.Members() {
-			out, _ = jsontext.AppendQuote(separate(out), name) // Invalid UTF-8 is replaced.
+			out = rawjson.Quote(rawjson.Separate(out), name)
 			out = appendRepaired(append(out, ':'), memberSchemas(schemas, name), member)
 		}
 		return append(out, '}')
@@ -32,20 +33,13 @@ func appendRepaired(out []byte, schemas []*Schema, value document.Node) []byte {
 		out = append(out, '[')
 		index := 0
 		for item := range value.Items() {
-			out = appendRepaired(separate(out), itemSchemas(schemas, index), item)
+			out = appendRepaired(rawjson.Separate(out), itemSchemas(schemas, index), item)
 			index++
 		}
 		return append(out, ']')
 	default:
 		return append(out, value.Raw()...)
 	}
-}
-
-func separate(out []byte) []byte {
-	if last := out[len(out)-1]; last == '{' || last == '[' {
-		return out
-	}
-	return append(out, ',')
 }
 
 func decoded(schemas []*Schema, text document.Node) document.Node {

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // maxDownloadBytes bounds the downloads on disk that may be evicted.
@@ -59,7 +59,7 @@ func (r *record) size() int {
 
 func (r *record) header() []byte {
 	// Strings and integers always encode.
-	line, _ := json.Marshal(r, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	line, _ := rawjson.Marshal(r)
 	return append(line, '\n')
 }
 

@@ -15,7 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/parser"
@@ -23,6 +22,7 @@ import (
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/proxy"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // What one response may take by default.
@@ -81,7 +81,7 @@ func refuseImport(_ any, specifier string) (sobek.ModuleRecord, error) {
 
 // Apply is a [proxy.Transform]: it returns what the module's default export makes of a response.
 func (m *Module) Apply(ctx context.Context, in proxy.TransformInput) (jsontext.Value, error) {
-	encoded, err := json.Marshal(in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	encoded, err := rawjson.Marshal(in)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 type typeScriptWriter struct {
@@ -182,7 +184,7 @@ func propertyName(name string) string {
 }
 
 func jsString(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced, which is all that can be done.
+	quoted := rawjson.Quote(nil, text)
 	// JSON allows the two separators in a string, and TypeScript ends a line at them.
 	return strings.ReplaceAll(strings.ReplaceAll(string(quoted), "\u2028", `\u2028`), "\u2029", `\u2029`)
 }

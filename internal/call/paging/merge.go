@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 )
 
 // Merged returns the pages as one body: arrays are joined wherever they stand, and any other field
@@ -81,10 +82,7 @@ func (w *Walker) mergeObjects(out jsontext.Value, objects []document.Node) jsont
 	out = append(out, '{')
 	for _, name := range names {
 		if len(members[name]) > 0 {
-			if out[len(out)-1] != '{' {
-				out = append(out, ',')
-			}
-			out, _ = jsontext.AppendQuote(out, name) // Invalid UTF-8 is replaced.
+			out = rawjson.Quote(rawjson.Separate(out), name)
 			out = w.merge(append(out, ':'), members[name])
 		}
 	}

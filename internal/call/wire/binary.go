@@ -18,6 +18,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -66,7 +67,7 @@ type standIn func(path string, shape *schema.Shape, object document.Node) (strin
 func replaceBinaries(shape *schema.Shape, value document.Node, path string, stand standIn) jsontext.Value {
 	if isBinaryObject(value) {
 		if text, ok := stand(path, shape, value); ok {
-			return quoted(text)
+			return rawjson.Quote(nil, text)
 		}
 	}
 	switch {

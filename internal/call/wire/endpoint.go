@@ -11,6 +11,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
 )
@@ -106,11 +107,11 @@ func (t *tree) object() jsontext.Value {
 
 func (t *tree) value() jsontext.Value {
 	if len(t.texts) == 1 && t.children == nil {
-		return quoted(t.texts[0])
+		return rawjson.Quote(nil, t.texts[0])
 	}
 	var items []jsontext.Value
 	for _, text := range t.texts {
-		items = append(items, quoted(text))
+		items = append(items, rawjson.Quote(nil, text))
 	}
 	for i := range len(t.children) {
 		child := t.children[strconv.Itoa(i)]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/jsonq"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/suggest"
@@ -141,7 +142,7 @@ func fitted(shape *schema.Shape, value document.Node) jsontext.Value {
 		}
 	case kind == '0' && allowed.Has(schema.Number), kind != '0' && allowed.Has(schema.Boolean):
 	case kind != '"' && allowed.Has(schema.String):
-		return quoted(text(value))
+		return rawjson.Quote(nil, text(value))
 	}
 	return value.Raw()
 }

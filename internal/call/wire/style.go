@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -146,7 +147,7 @@ func (a argument) styled(name, value escape) (styler, document.Node) {
 	if a.MediaType == "" {
 		return styler{a.Serialization, name, value}, a.value
 	}
-	return styler{name: name, value: value}, parsed(quoted(content(a.MediaType, a.Encodings, a.value)))
+	return styler{name: name, value: value}, parsed(rawjson.Quote(nil, content(a.MediaType, a.Encodings, a.value)))
 }
 
 // content writes a value in a media type.

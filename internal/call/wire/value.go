@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -81,16 +82,11 @@ func withoutExponent(number string) string {
 	return exact.FloatString(digits)
 }
 
-func quoted(text string) jsontext.Value {
-	value, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced.
-	return value
-}
-
 // An object holds the members of a JSON object that is being written, each after a comma.
 type object []byte
 
 func (o *object) add(name string, value jsontext.Value) {
-	*o = append(append(append(append(*o, ','), quoted(name)...), ':'), value...)
+	*o = append(append(append(append(*o, ','), rawjson.Quote(nil, name)...), ':'), value...)
 }
 
 func (o object) value() jsontext.Value {

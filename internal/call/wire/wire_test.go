@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/spec/spectest"
 )
@@ -200,7 +201,7 @@ func TestFilesStayBelowTheUploadDir(t *testing.T) {
 		"a": "/t text/csv in", filepath.Join(dir, "a"): "/t text/csv in", ".": "body: . is not a regular file",
 		"../outside": "body: no such file", outside: "body: no such file", "link": "body: no such file",
 	} {
-		r := build(t, "/t", "requestBody: {content: {text/csv: {}}}", "", `{"body": {"file": `+string(quoted(name))+`}}`, Options{UploadDir: dir})
+		r := build(t, "/t", "requestBody: {content: {text/csv: {}}}", "", `{"body": {"file": `+string(rawjson.Quote(nil, name))+`}}`, Options{UploadDir: dir})
 		check(t, name, r, want)
 	}
 }
@@ -211,8 +212,8 @@ func FuzzValuesStayValues(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		value = parsed(quoted(value)).Text()
-		group := `{"v": ` + string(quoted(value)) + `}`
+		value = parsed(rawjson.Quote(nil, value)).Text()
+		group := `{"v": ` + string(rawjson.Quote(nil, value)) + `}`
 		r := build(t, "/t/{v}/end", "parameters: [{name: v, in: query}]", "", `{"path": `+group+`, "query": `+group+`}`, Options{})
 		if r.Unsendable != (value == "" || value == "." || value == "..") {
 			t.Fatalf("%q: problems %v", value, r.Problems)

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
@@ -199,7 +198,7 @@ func (w *writer) value(n document.Node) {
 	case n.Kind() == '[':
 		w.out = append(w.out, '[')
 		for item := range n.Items() {
-			w.separate()
+			w.out = rawjson.Separate(w.out)
 			w.value(item)
 		}
 		w.out = append(w.out, ']')
@@ -238,18 +237,12 @@ func (w *writer) address(ref document.Node) string {
 	return "#" + (&url.URL{Fragment: pointer}).EscapedFragment()
 }
 
-func (w *writer) separate() {
-	if last := w.out[len(w.out)-1]; last != '{' && last != '[' {
-		w.out = append(w.out, ',')
-	}
-}
-
 func (w *writer) name(name string) {
-	w.separate()
+	w.out = rawjson.Separate(w.out)
 	w.text(name)
 	w.out = append(w.out, ':')
 }
 
 func (w *writer) text(text string) {
-	w.out, _ = jsontext.AppendQuote(w.out, text) // What is not UTF-8 is replaced.
+	w.out = rawjson.Quote(w.out, text)
 }

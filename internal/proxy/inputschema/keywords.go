@@ -13,6 +13,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -66,7 +67,7 @@ func shorten(text string, limit int) string {
 }
 
 func (n *node) set(keyword string, value []byte) {
-	n.keywords = append(append(append(quote(n.keywords, keyword), ':'), value...), ',')
+	n.keywords = append(append(append(rawjson.Quote(n.keywords, keyword), ':'), value...), ',')
 }
 
 func (n *node) note(text string) {
@@ -123,7 +124,7 @@ func (n *node) addConstraints() {
 	shape := n.shape
 	// The width of a number tells a model nothing.
 	if shape.Format != "" && len(shape.Format) <= maxValueBytes && !slices.Contains([]string{"int32", "int64", "float", "double"}, shape.Format) {
-		n.set("format", quote(nil, shape.Format))
+		n.set("format", rawjson.Quote(nil, shape.Format))
 	}
 	for _, limit := range shape.Limits {
 		if matters(limit) {
@@ -131,7 +132,7 @@ func (n *node) addConstraints() {
 		}
 	}
 	if isPortable(shape.Pattern) {
-		n.set("pattern", quote(nil, shape.Pattern))
+		n.set("pattern", rawjson.Quote(nil, shape.Pattern))
 	}
 	if value := small(shape.Default); value != nil {
 		n.set("default", value)

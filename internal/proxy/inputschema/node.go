@@ -1,8 +1,7 @@
 package inputschema
 
 import (
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/apishelf/apishelf/internal/rawjson"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -74,12 +73,12 @@ func (n *node) size() int { return len(n.appendTo(nil)) }
 func (n *node) appendTo(dst []byte) []byte {
 	dst = append(n.appendTypes(append(dst, '{')), n.keywords...)
 	if n.description != "" {
-		dst = append(quote(append(dst, `"description":`...), n.description), ',')
+		dst = append(rawjson.Quote(append(dst, `"description":`...), n.description), ',')
 	}
 	if len(n.properties) > 0 {
 		dst = append(dst, `"properties":{`...)
 		for _, p := range n.properties {
-			dst = append(p.appendTo(append(quote(dst, p.name), ':')), ',')
+			dst = append(p.appendTo(append(rawjson.Quote(dst, p.name), ':')), ',')
 		}
 		dst = append(closeWith(dst, '}'), ',')
 	}
@@ -112,7 +111,7 @@ func (n *node) appendTypes(dst []byte) []byte {
 	if len(names) > 1 {
 		return appendStrings(dst, names)
 	}
-	return append(quote(dst, names[0]), ',')
+	return append(rawjson.Quote(dst, names[0]), ',')
 }
 
 // appendUnions writes a oneOf as anyOf too, since folded options may no longer exclude each other.
@@ -134,7 +133,7 @@ func appendUnions(dst []byte, unions [][]*node) []byte {
 func appendStrings(dst []byte, texts []string) []byte {
 	dst = append(dst, '[')
 	for _, text := range texts {
-		dst = append(quote(dst, text), ',')
+		dst = append(rawjson.Quote(dst, text), ',')
 	}
 	return append(closeWith(dst, ']'), ',')
 }
@@ -145,9 +144,4 @@ func closeWith(dst []byte, bracket byte) []byte {
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, bracket)
-}
-
-func quote(dst []byte, text string) []byte {
-	dst, _ = jsontext.AppendQuote(dst, text) // What is not UTF-8 is replaced.
-	return dst
 }
