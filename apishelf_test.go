@@ -16,19 +16,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/apishelf/apishelf"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
-// must fails a test through a panic, so that it can wrap a call with two results.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func petstore(t *testing.T, opts apishelf.Options) *apishelf.Toolset {
-	spec := must(apishelf.LoadFS(t.Context(), os.DirFS("testdata"), "petstore.yaml"))
-	return must(must(spec.At("https://pets.example.com/docs/")).Toolset(opts))
+	spec := fixture.Must(apishelf.LoadFS(t.Context(), os.DirFS("testdata"), "petstore.yaml"))
+	return fixture.Must(fixture.Must(spec.At("https://pets.example.com/docs/")).Toolset(opts))
 }
 
 func names(tools *apishelf.Toolset) string {
@@ -54,7 +47,7 @@ func call(t *testing.T, tools *apishelf.Toolset, name string, arguments map[stri
 	}
 	session := connect(t.Context(), server)
 	defer session.Close()
-	result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments}))
+	result := fixture.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments}))
 	return result.Content[0].(*mcp.TextContent).Text, result.IsError
 }
 
@@ -71,12 +64,12 @@ func TestLoadFromURL(t *testing.T) {
 	if _, err := apishelf.Load(t.Context(), site.URL+"/petstore.yaml", nil); err == nil {
 		t.Error("loaded the spec without its key")
 	}
-	spec := must(apishelf.Load(t.Context(), site.URL+"/petstore.yaml", &apishelf.LoadOptions{Header: http.Header{"X-Key": {"open"}}}))
+	spec := fixture.Must(apishelf.Load(t.Context(), site.URL+"/petstore.yaml", &apishelf.LoadOptions{Header: http.Header{"X-Key": {"open"}}}))
 	if spec.Title() != "Petstore" || spec.Version() != "1.2" || len(spec.Operations()) != 3 {
 		t.Errorf("got %s %s with %v", spec.Title(), spec.Version(), spec.Operations())
 	}
 	client := &recorder{}
-	tools := must(spec.Toolset(apishelf.Options{HTTPClient: client}))
+	tools := fixture.Must(spec.Toolset(apishelf.Options{HTTPClient: client}))
 	if text, failed := call(t, tools, "createPet", map[string]any{"body": map[string]any{}}); !failed || !strings.Contains(text, "name") {
 		t.Errorf("the schema in the other file was not applied: %s", text)
 	}
@@ -111,7 +104,7 @@ func TestHeadersReadVariablesOnlyWhenAsked(t *testing.T) {
 	t.Setenv("TEAM", "blue")
 	client := &recorder{}
 	opts := apishelf.Options{HTTPClient: client, Headers: []string{"X-Team: ${TEAM}"}}
-	if _, err := must(apishelf.LoadFS(t.Context(), os.DirFS("testdata"), "petstore.yaml")).Toolset(opts); err == nil {
+	if _, err := fixture.Must(apishelf.LoadFS(t.Context(), os.DirFS("testdata"), "petstore.yaml")).Toolset(opts); err == nil {
 		t.Error("read a variable without LookupEnv")
 	}
 	opts.LookupEnv = os.LookupEnv
@@ -170,7 +163,7 @@ func TestTakenNameIsAnError(t *testing.T) {
 	err := petstore(t, apishelf.Options{Name: "other", Policy: apishelf.Policy{Tags: []string{"pets"}}}).Register(t.Context(), server)
 	session := connect(t.Context(), server)
 	defer session.Close()
-	if listed := must(session.ListTools(t.Context(), nil)).Tools; err == nil || !strings.Contains(err.Error(), "query_result") || len(listed) != 2 {
+	if listed := fixture.Must(session.ListTools(t.Context(), nil)).Tools; err == nil || !strings.Contains(err.Error(), "query_result") || len(listed) != 2 {
 		t.Errorf("got error %v and %d tools, want query_result refused and the first two tools", err, len(listed))
 	}
 }
@@ -181,24 +174,24 @@ func TestHandlerKeepsStoredResultsToTheirSession(t *testing.T) {
 		_, _ = io.WriteString(w, "["+strings.Repeat(`{"name":"Rex"},`, 5000)+"{}]")
 	}))
 	defer api.Close()
-	site := httptest.NewServer(must(petstore(t, apishelf.Options{BaseURL: api.URL}).Handler(t.Context())))
+	site := httptest.NewServer(fixture.Must(petstore(t, apishelf.Options{BaseURL: api.URL}).Handler(t.Context())))
 	t.Cleanup(site.Close)
 	open := func() *mcp.ClientSession {
 		client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-		session := must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: site.URL}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}))
+		session := fixture.Must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: site.URL}, &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}))
 		t.Cleanup(func() { _ = session.Close() })
 		return session
 	}
 	owner, other := open(), open()
-	stored := must(owner.CallTool(t.Context(), &mcp.CallToolParams{Name: "listPets"})).StructuredContent.(map[string]any)
+	stored := fixture.Must(owner.CallTool(t.Context(), &mcp.CallToolParams{Name: "listPets"})).StructuredContent.(map[string]any)
 	query := &mcp.CallToolParams{Name: "query_result", Arguments: map[string]any{"handle": stored["handle"], "select": "length"}}
-	if must(owner.CallTool(t.Context(), query)).IsError || !must(other.CallTool(t.Context(), query)).IsError {
+	if fixture.Must(owner.CallTool(t.Context(), query)).IsError || !fixture.Must(other.CallTool(t.Context(), query)).IsError {
 		t.Error("want the handle to work for its own session alone")
 	}
 }
 
 func TestLinksOnlyTheEngine(t *testing.T) {
-	linked := strings.Fields(string(must(exec.Command("go", "list", "-deps", ".").Output())))
+	linked := strings.Fields(string(fixture.Must(exec.Command("go", "list", "-deps", ".").Output())))
 	for _, unwanted := range []string{"prometheus", "go-oidc", "sobek", "goldmark", "urfave", "fsnotify", "internal/docs", "internal/cli", "internal/host", "internal/scaffold"} {
 		if at := slices.IndexFunc(linked, func(path string) bool { return strings.Contains(path, unwanted) }); at >= 0 {
 			t.Errorf("the package links %s", linked[at])
@@ -207,8 +200,8 @@ func TestLinksOnlyTheEngine(t *testing.T) {
 }
 
 func TestSourceIsLinkedOnlyIfUsed(t *testing.T) {
-	comment, _, _ := bytes.Cut(must(os.ReadFile("doc.go")), []byte("\n"))
-	if bytes.Contains(must(os.ReadFile(must(os.Executable()))), comment) {
+	comment, _, _ := bytes.Cut(fixture.Must(os.ReadFile("doc.go")), []byte("\n"))
+	if bytes.Contains(fixture.Must(os.ReadFile(fixture.Must(os.Executable()))), comment) {
 		t.Error("this program does not call Source, but holds the source")
 	}
 }

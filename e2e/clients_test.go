@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save pictures of the console")
@@ -38,5 +40,5 @@ func TestConsole(t *testing.T) {
 	api := startShelter(t)
 	search := serve(t, api.flags(t, "--tools", "search", "--http-auth-token", "console-token"))
 	operations := serve(t, api.flags(t, "--stateless"))
-	run(t, node(t, "console.cjs", must(exec.LookPath("chromium")), search.url(t), operations.url(t), *screenshots))
+	run(t, node(t, "console.cjs", fixture.Must(exec.LookPath("chromium")), search.url(t), operations.url(t), *screenshots))
 }

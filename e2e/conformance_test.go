@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // The suite expects a server built for it. These are its scenarios, and its
@@ -45,7 +47,7 @@ func TestConformance(t *testing.T) {
 
 // countPassed reads the suite's reports and fails the test for each failed check.
 func countPassed(t *testing.T, results string) (passed int) {
-	for _, scenario := range must(os.ReadDir(results)) {
+	for _, scenario := range fixture.Must(os.ReadDir(results)) {
 		if fixtureScenario.MatchString(scenario.Name()) {
 			continue
 		}
@@ -54,7 +56,7 @@ func countPassed(t *testing.T, results string) (passed int) {
 			Status  string `json:"status"`
 			Message string `json:"errorMessage"`
 		}
-		if err := json.Unmarshal(must(os.ReadFile(filepath.Join(results, scenario.Name(), "checks.json"))), &checks); err != nil {
+		if err := json.Unmarshal(fixture.Must(os.ReadFile(filepath.Join(results, scenario.Name(), "checks.json"))), &checks); err != nil {
 			t.Fatal(err)
 		}
 		for _, check := range checks {

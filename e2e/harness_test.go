@@ -19,10 +19,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
-)
 
-// patience bounds every wait, and is long enough for a busy machine.
-const patience = 2 * time.Minute
+	"github.com/apishelf/apishelf/internal/fixture"
+)
 
 var (
 	binary string // the apishelf under test
@@ -33,20 +32,13 @@ func TestMain(m *testing.M) {
 	if tools = os.Getenv("E2E_TOOLS"); tools == "" {
 		log.Fatal("E2E_TOOLS is not set: run `. .ci/install-e2e` first")
 	}
-	folder := must(os.MkdirTemp("", "apishelf-e2e"))
+	folder := fixture.Must(os.MkdirTemp("", "apishelf-e2e"))
 	binary = filepath.Join(folder, "apishelf")
 	if out, err := exec.CommandContext(context.Background(), "go", "build", "-o", binary, "../cmd/apishelf").CombinedOutput(); err != nil {
 		log.Fatalf("building apishelf: %v\n%s", err, out)
 	}
 	defer os.RemoveAll(folder)
 	m.Run()
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // A shelter is the API of testdata/pets.yaml.
@@ -82,7 +74,7 @@ func startShelter(t *testing.T) *shelter {
 
 // flags returns the arguments that serve the shelter from a new cache folder, followed by more.
 func (s *shelter) flags(t *testing.T, more ...string) []string {
-	return slices.Concat([]string{"--spec", must(filepath.Abs("testdata/pets.yaml")), "--server-url", s.url, "--cache-dir", t.TempDir()}, more)
+	return slices.Concat([]string{"--spec", fixture.Must(filepath.Abs("testdata/pets.yaml")), "--server-url", s.url, "--cache-dir", t.TempDir()}, more)
 }
 
 // A process runs in the background until the test ends.
@@ -94,9 +86,9 @@ type process struct {
 
 func startProcess(t *testing.T, cmd *exec.Cmd) *process {
 	t.Helper()
-	output := must(os.Create(filepath.Join(t.TempDir(), "output")))
+	output := fixture.Must(os.Create(filepath.Join(t.TempDir(), "output")))
 	defer output.Close()
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, patience
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, fixture.Patience
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -115,13 +107,13 @@ func startProcess(t *testing.T, cmd *exec.Cmd) *process {
 	return p
 }
 
-func (p *process) text() string { return string(must(os.ReadFile(p.output))) }
+func (p *process) text() string { return string(fixture.Must(os.ReadFile(p.output))) }
 
 // url waits for the process to say where it listens, and returns that origin.
 func (p *process) url(t *testing.T) string {
 	t.Helper()
 	listening := regexp.MustCompile(`listening.*?(http://127\.0\.0\.1:\d+)\D`)
-	eventually(t, p.cmd.Path+" listening", func() bool {
+	fixture.Eventually(t, p.cmd.Path+" listening", func() bool {
 		select {
 		case <-p.exited:
 			t.Fatalf("%s ended: %s", p.cmd.Path, p.cmd.ProcessState)
@@ -155,7 +147,7 @@ func run(t *testing.T, cmd *exec.Cmd) {
 // callTool makes one call without a session and returns the raw answer.
 func callTool(ctx context.Context, client *http.Client, origin, name, arguments string) (string, error) {
 	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s}}`, name, arguments)
-	request := must(http.NewRequestWithContext(ctx, http.MethodPost, origin+"/mcp", strings.NewReader(body)))
+	request := fixture.Must(http.NewRequestWithContext(ctx, http.MethodPost, origin+"/mcp", strings.NewReader(body)))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	response, err := client.Do(request)
@@ -168,13 +160,4 @@ func callTool(ctx context.Context, client *http.Client, origin, name, arguments 
 		err = fmt.Errorf("%s: %s", response.Status, answer)
 	}
 	return string(answer), err
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
 }

@@ -15,25 +15,27 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // startNginx runs deploy/nginx.conf in front of two replicas and returns its origin.
 func startNginx(t *testing.T, first, second string) string {
-	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	listener := fixture.Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	address := listener.Addr().String()
 	_ = listener.Close()
 	site := strings.NewReplacer(
 		"127.0.0.1:3001", strings.TrimPrefix(first, "http://"),
 		"127.0.0.1:3002", strings.TrimPrefix(second, "http://"),
 		"127.0.0.1:8080", address,
-	).Replace(string(must(os.ReadFile("../deploy/nginx.conf"))))
+	).Replace(string(fixture.Must(os.ReadFile("../deploy/nginx.conf"))))
 	folder := t.TempDir()
 	config := filepath.Join(folder, "nginx.conf")
-	if err := os.WriteFile(config, fmt.Appendf(nil, string(must(os.ReadFile("testdata/nginx.conf"))), site), 0o600); err != nil {
+	if err := os.WriteFile(config, fmt.Appendf(nil, string(fixture.Must(os.ReadFile("testdata/nginx.conf"))), site), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	startProcess(t, exec.CommandContext(t.Context(), "nginx", "-p", folder, "-c", config, "-e", "stderr"))
-	eventually(t, "nginx", func() bool {
+	fixture.Eventually(t, "nginx", func() bool {
 		_, err := callTool(t.Context(), http.DefaultClient, "http://"+address, "getPet", `{"path":{"petId":1}}`)
 		return err == nil
 	})
@@ -64,7 +66,7 @@ func TestStoppingAReplicaLosesNoCall(t *testing.T) {
 	finish := func() { enough.Store(true); load.Wait() }
 	defer finish()
 
-	eventually(t, "calls on the replica that leaves", func() bool { return strings.Count(leaving.text(), `"tool":"admitPet"`) > 200 })
+	fixture.Eventually(t, "calls on the replica that leaves", func() bool { return strings.Count(leaving.text(), `"tool":"admitPet"`) > 200 })
 	if err := leaving.cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +74,7 @@ func TestStoppingAReplicaLosesNoCall(t *testing.T) {
 		t.Errorf("the replica ended with %s", leaving.cmd.ProcessState)
 	}
 	target := sent.Load() + 200
-	eventually(t, "calls after it has left", func() bool { return sent.Load() > target })
+	fixture.Eventually(t, "calls after it has left", func() bool { return sent.Load() > target })
 	finish()
 	if got := api.admitted.Load(); got != sent.Load() {
 		t.Errorf("the API saw %d writes for %d calls", got, sent.Load())
@@ -82,7 +84,7 @@ func TestStoppingAReplicaLosesNoCall(t *testing.T) {
 func TestReplicasShareHandlesThroughTheCacheFolder(t *testing.T) {
 	api := startShelter(t)
 	shared := api.flags(t, "--stateless")
-	answer := must(callTool(t.Context(), http.DefaultClient, serve(t, shared).url(t), "listPets", "{}"))
+	answer := fixture.Must(callTool(t.Context(), http.DefaultClient, serve(t, shared).url(t), "listPets", "{}"))
 	handle := regexp.MustCompile(`"handle":("[^"]+")`).FindStringSubmatch(answer)
 	if handle == nil {
 		t.Fatalf("no handle in %.500s", answer)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/sample"
 )
 
@@ -38,10 +39,7 @@ func TestReadmeCommands(t *testing.T) {
 		t.Fatalf("the README was misread:\n%s", &script)
 	}
 	script.WriteString("-- openapi.yaml --\n" + sample.Spec + "-- old.yaml --\n" + strings.Replace(sample.Spec, "List books", "Books", 1))
-	file := filepath.Join(t.TempDir(), "readme.txtar")
-	if err := os.WriteFile(file, []byte(script.String()), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := fixture.File(t, "readme.txtar", script.String())
 	testscript.Run(t, testscript.Params{Files: []string{file}, Setup: setUp})
 }
 

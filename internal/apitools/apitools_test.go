@@ -3,12 +3,12 @@ package apitools_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/apitools"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/proxy/toolname"
 	"github.com/apishelf/apishelf/internal/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -72,9 +72,7 @@ func TestOperationTools(t *testing.T) {
 func TestDescriptions(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "descriptions.json")
 	text := "\ufefflistPets: Every beast.\r\naddPet: Loses.\r\nlistPest: Typo.\r\ndelete_pets_id: " + strings.Repeat("é", 3000)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Write(t, path, text)
 	api := apitools.API{Spec: spectest.Parse(t, zoo)}
 	var err error
 	if api.Descriptions, err = apitools.ReadDescriptions(path); err != nil {

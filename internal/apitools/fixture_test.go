@@ -93,12 +93,11 @@ func (c client) names() string {
 
 func (c client) tool(name string) tool.Tool {
 	c.t.Helper()
-	tools := c.Set().Tools
-	at := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == name })
-	if at < 0 {
+	found, ok := tool.Named(c.Set().Tools, name)
+	if !ok {
 		c.t.Fatalf("no tool %s among %s", name, c.names())
 	}
-	return tools[at]
+	return found
 }
 
 func (c client) call(name, arguments string) tool.Result {

@@ -25,7 +25,7 @@ func TestOneGivenSpec(t *testing.T) {
 	api.ByTool = func(name string) *spec.Operation {
 		return map[string]*spec.Operation{"my_list": api.Spec.Operations[0]}[name]
 	}
-	c := tooltest.Client{T: t, Tools: browse.Tools([]browse.API{api}, browse.Options{Prefix: "my_"})}
+	c := tooltest.Client{TB: t, Tools: browse.Tools([]browse.API{api}, browse.Options{Prefix: "my_"})}
 	c.Expect(`my_list_endpoints`, "GET /books", "!POST", "!shop")
 	c.Expect(`my_search_spec {"query": "remove a book"}`, "!DELETE")
 	c.Expect(`my_get_endpoint {"path": "DELETE /books/1"}`, "error: no endpoint")
@@ -39,7 +39,7 @@ func TestOneGivenSpec(t *testing.T) {
 func TestSeveralGivenSpecs(t *testing.T) {
 	apis := []browse.API{given(t, "shop", sample.Spec), given(t, "library", sample.Spec), given(t, "garage", garage)}
 	apis[1].Stale = "stale copy"
-	c := tooltest.Client{T: t, Tools: browse.Tools(apis, browse.Options{})}
+	c := tooltest.Client{TB: t, Tools: browse.Tools(apis, browse.Options{})}
 	c.Expect(`search_spec {"query": "list books"}`, "# library: stale copy", "shop: GET /books", "library: GET /books")
 	c.Expect(`search_spec {"query": "list books", "api": "shop", "format": "json"}`, `"api": "shop"`, "!library")
 	c.Expect(`analyze_tags`, "shop: books: 4", "garage: cars: 1")

@@ -63,7 +63,7 @@ func TestNoWayRoundThePolicy(t *testing.T) {
 				c.policy.Hosts = []string{api.URL}
 			}
 			_, err := newClient(t, shop, Options{BaseURL: api.URL, Policy: c.policy}).call("getUser", `{"path": {"id": "`+c.id+`"}}`)
-			equal(t, "refused", errors.Is(err, ErrRefused), true)
+			equal(t, "refused", errors.Is(err, errRefused), true)
 			equal(t, "requests", len(api.requests())+len(other.requests()), min(len(c.redirect), 1))
 		})
 	}
@@ -137,7 +137,7 @@ func TestWebhookFailsClosed(t *testing.T) {
 		hangUp, reply(500, `{"allow": true}`), reply(200, `{"allow": "true"}`), reply(200, "{}"), reply(200, ""), reply(307, "", "Location", yes.URL),
 	} {
 		_, err := newClient(t, shop, Options{BaseURL: api.URL, Policy: Policy{Webhook: serve(t, answer).URL}}).call("listOrders", "{}")
-		equal(t, "refused", errors.Is(err, ErrRefused), true)
+		equal(t, "refused", errors.Is(err, errRefused), true)
 	}
 	equal(t, "requests", api.targets(), "")
 }

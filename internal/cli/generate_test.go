@@ -5,15 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/sample"
 )
 
 func TestGenerateAndInit(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("APISHELF_CACHE_DIR", t.TempDir())
-	if err := os.WriteFile("petstore.yaml", []byte(sample.Spec), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Write(t, "petstore.yaml", sample.Spec)
 	for _, step := range []struct {
 		args        string
 		code        int

@@ -7,8 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,6 +14,7 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/cli"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 const (
@@ -89,14 +88,6 @@ func (h hostedRun) expect(got, pattern string) {
 	}
 }
 
-func hostedFile(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestHostingFlagsThatAreRefused(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--port 0 --host 0.0.0.0":                   "--no-auth",
@@ -166,7 +157,7 @@ func TestHostingDrainTimeoutCutsOffACall(t *testing.T) {
 	}))
 	defer api.Close()
 	defer close(ended)
-	h := runHosted(t, "--spec", hostedFile(t, "api.json", hostedSpec), "--server-url", api.URL, "--port", "0", "--drain-timeout-ms", "1")
+	h := runHosted(t, "--spec", fixture.File(t, "api.json", hostedSpec), "--server-url", api.URL, "--port", "0", "--drain-timeout-ms", "1")
 	go h.call("get", `{"path":{"what":"slow"}}`)
 	<-arrived
 	if code, said := h.stop(); code == 0 || !strings.Contains(said, "--drain-timeout-ms") {
@@ -187,7 +178,7 @@ func TestHostedCallersKeepTheirSecretsAndResults(t *testing.T) {
 		}
 	}))
 	defer api.Close()
-	h := runHosted(t, "--spec", hostedFile(t, "api.json", hostedSpec), "--server-url", api.URL,
+	h := runHosted(t, "--spec", fixture.File(t, "api.json", hostedSpec), "--server-url", api.URL,
 		"--port", "0", "--http-auth-token", "team-token", "--forward-header", "X-Api:Authorization")
 	first := []string{"Authorization: Bearer team-token", "X-Api: Bearer first-secret"}
 	second := []string{"Authorization: Bearer team-token", "X-Api: Bearer second-secret"}
@@ -220,7 +211,7 @@ func TestHostedModelsReachOnlyWhatIsListed(t *testing.T) {
 	fetch := func(url string) string { return h.call("fetch_spec", fmt.Sprintf(`{"url":%q}`, url)) }
 
 	h.expect(fetch(listed.URL), "Hosted")
-	for _, url := range []string{hostedFile(t, "api.json", hostedSpec), unlisted.URL, listed.URL + "/moved"} {
+	for _, url := range []string{fixture.File(t, "api.json", hostedSpec), unlisted.URL, listed.URL + "/moved"} {
 		h.expect(fetch(url), `"isError":true`)
 	}
 	h.expect(h.call("analyze_tags", "{}"), `"isError":true`) // The last spec is nobody's default.

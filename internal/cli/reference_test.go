@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/sample"
 )
 
@@ -25,9 +26,7 @@ func checkReference(t *testing.T, name, text string) {
 	t.Helper()
 	path := filepath.Join("..", "..", "docs", name)
 	if *updateReference {
-		if err := os.WriteFile(path, []byte(generatedNote+text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Write(t, path, generatedNote+text)
 	}
 	if written, err := os.ReadFile(path); err != nil || string(written) != generatedNote+text {
 		t.Errorf("docs/%s is out of date; run go test ./internal/cli -run Reference -update-reference", name)
@@ -94,9 +93,7 @@ func TestToolReference(t *testing.T) {
 		"api.yaml":    sample.Spec,
 		"config.yaml": "cacheDir: cache\nsources: " + sources,
 	} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Fill(t, dir, name, content)
 	}
 	var text strings.Builder
 	text.WriteString("# Tools\n\nA `*` marks a required argument. `apishelf tool NAME JSON` runs any of these from a shell.\n")

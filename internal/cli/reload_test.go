@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -15,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/apishelf/apishelf/internal/cli"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func TestSourceThatComesUpLateIsCalledUnderItsName(t *testing.T) {
@@ -37,9 +37,7 @@ refreshInterval: 0
 libraries:
   - {name: steady, sources: [{type: disk, origin: steady.json, kind: schema, call: true, serverUrl: "` + service.URL + `"}]}
   - {name: late, sources: [{type: url, origin: "` + service.URL + `/openapi.json", kind: schema, call: true}]}`} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Fill(t, dir, name, text)
 	}
 	t.Setenv("MCP_OPENAPI_LATE_BEARER_TOKEN", "late-secret")
 

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,9 +13,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/jsonq"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
 
 const orders = `{"id":1,"status":"open","total":0.1,"tags":["a","b"]}
@@ -37,23 +38,12 @@ type bench struct {
 // newBench takes pairs of a path and its content.
 func newBench(t *testing.T, files ...string) *bench {
 	dir := t.TempDir()
-	for pair := range slices.Chunk(files, 2) {
-		file := filepath.Join(dir, pair[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(pair[1]), 0o600)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	fixture.Fill(t, dir, files...)
 	return &bench{T: t, dir: dir, shelf: library.FolderShelf(dir)}
 }
 
 func (b *bench) call(name, arguments string) string {
-	tools := Tools(b.shelf, b.limits)
-	found := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == name })]
-	result := found.Call(tool.WithRequest(b.Context(), tool.Request{Budget: b.budget}), jsontext.Value(arguments))
-	if result.IsError {
-		return "error: " + result.Text
-	}
-	return result.Text
+	return tooltest.Client{TB: b.T, Tools: Tools(b.shelf, b.limits), Request: tool.Request{Budget: b.budget}}.Call(name + " " + arguments)
 }
 
 // expect compares an answer with want, in which "…*" stands for any text.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/docs"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/library/librarytest"
 )
 
@@ -120,10 +121,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestNothingOutsideTheRoot(t *testing.T) {
 	s := serve(t)
-	outside := filepath.Join(t.TempDir(), "private.md")
-	if err := os.WriteFile(outside, []byte("# classified\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	outside := fixture.File(t, "private.md", "# classified\n")
 	if err := os.Symlink(outside, filepath.Join(s.Dir, "link.md")); err != nil {
 		t.Skip("no symbolic links here:", err)
 	}

@@ -2,8 +2,6 @@ package explore_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,22 +10,20 @@ import (
 
 	"github.com/apishelf/apishelf/internal/browse"
 	"github.com/apishelf/apishelf/internal/explore"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/sample"
 	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
 
 // saved writes a spec to a file, and returns its path as a JSON string.
 func saved(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), "api.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	path := fixture.File(t, "api.yaml", text)
 	return fmt.Sprintf("%q", path)
 }
 
 // fetched returns a client whose default spec is the given one.
 func fetched(t *testing.T, text string, opts browse.Options) tooltest.Client {
-	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, opts).Tools}
+	c := tooltest.Client{TB: t, Tools: explore.Tools(explore.Sources{}, opts).Tools}
 	c.Expect(`fetch_spec {"url": `+saved(t, text)+`}`, "endpoints", "!error")
 	return c
 }
@@ -75,13 +71,13 @@ paths: {/x: {get: {parameters: [$ref: ../up.yaml], responses: {
 }
 
 func TestFetchSaysWhatIsLeftOut(t *testing.T) {
-	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
+	c := tooltest.Client{TB: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
 	c.Expect(`fetch_spec {"url": `+saved(t, "swagger: '2.0'\npaths: {/a: {get: {}, put: 7}}")+`}`,
 		"endpoints: 1", "unreadable: api.yaml:2: PUT /a is not an object")
 }
 
 func TestURLWithoutScheme(t *testing.T) {
-	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
+	c := tooltest.Client{TB: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
 	c.Expect(`fetch_spec {"url": "example.com/api.json"}`, "does not exist", "https://")
 	c.Expect(`fetch_spec {"url": "../api.json"}`, "does not exist", "!https://")
 }
@@ -150,7 +146,7 @@ func TestLimitsAndPaging(t *testing.T) {
 
 func TestDiff(t *testing.T) {
 	breaking := -1
-	c := tooltest.Client{T: t, Tools: explore.Tools(explore.Sources{Compared: func(n int) { breaking = n }}, browse.Options{}).Tools}
+	c := tooltest.Client{TB: t, Tools: explore.Tools(explore.Sources{Compared: func(n int) { breaking = n }}, browse.Options{}).Tools}
 	diff := func(old, current, rest string) string {
 		return `diff_endpoints {"url_old": ` + saved(t, old) + `, "url_new": ` + saved(t, current) + rest + `}`
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/host"
 	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
@@ -22,7 +23,7 @@ import (
 )
 
 func TestUnsafeOptionsAreRefused(t *testing.T) {
-	server := must(mcpserver.New(tool.Set{}, mcpserver.Options{}))
+	server := fixture.Must(mcpserver.New(tool.Set{}, mcpserver.Options{}))
 	for want, opts := range map[string]host.Options{
 		"--no-auth if":   {Host: "0.0.0.0"},
 		"contradicts":    {NoAuth: true, Token: "t"},
@@ -59,7 +60,7 @@ func TestWhichPathsAreGuarded(t *testing.T) {
 
 func TestOIDC(t *testing.T) {
 	t.Parallel()
-	key, otherKey := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)), must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	key, otherKey := fixture.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)), fixture.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	provider := &oidctest.Server{
 		PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.ES256}},
 		Algorithms: []string{oidc.ES256},
@@ -98,7 +99,7 @@ func TestOIDC(t *testing.T) {
 
 func TestForwardedHeaderIsThatOfEachRequest(t *testing.T) {
 	t.Parallel()
-	forwards := must(mcphttp.ParseForwards([]string{"x-api-auth: authorization"}))
+	forwards := fixture.Must(mcphttp.ParseForwards([]string{"x-api-auth: authorization"}))
 	f := start(t, host.Options{Token: "shared", Transports: mcphttp.Options{Forwards: forwards}})
 	const token = "Authorization: Bearer shared"
 	session := f.session(token, "X-Api-Auth: opener-secret")

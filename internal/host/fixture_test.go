@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/host"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -31,16 +32,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// A fixture is a running server with three tools: whoami, api, and wait, which
+// A running server is one with three tools: whoami, api, and wait, which
 // returns when release is closed.
-type fixture struct {
+type running struct {
 	t   *testing.T
 	url string
 	mcp *mcpserver.Server
@@ -55,14 +49,14 @@ type fixture struct {
 	audit bytes.Buffer
 }
 
-func start(t *testing.T, opts host.Options) *fixture { return startDraining(t, opts, 0) }
+func start(t *testing.T, opts host.Options) *running { return startDraining(t, opts, 0) }
 
-func startDraining(t *testing.T, opts host.Options, timeout time.Duration) *fixture {
+func startDraining(t *testing.T, opts host.Options, timeout time.Duration) *running {
 	t.Helper()
-	f := &fixture{t: t, waiting: make(chan struct{}, 10), cancelled: make(chan struct{}, 10), release: make(chan struct{})}
-	f.mcp = must(mcpserver.New(f.tools(), mcpserver.Options{Version: "1.2.3", MaxRequestBytes: 10_000, DrainTimeout: timeout}))
+	f := &running{t: t, waiting: make(chan struct{}, 10), cancelled: make(chan struct{}, 10), release: make(chan struct{})}
+	f.mcp = fixture.Must(mcpserver.New(f.tools(), mcpserver.Options{Version: "1.2.3", MaxRequestBytes: 10_000, DrainTimeout: timeout}))
 	opts.Audit = f
-	server := must(host.Listen(t.Context(), f.mcp, opts))
+	server := fixture.Must(host.Listen(t.Context(), f.mcp, opts))
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(ctx) }()
@@ -74,7 +68,7 @@ func startDraining(t *testing.T, opts host.Options, timeout time.Duration) *fixt
 	return f
 }
 
-func (f *fixture) tools() tool.Set {
+func (f *running) tools() tool.Set {
 	newTool := func(name string, run func(context.Context) (tool.Result, error)) tool.Tool {
 		return tool.Tool{Name: name, Input: jsontext.Value(`{"type":"object"}`), Run: func(ctx context.Context, _ jsontext.Value) (tool.Result, error) {
 			return run(ctx)
@@ -107,25 +101,25 @@ func (f *fixture) tools() tool.Set {
 	}}
 }
 
-func (f *fixture) Write(line []byte) (int, error) {
+func (f *running) Write(line []byte) (int, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.audit.Write(line)
 }
 
-func (f *fixture) auditLines() string {
+func (f *running) auditLines() string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.audit.String()
 }
 
 // open sends a request, a POST if it has a body, with headers like "Name: value".
-func (f *fixture) open(path, body string, headers ...string) *http.Response {
+func (f *running) open(path, body string, headers ...string) *http.Response {
 	method := http.MethodGet
 	if body != "" {
 		method = http.MethodPost
 	}
-	r := must(http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body)))
+	r := fixture.Must(http.NewRequestWithContext(f.t.Context(), method, f.url+path, strings.NewReader(body)))
 	r.Header.Set("Content-Type", "application/json")
 	r.Header.Set("Accept", "application/json, text/event-stream")
 	for _, header := range headers {
@@ -133,16 +127,16 @@ func (f *fixture) open(path, body string, headers ...string) *http.Response {
 		r.Header.Set(name, value)
 	}
 	r.Host = r.Header.Get("Host")
-	response := must(http.DefaultClient.Do(r))
+	response := fixture.Must(http.DefaultClient.Do(r))
 	f.t.Cleanup(func() { _ = response.Body.Close() })
 	return response
 }
 
 // expect checks the status of a request and that its answer holds want.
-func (f *fixture) expect(status int, want, path, body string, headers ...string) (http.Header, string) {
+func (f *running) expect(status int, want, path, body string, headers ...string) (http.Header, string) {
 	f.t.Helper()
 	response := f.open(path, body, headers...) //nolint:bodyclose // open sees to it.
-	text := string(must(io.ReadAll(response.Body)))
+	text := string(fixture.Must(io.ReadAll(response.Body)))
 	if response.StatusCode != status || !strings.Contains(text, want) {
 		f.t.Errorf("%s %.60s %q: got %d %q, want %d %q", path, body, headers, response.StatusCode, text, status, want)
 	}
@@ -150,20 +144,20 @@ func (f *fixture) expect(status int, want, path, body string, headers ...string)
 }
 
 // session opens a session on /mcp and returns the header that names it.
-func (f *fixture) session(headers ...string) string {
+func (f *running) session(headers ...string) string {
 	f.t.Helper()
 	header, _ := f.expect(http.StatusOK, "serverInfo", "/mcp", initialize, headers...)
 	return "Mcp-Session-Id: " + header.Get("Mcp-Session-Id")
 }
 
 // connect returns a client of the SDK. The revision "sse" means the legacy transport.
-func (f *fixture) connect(revision string, opts *mcp.ClientOptions) *mcp.ClientSession {
+func (f *running) connect(revision string, opts *mcp.ClientOptions) *mcp.ClientSession {
 	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: f.url + "/mcp", MaxRetries: -1}
 	if revision == "sse" {
 		transport, revision = &mcp.SSEClientTransport{Endpoint: f.url + "/sse"}, ""
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, opts)
-	session := must(client.Connect(f.t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
+	session := fixture.Must(client.Connect(f.t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}))
 	f.t.Cleanup(func() { _ = session.Close() })
 	return session
 }
@@ -184,13 +178,4 @@ func callText(ctx context.Context, session *mcp.ClientSession, name string) stri
 		return err.Error()
 	}
 	return result.Content[0].(*mcp.TextContent).Text
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened: " + what)
-		}
-	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/host"
 	"github.com/apishelf/apishelf/internal/mcphttp"
 	"github.com/apishelf/apishelf/internal/mcpserver"
@@ -35,7 +36,7 @@ func TestCallsListChangesAndCancellation(t *testing.T) {
 		}
 
 		// The client may still be opening the stream that carries the change.
-		eventually(t, "a list change", func() bool {
+		fixture.Eventually(t, "a list change", func() bool {
 			err := f.mcp.Swap(f.tools())
 			time.Sleep(30 * time.Millisecond)
 			return err == nil && len(changed) > 0
@@ -45,7 +46,7 @@ func TestCallsListChangesAndCancellation(t *testing.T) {
 		go func() { <-f.waiting; cancel() }()
 		callText(ctx, session, "wait")
 		<-f.cancelled
-		eventually(t, "an audit line", func() bool { return strings.Contains(f.auditLines(), `"outcome":"cancelled"`) })
+		fixture.Eventually(t, "an audit line", func() bool { return strings.Contains(f.auditLines(), `"outcome":"cancelled"`) })
 	})
 }
 
@@ -55,7 +56,7 @@ func TestNotificationsArriveWhileTheCallRuns(t *testing.T) {
 		session := f.connect(revision, &mcp.ClientOptions{
 			ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { close(f.release) },
 		})
-		if result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "wait", Meta: mcp.Meta{"progressToken": 1}})); result.IsError {
+		if result := fixture.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "wait", Meta: mcp.Meta{"progressToken": 1}})); result.IsError {
 			t.Errorf("got %+v", result.Content[0])
 		}
 	})
@@ -81,13 +82,13 @@ func TestStoppingDrainsCalls(t *testing.T) {
 	}
 
 	f.stop()
-	eventually(t, "the port closing", func() bool {
+	fixture.Eventually(t, "the port closing", func() bool {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(f.url, "http://"))
 		return err != nil || conn.Close() != nil
 	})
 	close(f.release)
 	calls.Wait()
-	if rest := string(must(io.ReadAll(events))); !strings.Contains(rest, "released") {
+	if rest := string(fixture.Must(io.ReadAll(events))); !strings.Contains(rest, "released") {
 		t.Errorf("the legacy stream ended with %q", rest)
 	}
 	if err := f.result(); err != nil {
@@ -126,14 +127,14 @@ func TestStateless(t *testing.T) {
 }
 
 // sse opens a legacy session and returns its endpoint and events.
-func (f *fixture) sse(headers ...string) (string, *bufio.Reader) {
+func (f *running) sse(headers ...string) (string, *bufio.Reader) {
 	events := bufio.NewReader(f.open("/sse", "", headers...).Body) //nolint:bodyclose // open sees to it.
 	return nextData(events), events
 }
 
 func nextData(events *bufio.Reader) string {
 	for {
-		if data, ok := strings.CutPrefix(must(events.ReadString('\n')), "data: "); ok {
+		if data, ok := strings.CutPrefix(fixture.Must(events.ReadString('\n')), "data: "); ok {
 			return strings.TrimSpace(data)
 		}
 	}
@@ -159,8 +160,8 @@ func TestIdleSessionsExpire(t *testing.T) {
 	f := start(t, host.Options{Transports: mcphttp.Options{SSESessionTTL: 20 * time.Millisecond, SessionTTL: 20 * time.Millisecond}})
 	session := f.session()
 	endpoint, events := f.sse()
-	must(io.ReadAll(events))
-	eventually(t, "the sessions closing", func() bool { return len(slices.Collect(f.mcp.SDK().Sessions())) == 0 })
+	fixture.Must(io.ReadAll(events))
+	fixture.Eventually(t, "the sessions closing", func() bool { return len(slices.Collect(f.mcp.SDK().Sessions())) == 0 })
 	f.expect(http.StatusNotFound, "expired", endpoint, initialize)
 	f.expect(http.StatusNotFound, "expired", "/mcp", whoami, session)
 }
@@ -174,7 +175,7 @@ func TestBadRequests(t *testing.T) {
 		f.expect(http.StatusBadRequest, "", path, "not json")
 		f.expect(http.StatusUnsupportedMediaType, "application/json", path, whoami, "Content-Type: text/plain")
 	}
-	unsized := must(http.NewRequestWithContext(t.Context(), http.MethodPost, f.url+"/mcp", io.MultiReader(strings.NewReader(strings.Repeat(" ", 10_001)))))
+	unsized := fixture.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, f.url+"/mcp", io.MultiReader(strings.NewReader(strings.Repeat(" ", 10_001)))))
 	response, err := http.DefaultClient.Do(unsized)
 	if err != nil {
 		t.Fatal(err)

@@ -10,10 +10,11 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func load(t *testing.T, dir, text string, args Arguments) (*Config, error) {
-	write(t, dir, "config.json", text)
+	fixture.Fill(t, dir, "config.json", text)
 	args.File = filepath.Join(dir, "config.json")
 	return Load(args)
 }
@@ -67,7 +68,7 @@ func TestPathsAndWarnings(t *testing.T) {
 
 func TestArgumentsOverrideTheFile(t *testing.T) {
 	work := t.TempDir()
-	write(t, work, "guide/a.md", "a")
+	fixture.Fill(t, work, "guide/a.md", "a")
 	t.Chdir(work)
 	args := Arguments{Docs: "guide", API: "https://git.test/o/r/tree/main/api", Name: "flag", CacheDir: "here", UpdateInterval: new(5.0)}
 	describe := func(config *Config, err error) string {

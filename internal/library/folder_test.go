@@ -7,22 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-)
 
-// write creates files below dir from pairs of a path and its content.
-func write(t testing.TB, dir string, pairs ...string) {
-	t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		file := filepath.Join(dir, pairs[i])
-		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(pairs[i+1]), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-}
+	"github.com/apishelf/apishelf/internal/fixture"
+)
 
 func paths(t *testing.T, folder *Folder) string {
 	t.Helper()
@@ -37,18 +24,9 @@ func paths(t *testing.T, folder *Folder) string {
 	return strings.Join(names, " ")
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never saw " + what)
-		}
-	}
-}
-
 func TestFolderIsConfined(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "secret.md", "s", "docs/a.md", "a", "docs/sub/b.md", "b", "docs/.git/config", "c",
+	fixture.Fill(t, dir, "secret.md", "s", "docs/a.md", "a", "docs/sub/b.md", "b", "docs/.git/config", "c",
 		"docs/node_modules/x.md", "x", "docs/cache/CACHEDIR.TAG", "", "docs/cache/y.md", "y")
 	for link, target := range map[string]string{"in.md": "a.md", "out.md": "../secret.md", "up": "..", "loop": "."} {
 		if err := os.Symlink(target, filepath.Join(dir, "docs", link)); err != nil {
@@ -79,17 +57,17 @@ func TestListingFollowsTheDisk(t *testing.T) {
 	if got := paths(t, folder); !strings.Contains(got, "does not exist") {
 		t.Errorf("before the folder exists: %s", got)
 	}
-	write(t, dir, "a.md", "a")
+	fixture.Fill(t, dir, "a.md", "a")
 	first, _ := folder.List(t.Context())
 	if again, _ := folder.List(t.Context()); again != first {
 		t.Error("a new listing although nothing changed")
 	}
-	write(t, dir, "a.md", "edited")
+	fixture.Fill(t, dir, "a.md", "edited")
 	if edited, _ := folder.List(t.Context()); edited == first {
 		t.Error("the same listing after an edit")
 	}
 	os.RemoveAll(dir)
-	write(t, dir, "b.md", "b")
+	fixture.Fill(t, dir, "b.md", "b")
 	if got := paths(t, folder); got != "b.md" {
 		t.Errorf("after the folder was recreated: %s", got)
 	}
@@ -98,13 +76,13 @@ func TestListingFollowsTheDisk(t *testing.T) {
 func TestLargeFolderNoticesChanges(t *testing.T) {
 	dir := t.TempDir()
 	for i := range smallFolder + 1 {
-		write(t, dir, fmt.Sprintf("part%d/%d.md", i%3, i), "text")
+		fixture.Fill(t, dir, fmt.Sprintf("part%d/%d.md", i%3, i), "text")
 	}
 	folder := diskFolder(dir)
 	defer folder.Close()
 	paths(t, folder)
-	write(t, dir, "part1/new/watched.md", "text")
-	eventually(t, "the new file", func() bool { return strings.Contains(paths(t, folder), "watched.md") })
+	fixture.Fill(t, dir, "part1/new/watched.md", "text")
+	fixture.Eventually(t, "the new file", func() bool { return strings.Contains(paths(t, folder), "watched.md") })
 
 	// As on a network mount, which accepts watches and reports nothing.
 	if w := folder.watcher; w != nil {
@@ -112,14 +90,14 @@ func TestLargeFolderNoticesChanges(t *testing.T) {
 			_ = w.notify.Remove(watched)
 		}
 	}
-	write(t, dir, "part2/unreported.md", "text")
-	eventually(t, "the unreported file", func() bool { return strings.Contains(paths(t, folder), "unreported.md") })
+	fixture.Fill(t, dir, "part2/unreported.md", "text")
+	fixture.Eventually(t, "the unreported file", func() bool { return strings.Contains(paths(t, folder), "unreported.md") })
 }
 
 func BenchmarkList(b *testing.B) {
 	dir := b.TempDir()
 	for i := range 5000 {
-		write(b, dir, fmt.Sprintf("part%d/%d.md", i%50, i), "text")
+		fixture.Fill(b, dir, fmt.Sprintf("part%d/%d.md", i%50, i), "text")
 	}
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {

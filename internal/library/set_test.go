@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 const petstore = `{"openapi":"3.0.3","info":{"title":"Pets","version":"1"},"paths":{"/pets":{"$ref":"paths/pets.yaml"}}}`
@@ -41,7 +43,7 @@ func documentsOf(t *testing.T, set *Set) string {
 
 func TestOneSourceDownSparesTheRest(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "repo/docs/a.md", "a", "secret/b.md", "b")
+	fixture.Fill(t, dir, "repo/docs/a.md", "a", "secret/b.md", "b")
 	if err := os.Symlink(filepath.Join(dir, "secret"), filepath.Join(dir, "repo/escape")); err != nil {
 		t.Skip("no symbolic links here:", err)
 	}
@@ -82,7 +84,7 @@ libraries:
 
 func TestSchemaFolder(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "s/pets.json", petstore, "s/paths/pets.yaml", "get: {}", "s/pets.YAML", "type: object",
+	fixture.Fill(t, dir, "s/pets.json", petstore, "s/paths/pets.yaml", "get: {}", "s/pets.YAML", "type: object",
 		"s/broken.json", "{", "s/package.json", `{"type":"module"}`, "s/notes.txt", "")
 	set := openSet(t, dir, "name: shop\nsources: [{type: disk, origin: s, kind: schema, call: true, allowMethods: 'GET, PUT'}]")
 	const problems = " [broken.json:1:2: invalid JSON: the text ends too soon; is it cut short? package.json is no JSON Schema, OpenAPI or Swagger document]"
@@ -94,15 +96,15 @@ func TestSchemaFolder(t *testing.T) {
 	if len(before) != 1 || before[0].Name != "shop" || len(before[0].Spec.Operations) != 1 || before[0].AllowMethods[1] != "PUT" {
 		t.Fatalf("callables: %+v", before)
 	}
-	write(t, dir, "s/broken.json", `{"$defs":{"a":{}}}`)
+	fixture.Fill(t, dir, "s/broken.json", `{"$defs":{"a":{}}}`)
 	if same, _ := set.Callables(t.Context()); same[0].Spec != before[0].Spec || !strings.HasPrefix(documentsOf(t, set), "broken, pets") {
 		t.Errorf("after an edit to another file: %s", documentsOf(t, set))
 	}
-	write(t, dir, "s/paths/pets.yaml", "get: {}\nput: {}")
+	fixture.Fill(t, dir, "s/paths/pets.yaml", "get: {}\nput: {}")
 	if after, _ := set.Callables(t.Context()); len(after[0].Spec.Operations) != 2 {
 		t.Error("an edit to a referenced file did not show")
 	}
-	write(t, dir, "s/pets.json", "{")
+	fixture.Fill(t, dir, "s/pets.json", "{")
 	if kept, _ := set.Callables(t.Context()); len(kept) != 1 || !strings.Contains(documentsOf(t, set), "pets.json stale copy") {
 		t.Errorf("after a bad save: %s", documentsOf(t, set))
 	}
@@ -123,7 +125,7 @@ func TestURLSource(t *testing.T) {
 	}
 	set.States(t.Context()) // Lets both first fetches end.
 	body.Store(`{"type":"about:blank","title":"Starting up"}`)
-	eventually(t, "the stale notice", func() bool {
+	fixture.Eventually(t, "the stale notice", func() bool {
 		return strings.Contains(documentsOf(t, set), "is no JSON Schema, OpenAPI or Swagger document, orders []")
 	})
 

@@ -1,18 +1,17 @@
 package library
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
 	first, second := t.TempDir(), t.TempDir()
 	save := func(dir, text string) {
-		if err := os.WriteFile(filepath.Join(dir, "a.md"), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Fill(t, dir, "a.md", text)
 	}
 	save(first, "one")
 	save(second, "two")

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -21,13 +22,6 @@ import (
 func TestMain(m *testing.M) {
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // The panics here are deliberate.
 	os.Exit(m.Run())
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func newTool(name string, run tool.Handler) tool.Tool {
@@ -51,7 +45,7 @@ func connect(t *testing.T, server *mcpserver.Server, revision string, opts *mcp.
 	clientIn, serverOut := io.Pipe()
 	go func() { serverOut.CloseWithError(server.ServeStdio(t.Context(), serverIn, serverOut)) }()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, opts)
-	session := must(client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut},
+	session := fixture.Must(client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut},
 		&mcp.ClientSessionOptions{ProtocolVersion: revision}))
 	t.Cleanup(func() { _ = session.Close() })
 	return session
@@ -65,14 +59,14 @@ func eachRevision(t *testing.T, test func(t *testing.T, revision string)) {
 
 func toolNames(t *testing.T, session *mcp.ClientSession) (names []string) {
 	for listed, err := range session.Tools(t.Context(), nil) {
-		names = append(names, must(listed, err).Name)
+		names = append(names, fixture.Must(listed, err).Name)
 	}
 	return names
 }
 
 func TestListsInOrderAndSwapsWhole(t *testing.T) {
 	eachRevision(t, func(t *testing.T, revision string) {
-		server := must(mcpserver.New(tool.Set{
+		server := fixture.Must(mcpserver.New(tool.Set{
 			Instructions: "old", Tools: []tool.Tool{echo("zebra"), echo("ant"), echo("moth")},
 			Resources: []tool.Resource{resource("test://old", "old")},
 		}, mcpserver.Options{PageSize: 2}))
@@ -84,7 +78,7 @@ func TestListsInOrderAndSwapsWhole(t *testing.T) {
 		if got := session.InitializeResult(); got.ProtocolVersion != revision || got.Instructions != "old" {
 			t.Errorf("handshake: %+v", got)
 		}
-		if page := must(session.ListTools(t.Context(), nil)); len(page.Tools) != 2 || page.CacheScope != "private" {
+		if page := fixture.Must(session.ListTools(t.Context(), nil)); len(page.Tools) != 2 || page.CacheScope != "private" {
 			t.Errorf("first page: %+v", page)
 		}
 		if got := toolNames(t, session); !slices.Equal(got, []string{"zebra", "ant", "moth"}) {
@@ -103,10 +97,10 @@ func TestListsInOrderAndSwapsWhole(t *testing.T) {
 		if got := toolNames(t, session); !slices.Equal(got, []string{"moth", "bee"}) {
 			t.Errorf("tools after the swap: %v", got)
 		}
-		if got := must(session.ListResources(t.Context(), nil)); len(got.Resources) != 1 || got.CacheScope != "private" {
+		if got := fixture.Must(session.ListResources(t.Context(), nil)); len(got.Resources) != 1 || got.CacheScope != "private" {
 			t.Errorf("resources after the swap: %+v", got)
 		}
-		if got := must(session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "test://new"})); got.Contents[0].Text != "new" {
+		if got := fixture.Must(session.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: "test://new"})); got.Contents[0].Text != "new" {
 			t.Errorf("resource: %+v", got.Contents[0])
 		}
 		if got := connect(t, server, revision, nil).InitializeResult().Instructions; got != "new" {
@@ -117,7 +111,7 @@ func TestListsInOrderAndSwapsWhole(t *testing.T) {
 
 func TestSubscribersHearOfASwap(t *testing.T) {
 	set := tool.Set{Resources: []tool.Resource{resource("test://spec", "text")}}
-	server := must(mcpserver.New(set, mcpserver.Options{}))
+	server := fixture.Must(mcpserver.New(set, mcpserver.Options{}))
 	updated := make(chan string, 1)
 	session := connect(t, server, "2025-11-25", &mcp.ClientOptions{
 		ResourceUpdatedHandler: func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { updated <- r.Params.URI },
@@ -144,7 +138,7 @@ func TestProgressLogAndCancellation(t *testing.T) {
 		})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
-		session := connect(t, must(mcpserver.New(tool.Set{Tools: []tool.Tool{wait}}, mcpserver.Options{})), revision, &mcp.ClientOptions{
+		session := connect(t, fixture.Must(mcpserver.New(tool.Set{Tools: []tool.Tool{wait}}, mcpserver.Options{})), revision, &mcp.ClientOptions{
 			LoggingMessageHandler: func(_ context.Context, r *mcp.LoggingMessageRequest) { //nolint:staticcheck // Still served.
 				data := r.Params.Data.(map[string]any)
 				events <- fmt.Sprint(r.Params.Level, " ", data["msg"], " ", data["attempt"])
@@ -194,13 +188,13 @@ func TestRegisterNeverReplaces(t *testing.T) {
 		}
 	}
 	serverEnd, clientEnd := mcp.NewInMemoryTransports()
-	must(server.Connect(t.Context(), serverEnd, nil))
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil))
+	fixture.Must(server.Connect(t.Context(), serverEnd, nil))
+	session := fixture.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil))
 	defer session.Close()
 	if got := toolNames(t, session); !slices.Equal(got, []string{"ours", "theirs"}) {
 		t.Errorf("tools: %v", got)
 	}
-	result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "ours", Arguments: jsontext.Value(`{"id":9007199254740993}`)}))
+	result := fixture.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "ours", Arguments: jsontext.Value(`{"id":9007199254740993}`)}))
 	if got := result.Content[0].(*mcp.TextContent).Text; got != `{"id":9007199254740993}` {
 		t.Errorf("result: %s", got)
 	}

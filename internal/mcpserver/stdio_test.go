@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/mcpserver"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -34,7 +35,7 @@ func constant(name string, result tool.Result) tool.Tool {
 }
 
 func sampleServer() *mcpserver.Server {
-	return must(mcpserver.New(tool.Set{
+	return fixture.Must(mcpserver.New(tool.Set{
 		Tools: []tool.Tool{
 			echo("echo"),
 			constant("broken", tool.Result{Text: "{\"\xff\":1}", Structured: true}),
@@ -109,7 +110,7 @@ func TestSessionlessRevision(t *testing.T) {
 }
 
 func TestUTF16Input(t *testing.T) {
-	input := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ping + "\r\n"))
+	input := fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(ping + "\r\n"))
 	if got := pipe(t, input); got != pong+"\n" {
 		t.Errorf("got %q", got)
 	}
@@ -140,7 +141,7 @@ func TestStoppingLetsACallFinishInTime(t *testing.T) {
 			}
 			return tool.Text("written"), ctx.Err()
 		})
-		server := must(mcpserver.New(tool.Set{Tools: []tool.Tool{write}}, mcpserver.Options{DrainTimeout: c.drain}))
+		server := fixture.Must(mcpserver.New(tool.Set{Tools: []tool.Tool{write}}, mcpserver.Options{DrainTimeout: c.drain}))
 		in, feed := io.Pipe()
 		go fmt.Fprintln(feed, handshake+call("write", "{}"))
 		var out bytes.Buffer
@@ -176,11 +177,11 @@ func BenchmarkCall(b *testing.B) {
 			in, feed := io.Pipe()
 			drain, out := io.Pipe()
 			defer feed.Close()
-			go must(mcpserver.New(set, mcpserver.Options{})).ServeStdio(b.Context(), in, out) //nolint:errcheck // A failure shows as a failed read.
+			go fixture.Must(mcpserver.New(set, mcpserver.Options{})).ServeStdio(b.Context(), in, out) //nolint:errcheck // A failure shows as a failed read.
 			answers := bufio.NewReaderSize(drain, 1<<20)
 			exchange := func(line string) {
-				must(io.WriteString(feed, line))
-				must(answers.ReadSlice('\n'))
+				fixture.Must(io.WriteString(feed, line))
+				fixture.Must(answers.ReadSlice('\n'))
 			}
 			exchange(handshake)
 			b.ReportAllocs()

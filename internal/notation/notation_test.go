@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/spec/spectest"
@@ -79,9 +80,7 @@ func TestGolden(t *testing.T) {
 		fmt.Fprintf(&got, "== %s\n%s\n\n", title, show(t, s, c.name, opts))
 	}
 	if *update {
-		if err := os.WriteFile("testdata/shop.txt", []byte(got.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Write(t, "testdata/shop.txt", got.String())
 	}
 	if want, _ := os.ReadFile("testdata/shop.txt"); got.String() != string(want) {
 		t.Errorf("output differs from testdata/shop.txt; run with -update and read the diff:\n%s", got.String())

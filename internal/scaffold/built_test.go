@@ -24,6 +24,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/apishelf/apishelf"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/sample"
 )
 
@@ -39,23 +40,23 @@ type build struct{ dir string }
 
 func newBuild(t *testing.T) *build {
 	first, starter := filepath.Join(t.TempDir(), "first"), t.TempDir()
-	must(Module(t.Context(), petstore(t), Target{Dir: first, Module: testModule}))
+	fixture.Must(Module(t.Context(), petstore(t), Target{Dir: first, Module: testModule}))
 	b := &build{dir: filepath.Join(t.TempDir(), "moved here")}
-	check(os.Rename(first, b.dir))
+	fixture.Check(t, os.Rename(first, b.dir))
 
-	must(Companion(t.Context(), API{Spec: parse("openapi.yaml", sample.Spec)}, Target{Dir: filepath.Join(b.dir, "companion", "books")}))
+	fixture.Must(Companion(t.Context(), API{Spec: parse("openapi.yaml", sample.Spec)}, Target{Dir: filepath.Join(b.dir, "companion", "books")}))
 
-	must(Starter(t.Context(), Target{Dir: starter, Module: testModule}))
-	for name, text := range tree(starter) {
+	fixture.Must(Starter(t.Context(), Target{Dir: starter, Module: testModule}))
+	for name, text := range tree(t, starter) {
 		if filepath.Ext(name) == ".go" && !strings.Contains(name, "/") {
 			name = "starter/" + name
 		}
 		if _, err := os.Stat(filepath.Join(b.dir, name)); err != nil {
-			put(filepath.Join(b.dir, name), text)
+			fixture.Write(t, filepath.Join(b.dir, name), text)
 		}
 	}
 
-	check(os.CopyFS(filepath.Join(b.dir, "harness"), os.DirFS("testdata/harness")))
+	fixture.Check(t, os.CopyFS(filepath.Join(b.dir, "harness"), os.DirFS("testdata/harness")))
 	b.goCommand(t, "build", "-ldflags=-s -w", "-o", "bin"+string(filepath.Separator), ".", "./starter", "./harness")
 	return b
 }
@@ -72,7 +73,7 @@ func (b *build) goCommand(t *testing.T, verb string, args ...string) {
 
 // command runs a built program with no variables but those given.
 func (b *build) command(ctx context.Context, env map[string]string, program string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, must(exec.LookPath(filepath.Join(b.dir, "bin", program))), args...)
+	command := exec.CommandContext(ctx, fixture.Must(exec.LookPath(filepath.Join(b.dir, "bin", program))), args...)
 	command.Env = []string{}
 	for name, value := range env {
 		command.Env = append(command.Env, name+"="+value)
@@ -81,7 +82,7 @@ func (b *build) command(ctx context.Context, env map[string]string, program stri
 }
 
 func connect(t *testing.T, transport mcp.Transport) *mcp.ClientSession {
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil))
+	session := fixture.Must(mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil))
 	t.Cleanup(func() { session.Close() })
 	return session
 }
@@ -93,13 +94,13 @@ func (b *build) start(t *testing.T, env map[string]string, program string, args 
 }
 
 func call(t *testing.T, session *mcp.ClientSession, name, arguments string) string {
-	result := must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: jsontext.Value(arguments)}))
+	result := fixture.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: jsontext.Value(arguments)}))
 	return result.Content[0].(*mcp.TextContent).Text
 }
 
 func toolNames(t *testing.T, session *mcp.ClientSession) []string {
 	var names []string
-	for _, tool := range must(session.ListTools(t.Context(), nil)).Tools {
+	for _, tool := range fixture.Must(session.ListTools(t.Context(), nil)).Tools {
 		names = append(names, tool.Name)
 	}
 	return names
@@ -148,7 +149,7 @@ func TestBuiltModule(t *testing.T) {
 	b := newBuild(t)
 	t.Run("vet", func(t *testing.T) { b.goCommand(t, "vet", ".", "./petstoremcp", "./starter") })
 	t.Run("holds no source", func(t *testing.T) {
-		if binary := must(os.ReadFile(b.command(t.Context(), nil, "petstore-mcp").Path)); bytes.Contains(binary, []byte("\npackage apishelf\n")) {
+		if binary := fixture.Must(os.ReadFile(b.command(t.Context(), nil, "petstore-mcp").Path)); bytes.Contains(binary, []byte("\npackage apishelf\n")) {
 			t.Error("the engine's source is in the binary")
 		}
 	})
@@ -198,7 +199,7 @@ func (b *build) testSplitSpec(t *testing.T) {
 
 func (b *build) testAllowlist(t *testing.T) {
 	var allowed []string
-	policy := must(os.ReadFile(filepath.Join(b.dir, "gate/policies/mcp_tool_allowlist.rego")))
+	policy := fixture.Must(os.ReadFile(filepath.Join(b.dir, "gate/policies/mcp_tool_allowlist.rego")))
 	for _, match := range regexp.MustCompile(`(?m)^\t"(.*)",$`).FindAllSubmatch(policy, -1) {
 		allowed = append(allowed, string(match[1]))
 	}
@@ -222,21 +223,21 @@ func (b *build) testTwoPackages(t *testing.T) {
 func (b *build) testWireCases(t *testing.T) {
 	api := newUpstream(t)
 	const cases = "../call/testdata/wire"
-	for _, file := range must(os.ReadDir(cases)) {
+	for _, file := range fixture.Must(os.ReadDir(cases)) {
 		t.Run(file.Name(), func(t *testing.T) {
 			var c wireCase
-			check(json.Unmarshal(must(os.ReadFile(filepath.Join(cases, file.Name()))), &c))
+			fixture.Check(t, json.Unmarshal(fixture.Must(os.ReadFile(filepath.Join(cases, file.Name()))), &c))
 			dir := t.TempDir()
-			put(filepath.Join(dir, rootSpecFile), string(copySpec(parse("case.json", string(c.Spec)).Bundle).files[rootSpecFile]))
+			fixture.Write(t, filepath.Join(dir, rootSpecFile), string(copySpec(parse("case.json", string(c.Spec)).Bundle).files[rootSpecFile]))
 			env := map[string]string{"API_BASE_URL": api.URL}
 			maps.Copy(env, c.Env)
-			tools := must(must(apishelf.Parse("case.json", c.Spec)).Toolset(apishelf.Options{
+			tools := fixture.Must(fixture.Must(apishelf.Parse("case.json", c.Spec)).Toolset(apishelf.Options{
 				BaseURL: api.URL, LookupEnv: func(name string) (string, bool) { return env[name], env[name] != "" },
 			}))
 			serverEnd, clientEnd := mcp.NewInMemoryTransports()
 			server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-			check(tools.Register(t.Context(), server))
-			must(server.Connect(t.Context(), serverEnd, nil))
+			fixture.Check(t, tools.Register(t.Context(), server))
+			fixture.Must(server.Connect(t.Context(), serverEnd, nil))
 			exchange := func(session *mcp.ClientSession) string {
 				result := call(t, session, tools.Tools()[0].Name, string(c.Arguments))
 				return api.take() + "\n" + result
@@ -255,7 +256,7 @@ func (b *build) testStarterOnStdio(t *testing.T) {
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"getBook","arguments":{"path":{"id":1}}}}
 `)
-	contains(t, string(must(command.Output())), "-32700", "Middlemarch")
+	contains(t, string(fixture.Must(command.Output())), "-32700", "Middlemarch")
 }
 
 // withToken is an HTTP transport that sends a bearer token.
@@ -271,10 +272,10 @@ func (b *build) testStarterOnHTTP(t *testing.T) {
 	contains(t, string(output), "MCP_OPENAPI_HTTP_AUTH_TOKEN")
 
 	command := b.command(t.Context(), map[string]string{"MCP_OPENAPI_HTTP_AUTH_TOKEN": "open"}, "starter", "-port", "0")
-	stderr := must(command.StderrPipe())
-	check(command.Start())
+	stderr := fixture.Must(command.StderrPipe())
+	fixture.Check(t, command.Start())
 	t.Cleanup(func() { _ = command.Wait() })
-	endpoint := strings.TrimSpace(strings.TrimPrefix(must(bufio.NewReader(stderr).ReadString('\n')), "serving MCP at "))
+	endpoint := strings.TrimSpace(strings.TrimPrefix(fixture.Must(bufio.NewReader(stderr).ReadString('\n')), "serving MCP at "))
 
 	session := connect(t, &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: withToken("open")}})
 	contains(t, call(t, session, "listBooks", `{}`), "Middlemarch")
@@ -283,10 +284,10 @@ func (b *build) testStarterOnHTTP(t *testing.T) {
 		origin string
 		want   int
 	}{{"wrong", "http://localhost", http.StatusUnauthorized}, {"open", "https://example.com", http.StatusForbidden}} {
-		req := must(http.NewRequestWithContext(t.Context(), http.MethodPost, endpoint, nil))
+		req := fixture.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, endpoint, nil))
 		req.Header.Set("Origin", c.origin)
 		resp, err := c.token.RoundTrip(req)
-		check(err)
+		fixture.Check(t, err)
 		if resp.Body.Close(); resp.StatusCode != c.want {
 			t.Errorf("%+v: got %s", c, resp.Status)
 		}

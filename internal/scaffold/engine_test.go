@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/apishelf/apishelf"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // listed returns what the go command says of the packages that a starter links, on any system.
@@ -19,7 +20,7 @@ func listed(t *testing.T, format string) []string {
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", format, "../..", "../guard", "../sample")
 		list.Env = append(list.Environ(), "GOOS="+system)
-		lines = append(lines, strings.Fields(string(must(list.Output())))...)
+		lines = append(lines, strings.Fields(string(fixture.Must(list.Output())))...)
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)
@@ -40,7 +41,7 @@ func TestEmbeddedSourceIsTheImportGraph(t *testing.T) {
 	want := listed(t, `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}}/{{.}} {{end}}{{range .EmbedFiles}}{{$.ImportPath}}/{{.}} {{end}}{{end}}`)
 	needed := listed(t, `{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}`)
 	var got []string
-	check(fs.WalkDir(apishelf.Source(), ".", func(name string, entry fs.DirEntry, err error) error {
+	fixture.Check(t, fs.WalkDir(apishelf.Source(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if !entry.IsDir() {
 			got = append(got, ours+"/"+name)
 		}
@@ -54,9 +55,9 @@ func TestEmbeddedSourceIsTheImportGraph(t *testing.T) {
 
 func TestGoModPinsExactlyWhatIsLinked(t *testing.T) {
 	dir := t.TempDir()
-	must(Starter(t.Context(), Target{Dir: dir}))
+	fixture.Must(Starter(t.Context(), Target{Dir: dir}))
 	var got []string
-	for _, r := range must(modfile.Parse("go.mod", []byte(tree(dir)["go.mod"]), nil)).Require {
+	for _, r := range fixture.Must(modfile.Parse("go.mod", []byte(tree(t, dir)["go.mod"]), nil)).Require {
 		got = append(got, r.Mod.String())
 	}
 	sameSet(t, got, listed(t, `{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}}{{end}}{{end}}`), "indirectModules")

@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func TestPolicyUnderOPA(t *testing.T) {
 	dir := t.TempDir()
-	must(Module(t.Context(), petstore(t), Target{Dir: dir}))
+	fixture.Must(Module(t.Context(), petstore(t), Target{Dir: dir}))
 	policy := filepath.Join(dir, "gate", "policies", "mcp_tool_allowlist.rego")
 	opa := func(input string, args ...string) string {
 		command := exec.CommandContext(t.Context(), "opa", args...)

@@ -18,46 +18,30 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
 const testModule = "example.com/me/petstore-mcp"
 
-// must fails a test through a panic, so that it can wrap a call with two results.
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func load(t *testing.T, location string) *spec.Spec {
 	request := source.Request{Location: location, Access: source.Access{RefRoot: "testdata"}}
-	return must(source.New(source.Options{}, spec.Parse).Load(t.Context(), request)).Value
+	return fixture.Must(source.New(source.Options{}, spec.Parse).Load(t.Context(), request)).Value
 }
 
 // petstore is in several YAML files, has each kind of credential, and is full of hostile text.
 func petstore(t *testing.T) API { return API{Spec: load(t, "testdata/split/api/petstore.yaml")} }
 
 func parse(name, text string) *spec.Spec {
-	return must(spec.Parse(must(source.FromBytes(name, []byte(text)))))
+	return fixture.Must(spec.Parse(fixture.Must(source.FromBytes(name, []byte(text)))))
 }
 
-func put(name, text string) {
-	check(os.MkdirAll(filepath.Dir(name), 0o755))
-	check(os.WriteFile(name, []byte(text), 0o644))
-}
-
-func tree(dir string) map[string]string {
+func tree(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	fixture.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = string(must(os.ReadFile(filepath.Join(dir, name))))
+			files[name] = string(fixture.Must(os.ReadFile(filepath.Join(dir, name))))
 		}
 		return err
 	}))
@@ -66,8 +50,8 @@ func tree(dir string) map[string]string {
 
 func generated(t *testing.T, api API, target Target) map[string]string {
 	target.Dir = t.TempDir()
-	must(Module(t.Context(), api, target))
-	return tree(target.Dir)
+	fixture.Must(Module(t.Context(), api, target))
+	return tree(t, target.Dir)
 }
 
 func contains(t *testing.T, text string, parts ...string) {
@@ -91,7 +75,7 @@ func TestModuleIsCleanAndSelfContained(t *testing.T) {
 	if !maps.Equal(files, generated(t, petstore(t), Target{Module: testModule})) {
 		t.Error("two runs differ")
 	}
-	here := must(os.Getwd())
+	here := fixture.Must(os.Getwd())
 	for name, text := range files {
 		if strings.Contains(text, "github.com/apishelf") || strings.Contains(text, here) || strings.Contains(name+text, "testdata") || strings.HasSuffix(name, "_test.go") {
 			t.Errorf("%s has a trace of this repository", name)
@@ -99,7 +83,7 @@ func TestModuleIsCleanAndSelfContained(t *testing.T) {
 		if folder := path.Base(path.Dir(name)); folder == "diff" || folder == "typegen" || folder == "sample" {
 			t.Errorf("nothing uses %s", name)
 		}
-		if path.Ext(name) == ".go" && string(must(format.Source([]byte(text)))) != text {
+		if path.Ext(name) == ".go" && string(fixture.Must(format.Source([]byte(text)))) != text {
 			t.Errorf("%s is not as gofmt writes it", name)
 		}
 	}
@@ -213,21 +197,21 @@ func TestSpecCopyKeepsEveryReference(t *testing.T) {
 	if strings.Contains(string(copied.files["openapi.json"]), ".yaml") {
 		t.Errorf("a reference was left as it was: %s", copied.files["openapi.json"])
 	}
-	report := must(Module(t.Context(), API{Spec: parse("a.yaml", "openapi: 3.1.0\npaths: {/a: {$ref: gone.yaml}}")}, Target{Dir: t.TempDir()}))
+	report := fixture.Must(Module(t.Context(), API{Spec: parse("a.yaml", "openapi: 3.1.0\npaths: {/a: {$ref: gone.yaml}}")}, Target{Dir: t.TempDir()}))
 	contains(t, strings.Join(report.Warnings, "\n"), "a.yaml:2", "gone.yaml")
 }
 
 func TestGeneratingAgain(t *testing.T) {
 	dir := t.TempDir()
-	must(Starter(t.Context(), Target{Dir: dir, Module: testModule}))
+	fixture.Must(Starter(t.Context(), Target{Dir: dir, Module: testModule}))
 	_, err := Starter(t.Context(), Target{Dir: dir})
 	refused(t, err, "--force")
-	put(filepath.Join(dir, "mine.go"), "package main\n")
-	put(filepath.Join(dir, "Dockerfile"), "FROM mine\n")
-	put(filepath.Join(dir, "go.mod"), "module "+testModule+"\ngo 1.22\nrequire example.com/mine v1.0.0\nrequire golang.org/x/text v0.1.0\nrequire golang.org/x/net v0.999.0\n")
-	report := must(Module(t.Context(), petstore(t), Target{Dir: dir}))
+	fixture.Write(t, filepath.Join(dir, "mine.go"), "package main\n")
+	fixture.Write(t, filepath.Join(dir, "Dockerfile"), "FROM mine\n")
+	fixture.Write(t, filepath.Join(dir, "go.mod"), "module "+testModule+"\ngo 1.22\nrequire example.com/mine v1.0.0\nrequire golang.org/x/text v0.1.0\nrequire golang.org/x/net v0.999.0\n")
+	report := fixture.Must(Module(t.Context(), petstore(t), Target{Dir: dir}))
 
-	got, want := tree(dir), generated(t, petstore(t), Target{Module: testModule})
+	got, want := tree(t, dir), generated(t, petstore(t), Target{Module: testModule})
 	contains(t, strings.Join(report.Warnings, "\n"), "Dockerfile")
 	contains(t, got["go.mod"], "go 1.26", "example.com/mine v1.0.0", "golang.org/x/net v0.999.0", regexp.MustCompile(`golang.org/x/text v\S+`).FindString(want["go.mod"]))
 	want["mine.go"], want["Dockerfile"], want["go.mod"], want["openapi.yaml"] = "package main\n", "FROM mine\n", got["go.mod"], got["openapi.yaml"]
@@ -238,29 +222,29 @@ func TestGeneratingAgain(t *testing.T) {
 
 func TestAnotherModuleIsNotOverwritten(t *testing.T) {
 	dir := t.TempDir()
-	put(filepath.Join(dir, "go.mod"), "module example.com/mine\n")
+	fixture.Write(t, filepath.Join(dir, "go.mod"), "module example.com/mine\n")
 	_, err := Module(t.Context(), petstore(t), Target{Dir: dir})
 	refused(t, err, "go.mod")
-	if len(tree(dir)) != 1 {
+	if len(tree(t, dir)) != 1 {
 		t.Error("files were written")
 	}
-	must(Module(t.Context(), petstore(t), Target{Dir: dir, Force: true}))
+	fixture.Must(Module(t.Context(), petstore(t), Target{Dir: dir, Force: true}))
 }
 
 func TestCompanionWritesOnlyItsPackage(t *testing.T) {
 	const goMod = "module example.com/mine\n\ngo 1.22\n"
 	for out, folder := range map[string]string{".": "petstoremcp", "gen/pets": "gen/pets"} {
 		dir := t.TempDir()
-		put(filepath.Join(dir, "go.mod"), goMod)
-		report := must(Companion(t.Context(), petstore(t), Target{Dir: filepath.Join(dir, out)}))
+		fixture.Write(t, filepath.Join(dir, "go.mod"), goMod)
+		report := fixture.Must(Companion(t.Context(), petstore(t), Target{Dir: filepath.Join(dir, out)}))
 		contains(t, strings.Join(report.GoGet, " "), "go@1.26", "github.com/modelcontextprotocol/go-sdk@v")
-		files := tree(dir)
+		files := tree(t, dir)
 		contains(t, files[folder+"/"+path.Base(folder)+".mcp.go"], `"petstore",`, "MCP_OPENAPI_PETSTORE_BEARER_TOKEN", `"petstore_query_result"`)
 		maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(name, folder+"/") })
 		if !maps.Equal(files, map[string]string{"go.mod": goMod}) {
 			t.Errorf("outside the package: %v", files)
 		}
-		put(filepath.Join(dir, "cmd", "main.go"), "package main\n")
+		fixture.Write(t, filepath.Join(dir, "cmd", "main.go"), "package main\n")
 		_, err := Companion(t.Context(), petstore(t), Target{Dir: filepath.Join(dir, "cmd")})
 		refused(t, err, "package main")
 	}

@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/calls.txt")
@@ -20,7 +21,7 @@ var update = flag.Bool("update", false, "rewrite testdata/calls.txt")
 // serve returns a function that calls a tool of the schemas in dir.
 func serve(t *testing.T, dir string, budget tool.Budget) func(name, arguments string) string {
 	file := filepath.Join(t.TempDir(), "config.json")
-	write(t, file, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
+	fixture.Write(t, file, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
 	config, err := library.Load(library.Arguments{File: file})
 	if err != nil {
 		t.Fatal(err)
@@ -30,20 +31,8 @@ func serve(t *testing.T, dir string, budget tool.Budget) func(name, arguments st
 		t.Fatal(err)
 	}
 	t.Cleanup(set.Close)
-	tools, ctx := Tools(set.Shelf(library.Schema)), tool.WithRequest(t.Context(), tool.Request{Budget: budget})
-	return func(name, arguments string) string {
-		result := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == name })].Call(ctx, jsontext.Value(arguments))
-		if result.IsError {
-			return "error: " + result.Text
-		}
-		return result.Text
-	}
-}
-
-func write(t *testing.T, file, text string) {
-	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	client := tooltest.Client{TB: t, Tools: Tools(set.Shelf(library.Schema)), Request: tool.Request{Budget: budget}}
+	return func(name, arguments string) string { return client.Call(name + " " + arguments) }
 }
 
 func TestTranscript(t *testing.T) {
@@ -62,7 +51,7 @@ func TestTranscript(t *testing.T) {
 		}
 	}
 	if *update {
-		write(t, file, got.String())
+		fixture.Write(t, file, got.String())
 	}
 }
 
@@ -72,9 +61,9 @@ func TestEditsShow(t *testing.T) {
 	if got := call("list_schemas", `{}`); got != "no schemas" {
 		t.Errorf("an empty folder: %s", got)
 	}
-	write(t, filepath.Join(dir, "a.json"), `{"$defs": {"First": {"$ref": "b.txt.json"}}}`)
+	fixture.Write(t, filepath.Join(dir, "a.json"), `{"$defs": {"First": {"$ref": "b.txt.json"}}}`)
 	for _, field := range []string{"before", "afterwards"} {
-		write(t, filepath.Join(dir, "b.txt.json"), `{"properties": {"`+field+`": {}}}`)
+		fixture.Write(t, filepath.Join(dir, "b.txt.json"), `{"properties": {"`+field+`": {}}}`)
 		found, shown := call("search_all_schemas", `{"keyword":"`+field+`"}`), call("get_definition", `{"schema":"a","definition":"First"}`)
 		if found != "b.txt: b.txt (has "+field+")" || !strings.Contains(shown, field) {
 			t.Errorf("found %q, shown %q", found, shown)
@@ -89,7 +78,7 @@ func TestLargeAnswersStayWellFormed(t *testing.T) {
 		types = append(types, fmt.Sprintf(`"Type%d": {"properties": {"next": {"$ref": "#/$defs/Type%d"}}}`, i, (i+1)%500))
 		fields = append(fields, fmt.Sprintf(`"field%d": {"type": "string"}`, i))
 	}
-	write(t, filepath.Join(dir, "big.json"), `{"properties": {`+strings.Join(fields, ",")+`}, "$defs": {`+strings.Join(types, ",")+`}}`)
+	fixture.Write(t, filepath.Join(dir, "big.json"), `{"properties": {`+strings.Join(fields, ",")+`}, "$defs": {`+strings.Join(types, ",")+`}}`)
 	call := serve(t, dir, 2000)
 	for _, tc := range [][3]string{
 		{"list_definitions", `{"format":"json"}`, `"total":501`},

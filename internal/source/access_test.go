@@ -8,14 +8,16 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func TestLocalReferences(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "outside.json", titled("outside"), "repo/.git/HEAD", "", "repo/.env", "title: secret",
+	fixture.Fill(t, dir, "outside.json", titled("outside"), "repo/.git/HEAD", "", "repo/.env", "title: secret",
 		"repo/shared/a.YAML", "title: shared", "plain/sub/b.json", titled("sub"))
 	for link, target := range map[string]string{"repo/api/out.json": "../../outside.json", "repo/api/env.json": "../.env"} {
-		must(t, os.MkdirAll(filepath.Join(dir, "repo/api"), 0o700))
+		fixture.Check(t, os.MkdirAll(filepath.Join(dir, "repo/api"), 0o700))
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip("no symbolic links here:", err)
 		}
@@ -38,7 +40,7 @@ func TestLocalReferences(t *testing.T) {
 		{"plain", "../outside.json", Access{}, "--ref-root"},
 		{"plain", "file://" + filepath.ToSlash(dir) + "/outside.json", Access{}, "only by its path"},
 	} {
-		write(t, dir, tc.folder+"/spec.json", titled("root", tc.ref))
+		fixture.Fill(t, dir, tc.folder+"/spec.json", titled("root", tc.ref))
 		expect(t, New(Options{}, describe), Request{Location: filepath.Join(dir, tc.folder, "spec.json"), Access: tc.access}, "root", tc.want)
 	}
 	link := Request{Location: filepath.Join(dir, "repo/api/out.json"), Access: Access{Root: filepath.Join(dir, "repo")}}
@@ -50,7 +52,7 @@ func TestRemoteReferences(t *testing.T) {
 	file := filepath.ToSlash(filepath.Join(dir, "local.json"))
 	other := serve(t, plain, "/part", titled("other"), "/v2/spec", titled("moved", "sibling"), "/v2/sibling", titled("sibling"))
 	api := serve(t, plain, "/away", "->"+other.URL+"/part", "/moved", "->"+other.URL+"/v2/spec")
-	write(t, dir, "local.json", titled("local", other.URL+"/part"))
+	fixture.Fill(t, dir, "local.json", titled("local", other.URL+"/part"))
 	both, one := hostsOf(t, api, other), hostsOf(t, api)
 	for _, tc := range []struct {
 		ref    string

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // BenchmarkStart loads a document of some megabytes as a new process would.
@@ -16,7 +18,7 @@ func BenchmarkStart(b *testing.B) {
 		fmt.Fprintf(&asYAML, "item%d:\n  type: string\n  description: %s\n", i, text)
 	}
 	dir := b.TempDir()
-	write(b, dir, "spec.json", "{"+asJSON.String()+`"title": "large"}`, "spec.yaml", asYAML.String()+"title: large")
+	fixture.Fill(b, dir, "spec.json", "{"+asJSON.String()+`"title": "large"}`, "spec.yaml", asYAML.String()+"title: large")
 	for _, name := range []string{"spec.json", "spec.yaml"} {
 		load := func() {
 			if _, err := New(Options{Dir: dir}, describe).Load(b.Context(), Request{Location: filepath.Join(dir, name)}); err != nil {

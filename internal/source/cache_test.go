@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // expired returns a cache, as of a new process, for which all on disk is old.
@@ -86,7 +87,7 @@ func TestDamagedEntryHeals(t *testing.T) {
 	file := entries(dir)[0]
 	intact, _ := os.ReadFile(file)
 	for _, damaged := range []string{"", "garbage", string(intact[:len(intact)/2]), strings.Replace(string(intact), "good", "evil", 1)} {
-		write(t, "", file, damaged)
+		fixture.Fill(t, "", file, damaged)
 		expect(t, New(Options{Dir: dir}, describe), req, "good")
 		expect(t, New(Options{Dir: dir}, describe), req, "good")
 		api.answered(t, 200)
@@ -98,7 +99,7 @@ func TestDamagedEntryHeals(t *testing.T) {
 
 func TestUnusableFolderLeavesMemory(t *testing.T) {
 	dir, api := t.TempDir(), serve(t, plain, "/spec", titled("good"))
-	write(t, dir, "file", "in the way")
+	fixture.Fill(t, dir, "file", "in the way")
 	cache, req := New(Options{Dir: filepath.Join(dir, "file")}, describe), Request{Location: api.URL + "/spec"}
 	expect(t, cache, req, "good")
 	expect(t, cache, req, "good")
@@ -184,7 +185,7 @@ func TestLimitsAndProgress(t *testing.T) {
 
 func TestPanicInParseIsAnError(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, "spec.json", "{}")
+	fixture.Fill(t, dir, "spec.json", "{}")
 	cache := New(Options{}, func(*document.Bundle) (string, error) { panic("oops") })
 	expect(t, cache, Request{Location: filepath.Join(dir, "spec.json")}, "error", "oops")
 }

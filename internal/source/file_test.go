@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func TestEditsShowAtOnce(t *testing.T) {
@@ -13,14 +15,14 @@ func TestEditsShowAtOnce(t *testing.T) {
 	expect(t, cache, req, "error", "spec.json: file does not exist")
 	expect(t, cache, Request{Location: dir}, "error", "is a folder")
 
-	write(t, dir, "spec.json", titled("one", "part.yaml"))
+	fixture.Fill(t, dir, "spec.json", titled("one", "part.yaml"))
 	first := expect(t, cache, req, "one", "does not exist")
 	if expect(t, cache, req, "one") != first || len(first.Files()) != 2 {
 		t.Errorf("an unchanged bundle of %v was read again", first.Files())
 	}
-	write(t, dir, "part.yaml", "title: part")
+	fixture.Fill(t, dir, "part.yaml", "title: part")
 	expect(t, cache, req, "one | part")
-	write(t, dir, "spec.json", "{")
+	fixture.Fill(t, dir, "spec.json", "{")
 	expect(t, cache, req, "error", "spec.json:1:2")
 	if files := entries(cacheDir); len(files) > 0 {
 		t.Errorf("small local files wrote %v", files)
@@ -30,27 +32,27 @@ func TestEditsShowAtOnce(t *testing.T) {
 func TestConfiguredFileSurvivesABadSave(t *testing.T) {
 	dir := t.TempDir()
 	cache, req := New(Options{}, describe), Request{Location: filepath.Join(dir, "spec.json"), Configured: true}
-	write(t, dir, "spec.json", titled("one", "part.json"), "part.json", titled("part"))
+	fixture.Fill(t, dir, "spec.json", titled("one", "part.json"), "part.json", titled("part"))
 	expect(t, cache, req, "one | part")
-	write(t, dir, "part.json", "{")
+	fixture.Fill(t, dir, "part.json", "{")
 	expect(t, cache, req, "stale one | part", "part.json:1:2")
-	write(t, dir, "spec.json", "{}", "part.json", titled("mended"))
+	fixture.Fill(t, dir, "spec.json", "{}", "part.json", titled("mended"))
 	expect(t, cache, req, "stale one | part", "no title")
-	write(t, dir, "spec.json", titled("two", "part.json"))
+	fixture.Fill(t, dir, "spec.json", titled("two", "part.json"))
 	expect(t, cache, req, "two | mended")
 }
 
 func TestLargeYAMLIsConvertedOnce(t *testing.T) {
 	dir, cacheDir := t.TempDir(), t.TempDir()
-	write(t, dir, "spec.yaml", strings.Repeat("# padding\n", largeYAML/10)+"title: converted")
+	fixture.Fill(t, dir, "spec.yaml", strings.Repeat("# padding\n", largeYAML/10)+"title: converted")
 	req := Request{Location: filepath.Join(dir, "spec.yaml")}
 	expect(t, New(Options{Dir: cacheDir}, describe), req, "converted")
 
 	// Only a load that skips the conversion can see this title.
 	entry := entries(cacheDir)[0]
-	must(t, NewStore(cacheDir, "yaml").Write(filepath.Base(entry), withChecksum([]byte(titled("saved")))...))
+	fixture.Check(t, NewStore(cacheDir, "yaml").Write(filepath.Base(entry), withChecksum([]byte(titled("saved")))...))
 	expect(t, New(Options{Dir: cacheDir}, describe), req, "saved")
 
-	must(t, os.Truncate(entry, 10))
+	fixture.Check(t, os.Truncate(entry, 10))
 	expect(t, New(Options{Dir: cacheDir}, describe), req, "converted")
 }

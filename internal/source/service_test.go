@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -154,15 +153,6 @@ func hostsOf(t *testing.T, services ...*service) httpclient.Hosts {
 	return hosts
 }
 
-func write(t testing.TB, dir string, pairs ...string) {
-	t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		file := filepath.Join(dir, pairs[i])
-		must(t, os.MkdirAll(filepath.Dir(file), 0o700))
-		must(t, os.WriteFile(file, []byte(pairs[i+1]), 0o600))
-	}
-}
-
 // entries returns the files of a cache folder, but for its tag.
 func entries(dir string) []string {
 	var files []string
@@ -185,12 +175,5 @@ func eventually(t *testing.T, feed *Feed[string], want string) {
 		if time.Now().After(deadline) {
 			t.Fatalf("the feed stays at %q, want %q", got, want)
 		}
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

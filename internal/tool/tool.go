@@ -21,6 +21,16 @@ type Tool struct {
 	Run   Handler
 }
 
+// Named returns the tool that has a name.
+func Named(tools []Tool, name string) (Tool, bool) {
+	for _, t := range tools {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return Tool{}, false
+}
+
 // A Handler runs a tool on a JSON object of arguments. Its error reaches the caller as a tool error.
 type Handler func(ctx context.Context, arguments jsontext.Value) (Result, error)
 

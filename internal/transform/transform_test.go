@@ -2,8 +2,6 @@ package transform_test
 
 import (
 	"log/slog"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -11,16 +9,14 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/proxy"
 	"github.com/apishelf/apishelf/internal/transform"
 )
 
 func load(t *testing.T, source string, opts transform.Options) (*transform.Module, error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "hook.mjs")
-	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	path := fixture.File(t, "hook.mjs", source)
 	return transform.Load(t.Context(), path, opts)
 }
 

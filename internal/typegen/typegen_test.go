@@ -16,27 +16,21 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func load(name string) *spec.Spec {
 	path := filepath.Join("testdata", name+".yaml")
-	return must(spec.Parse(document.Alone(must(document.Parse(path, must(os.ReadFile(path)))))))
+	return fixture.Must(spec.Parse(document.Alone(fixture.Must(document.Parse(path, fixture.Must(os.ReadFile(path)))))))
 }
 
 func everything(name string, language Language) *Source {
 	s := load(name)
-	return must(Generate(s, Options{Language: language, Operations: s.Operations, Definitions: s.Definitions()}))
+	return fixture.Must(Generate(s, Options{Language: language, Operations: s.Operations, Definitions: s.Definitions()}))
 }
 
 // pages reads a source as a client would, by the offset that each page's note gives.
@@ -48,7 +42,7 @@ func pages(source *Source, budget tool.Budget) []string {
 		if found == nil {
 			return all
 		}
-		all = append(all, source.Page(must(strconv.Atoi(found[1])), budget))
+		all = append(all, source.Page(fixture.Must(strconv.Atoi(found[1])), budget))
 	}
 }
 
@@ -63,16 +57,6 @@ func samples(language Language) map[string]string {
 		}
 	}
 	return files
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func run(t *testing.T, dir string, command ...string) string {
@@ -91,9 +75,9 @@ func TestGolden(t *testing.T) {
 		for _, language := range []Language{TypeScript, Go} {
 			path, got := filepath.Join("testdata", name+"."+string(language)+".golden"), everything(name, language).Page(0, 0)
 			if *update {
-				write(t, path, got)
+				fixture.Write(t, path, got)
 			}
-			if got != string(must(os.ReadFile(path))) {
+			if got != string(fixture.Must(os.ReadFile(path))) {
 				t.Errorf("%s differs; run with -update and read the change:\n%s", path, got)
 			}
 		}
@@ -102,15 +86,15 @@ func TestGolden(t *testing.T) {
 
 func TestGoCompilesAndKeepsJSON(t *testing.T) {
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "go.mod"), "module types\n\ngo 1.22\n")
+	fixture.Write(t, filepath.Join(dir, "go.mod"), "module types\n\ngo 1.22\n")
 	for name, text := range samples(Go) {
-		if formatted := must(format.Source([]byte(text))); string(formatted) != text {
+		if formatted := fixture.Must(format.Source([]byte(text))); string(formatted) != text {
 			t.Errorf("%s is not as gofmt has it:\n%s", name, text)
 		}
-		write(t, filepath.Join(dir, name, "types.go"), text)
+		fixture.Write(t, filepath.Join(dir, name, "types.go"), text)
 	}
 	const cat = `{"kind":"cat","name":"Tom","nickname":null,"born_at":"2020-01-02T03:04:05Z","status":"lost","lives":9}`
-	write(t, filepath.Join(dir, "main.go"), `package main
+	fixture.Write(t, filepath.Join(dir, "main.go"), `package main
 		import ("encoding/json"; "fmt"; api "types/zoo")
 		func main() {
 			var pets api.UpdatePetResponse
@@ -126,7 +110,7 @@ func TestGoCompilesAndKeepsJSON(t *testing.T) {
 }
 
 func TestSpecTextIsNeverGoCode(t *testing.T) {
-	file := must(parser.ParseFile(token.NewFileSet(), "odd.go", everything("odd", Go).Page(0, 0), parser.ParseComments))
+	file := fixture.Must(parser.ParseFile(token.NewFileSet(), "odd.go", everything("odd", Go).Page(0, 0), parser.ParseComments))
 	ast.Inspect(file, func(n ast.Node) bool {
 		if ident, ok := n.(*ast.Ident); ok && ident.Name == "injected" {
 			t.Error("text from the spec became an identifier")
@@ -165,7 +149,7 @@ func TestPagesFitAndLeaveNothingOut(t *testing.T) {
 
 func TestOnlyWhatIsReached(t *testing.T) {
 	s := load("zoo")
-	got := must(Generate(s, Options{Definitions: []spec.Definition{must(s.Definition("Dog"))}})).Page(0, 0)
+	got := fixture.Must(Generate(s, Options{Definitions: []spec.Definition{fixture.Must(s.Definition("Dog"))}})).Page(0, 0)
 	if !strings.Contains(got, "interface PetOwner ") || strings.Contains(got, "Cat") {
 		t.Errorf("the types of Dog are:\n%s", got)
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/source"
 	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/watch"
@@ -64,9 +65,7 @@ func watching(t *testing.T, location string) events {
 
 func saveByRename(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.WriteFile(path+".tmp", []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Write(t, path+".tmp", text)
 	if err := os.Rename(path+".tmp", path); err != nil {
 		t.Fatal(err)
 	}

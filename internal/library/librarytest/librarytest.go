@@ -2,16 +2,15 @@
 package librarytest
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/tool/tooltest"
 )
 
 // A Server is a toolset that serves the folder Dir.
@@ -37,24 +36,12 @@ func Serve(t testing.TB, toolset func(library.Shelf) []tool.Tool, files map[stri
 // Save creates or replaces a file.
 func (s *Server) Save(name, text string) {
 	s.t.Helper()
-	path := filepath.Join(s.Dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		s.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		s.t.Fatal(err)
-	}
+	fixture.Fill(s.t, s.Dir, name, text)
 }
 
 // Call runs a call written as `name {arguments}`. The text of an error starts with "error: ".
 func (s *Server) Call(call string) string {
-	name, arguments, _ := strings.Cut(call, " ")
-	t := s.tools[slices.IndexFunc(s.tools, func(t tool.Tool) bool { return t.Name == name })]
-	result := t.Call(tool.WithRequest(s.t.Context(), tool.Request{Budget: s.Budget}), []byte(arguments))
-	if result.IsError {
-		return "error: " + result.Text
-	}
-	return result.Text
+	return tooltest.Client{TB: s.t, Tools: s.tools, Request: tool.Request{Budget: s.Budget}}.Call(call)
 }
 
 // Expect checks that the answer to a call has the given parts in order, and lacks those that start with "!".

@@ -8,20 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 const marked = "// " + Marker + "\n"
-
-func put(t *testing.T, dir, name, text string) {
-	t.Helper()
-	name = filepath.Join(dir, name)
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
 
 // contents returns every file's text, and "/" for every folder.
 func contents(t *testing.T, dir string) map[string]string {
@@ -74,7 +65,7 @@ func TestWhoseFileItIs(t *testing.T) {
 			if c.first != "" {
 				write(t, dir, File{"f", []byte(c.first), c.kind})
 			}
-			put(t, dir, "f", c.edited)
+			fixture.Fill(t, dir, "f", c.edited)
 			before, next := contents(t, dir), []File{{Path: "a/other"}, {"f", []byte("new"), c.kind}}
 			for range 2 {
 				kept, err := Write(dir, next, false)
@@ -95,8 +86,8 @@ func TestWhoseFileItIs(t *testing.T) {
 func TestOnlyGeneratedFilesAreRemoved(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, File{Path: "gone/deep/a"}, File{Path: "shared/b"}, File{Path: "edited"}, File{Path: "gift", Kind: Gift})
-	put(t, dir, "shared/mine", "mine")
-	put(t, dir, "edited", "mine")
+	fixture.Fill(t, dir, "shared/mine", "mine")
+	fixture.Fill(t, dir, "edited", "mine")
 	write(t, dir, File{Path: "next"})
 	got, want := slices.Sorted(maps.Keys(contents(t, dir))), []string{".", manifestName, "edited", "gift", "next", "shared", "shared/mine"}
 	if !slices.Equal(got, want) {
@@ -121,8 +112,8 @@ func TestFailureHalfwayRestoresEverything(t *testing.T) {
 func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	parent := t.TempDir()
 	dir := filepath.Join(parent, "out")
-	put(t, parent, "outside/a", marked)
-	put(t, dir, manifestName, `{"version": 1, "files": {"../outside/a": ""}}`)
+	fixture.Fill(t, parent, "outside/a", marked)
+	fixture.Fill(t, dir, manifestName, `{"version": 1, "files": {"../outside/a": ""}}`)
 	write(t, dir, File{Path: "b"})
 	if err := os.Symlink(filepath.Join(parent, "outside"), filepath.Join(dir, "link")); err == nil {
 		if _, err := Write(dir, []File{{Path: "link/a"}}, true); err == nil {
@@ -136,7 +127,7 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 
 func TestManifestOfAnotherFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	put(t, dir, manifestName, `{"version": 2}`)
+	fixture.Fill(t, dir, manifestName, `{"version": 2}`)
 	if _, err := Write(dir, nil, false); err == nil || !strings.Contains(err.Error(), "format 2") {
 		t.Errorf("got %v, want the format named", err)
 	}

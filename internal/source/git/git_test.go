@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // remote is a real repository, whose default branch is not called main.
@@ -24,7 +26,7 @@ type remote struct {
 func newRemote(t *testing.T) remote {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	r := remote{t, filepath.Join(t.TempDir(), "repo")}
-	must(t, os.MkdirAll(filepath.Join(r.dir, "docs"), 0o700))
+	fixture.Check(t, os.MkdirAll(filepath.Join(r.dir, "docs"), 0o700))
 	r.git("init", "--initial-branch=trunk")
 	r.commit("first")
 	return r
@@ -40,8 +42,8 @@ func (r remote) git(args ...string) string {
 }
 
 func (r remote) commit(text string) string {
-	must(r.t, os.WriteFile(filepath.Join(r.dir, "a.md"), []byte(text), 0o600))
-	must(r.t, os.WriteFile(filepath.Join(r.dir, "docs", "a.md"), []byte(text+" docs"), 0o600))
+	fixture.Check(r.t, os.WriteFile(filepath.Join(r.dir, "a.md"), []byte(text), 0o600))
+	fixture.Check(r.t, os.WriteFile(filepath.Join(r.dir, "docs", "a.md"), []byte(text+" docs"), 0o600))
 	r.git("add", ".")
 	r.git("commit", "-m", text)
 	return r.git("rev-parse", "HEAD")
@@ -139,7 +141,7 @@ func TestRefreshSwapsWhole(t *testing.T) {
 
 	// A later start, with the remote gone, serves the clone and prunes the old one.
 	os.RemoveAll(r.dir)
-	must(t, os.Chtimes(first, time.Time{}, time.Now().Add(-2*retireAfter)))
+	fixture.Check(t, os.Chtimes(first, time.Time{}, time.Now().Add(-2*retireAfter)))
 	checkout = add(t, open(t, Options{CacheDir: cache}), r.dir)
 	if err := checkout.Wait(t.Context()); err == nil || content(t, checkout) != "second" {
 		t.Errorf("got %q after the error %v", content(t, checkout), err)
@@ -179,11 +181,4 @@ func TestLoginIsSentButNotSaved(t *testing.T) {
 		}
 		return nil
 	})
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

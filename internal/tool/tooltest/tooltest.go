@@ -2,7 +2,6 @@
 package tooltest
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +12,7 @@ import (
 
 // A Client calls tools as one caller.
 type Client struct {
-	*testing.T
+	testing.TB
 	Tools   []tool.Tool
 	Request tool.Request
 }
@@ -22,11 +21,11 @@ type Client struct {
 func (c Client) Call(line string) string {
 	c.Helper()
 	name, arguments, _ := strings.Cut(line, " ")
-	at := slices.IndexFunc(c.Tools, func(t tool.Tool) bool { return t.Name == name })
-	if at < 0 {
+	found, ok := tool.Named(c.Tools, name)
+	if !ok {
 		c.Fatalf("no tool %s", name)
 	}
-	result := c.Tools[at].Call(tool.WithRequest(c.Context(), c.Request), jsontext.Value(arguments))
+	result := found.Call(tool.WithRequest(c.Context(), c.Request), jsontext.Value(arguments))
 	if result.IsError {
 		return "error: " + result.Text
 	}
