@@ -72,7 +72,7 @@ func (c *Client) newRun(ctx context.Context, in Input) *run {
 // build does everything that needs no network.
 func (r *run) build(in Input) (err error) {
 	if rule := r.hiddenBy(r.op); rule != "" {
-		return fmt.Errorf("%w: %s is ruled out by %s", ErrRefused, r.op, rule)
+		return fmt.Errorf("%w: %s is ruled out by %s", errRefused, r.op, rule)
 	}
 	if fault := r.op.Detail().Fault; fault != nil {
 		return fault

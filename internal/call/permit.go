@@ -15,7 +15,7 @@ import (
 func (r *run) permit(req *http.Request) error {
 	u := req.URL
 	refuse := func(format string, args ...any) error {
-		return fmt.Errorf("%w: %s %s %s", ErrRefused, req.Method, withoutQuery(u), fmt.Sprintf(format, args...))
+		return fmt.Errorf("%w: %s %s %s", errRefused, req.Method, withoutQuery(u), fmt.Sprintf(format, args...))
 	}
 	if rule := r.Policy.bars(req.Method); rule != "" {
 		return refuse("has a method that %s does not allow", rule)

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/httpclient"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
-// ErrRefused is wrapped by the error for a request that the policy does not allow.
-var ErrRefused = errors.New("refused by policy")
+// errRefused is wrapped by the error for a request that the policy does not allow.
+var errRefused = errors.New("refused by policy")
 
 // A Policy limits what may be called. An empty list allows everything.
 type Policy struct {
@@ -68,7 +69,7 @@ func (c *Client) hiddenBy(op *spec.Operation) string {
 	switch {
 	case op.Hidden:
 		return "the spec"
-	case len(p.Tags) > 0 && !slices.ContainsFunc(op.Tags, func(tag string) bool { return containsFold(p.Tags, tag) }):
+	case len(p.Tags) > 0 && !slices.ContainsFunc(op.Tags, func(tag string) bool { return prose.IsOneOf(tag, p.Tags...) }):
 		return "--tags"
 	case len(c.prefixes) > 0 && !slices.ContainsFunc(c.prefixes, func(prefix string) bool { return mayStartWith(op, prefix) }):
 		return "--allow-path-prefixes"
@@ -86,15 +87,11 @@ func (p *Policy) bars(method string) string {
 	switch {
 	case p.ReadOnly && !httpclient.IsSafeMethod(method):
 		return "--read-only"
-	case len(p.Methods) > 0 && !containsFold(p.Methods, method):
+	case len(p.Methods) > 0 && !prose.IsOneOf(method, p.Methods...):
 		return "--allow-methods"
 	default:
 		return ""
 	}
-}
-
-func containsFold(list []string, name string) bool {
-	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // NamesOperation reports whether a pattern of AllowTools or DenyTools means the operation.

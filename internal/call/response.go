@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/document"
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/schema"
 	"github.com/apishelf/apishelf/internal/spec"
 )
@@ -56,7 +57,7 @@ func shownHeaders(header http.Header, described *spec.Response) map[string]strin
 	shown := make(map[string]string, 2)
 	for name, values := range header {
 		name = strings.ToLower(name)
-		if isWorthShowing(name) || described != nil && containsFold(described.Headers, name) && !isLogin(name) {
+		if isWorthShowing(name) || described != nil && prose.IsOneOf(name, described.Headers...) && !isLogin(name) {
 			shown[name] = strings.ToValidUTF8(strings.Join(values, ", "), "\uFFFD")
 		}
 	}

@@ -84,9 +84,9 @@ func (r *run) consult(req *http.Request) error {
 	asked, _ = r.secrets.JSON(asked)
 	switch v, err := r.webhook.judge(req.Context(), r.caller.Caller, asked); {
 	case err != nil:
-		return fmt.Errorf("%w: the policy webhook gave no verdict: %w", ErrRefused, err)
+		return fmt.Errorf("%w: the policy webhook gave no verdict: %w", errRefused, err)
 	case !v.Allow:
-		return fmt.Errorf("%w: the policy webhook denies %s %s: %s", ErrRefused, req.Method, req.URL.EscapedPath(),
+		return fmt.Errorf("%w: the policy webhook denies %s %s: %s", errRefused, req.Method, req.URL.EscapedPath(),
 			cmp.Or(prose.Clip(r.secrets.Text(v.Reason), 500), "no reason given"))
 	default:
 		return nil

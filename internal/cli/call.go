@@ -72,23 +72,30 @@ func (p *program) call(ctx context.Context, location string, args []string, flag
 		return err
 	}
 	if flags.dryRun {
-		command, err := toolset.Curl(ctx, encoded)
-		if err != nil {
-			return errors.New(inShellTerms(err.Error()))
-		}
-		if p.format == formatJSON {
-			return printJSON(p, struct {
-				Curl string `json:"curl"`
-			}{command})
-		}
-		return p.print(command)
+		return p.printCurl(ctx, toolset, encoded)
 	}
-	tools := toolset.Set().Tools
-	at := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == proxy.CallEndpoint })
-	if at < 0 {
+	endpoint, ok := tool.Named(toolset.Set().Tools, proxy.CallEndpoint)
+	if !ok {
 		return usageError("--deny-tools rules out %s, which this command uses; to allow reads alone, pass --read-only", proxy.CallEndpoint)
 	}
-	result := tools[at].Call(ctx, encoded)
+	return p.printResult(endpoint.Call(ctx, encoded))
+}
+
+func (p *program) printCurl(ctx context.Context, toolset *apitools.Toolset, input jsontext.Value) error {
+	command, err := toolset.Curl(ctx, input)
+	if err != nil {
+		return errors.New(inShellTerms(err.Error()))
+	}
+	if p.format == formatJSON {
+		return printJSON(p, struct {
+			Curl string `json:"curl"`
+		}{command})
+	}
+	return p.print(command)
+}
+
+// printResult shows the outcome of a call, and returns the error that sets the exit code.
+func (p *program) printResult(result tool.Result) error {
 	envelope, err := document.ParseJSON("", []byte(result.Text))
 	if err != nil {
 		return errors.New(inShellTerms(result.Text))

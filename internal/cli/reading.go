@@ -58,7 +58,8 @@ func (e *explorer) run(ctx context.Context, name string, in explorerInput) (stri
 	if err != nil {
 		return "", err
 	}
-	result := e.tools[slices.IndexFunc(e.tools, func(t tool.Tool) bool { return t.Name == name })].Call(ctx, encoded)
+	named, _ := tool.Named(e.tools, name) // The names are those of the commands' own tools.
+	result := named.Call(ctx, encoded)
 	if result.IsError {
 		return "", errors.New(inShellTerms(result.Text))
 	}

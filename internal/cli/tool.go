@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -45,11 +44,11 @@ func (p *program) toolCommand() *cli.Command {
 			if len(args) == 0 {
 				return p.listTools(set.Tools)
 			}
-			at := slices.IndexFunc(set.Tools, func(t tool.Tool) bool { return t.Name == args[0] })
-			if at < 0 {
+			named, ok := tool.Named(set.Tools, args[0])
+			if !ok {
 				return usageError("%s", strings.Join(append([]string{fmt.Sprintf("no tool %q%s", args[0], suggest.Hint(args[0], toolNames(set)))}, o.notes...), "\n"))
 			}
-			return p.runTool(ctx, set.Tools[at], cmp.Or(command.Args().Get(1), "{}"))
+			return p.runTool(ctx, named, cmp.Or(command.Args().Get(1), "{}"))
 		},
 	}
 }

@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -78,4 +79,9 @@ func endsInAbbreviation(text string) bool {
 // IsAlphanumeric reports whether r is an ASCII letter or digit.
 func IsAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// IsOneOf reports whether name is among names, in any letter case.
+func IsOneOf(name string, names ...string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }

@@ -7,28 +7,25 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/apishelf/apishelf/internal/prose"
 	"github.com/apishelf/apishelf/internal/spec"
 )
 
 // IsAutomatic reports whether p is a header that HTTP itself takes care of, whatever a spec declares.
 func IsAutomatic(p *spec.Parameter) bool {
-	return p.In == spec.InHeader && isOneOf(p.Name,
+	return p.In == spec.InHeader && prose.IsOneOf(p.Name,
 		"Host", "Content-Length", "Transfer-Encoding", "Connection", "Upgrade", "TE", "Trailer", "Accept-Encoding", "Proxy-Authorization")
 }
 
 // isAlwaysTaken reports whether a header may be given to an operation that does not declare it.
 func isAlwaysTaken(name string) bool {
-	return isOneOf(name, "Accept", "Content-Type", "Idempotency-Key", "If-Match", "If-None-Match")
+	return prose.IsOneOf(name, "Accept", "Content-Type", "Idempotency-Key", "If-Match", "If-None-Match")
 }
 
 // overridesRequest reports whether servers take a parameter for the real method or path, which
 // would get round the policy.
 func overridesRequest(name string) bool {
-	return isOneOf(name, "X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override", "X-Original-URL", "X-Rewrite-URL", "_method")
-}
-
-func isOneOf(name string, names ...string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+	return prose.IsOneOf(name, "X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override", "X-Original-URL", "X-Rewrite-URL", "_method")
 }
 
 func (b *builder) writeHeaders() {
