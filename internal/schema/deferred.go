@@ -10,14 +10,25 @@ import (
 )
 
 const (
-	// deferredKeyword holds a resource in an exported schema, in place of a $ref to it.
+	// deferredKeyword holds a reference in an exported schema, in place of a $ref.
 	deferredKeyword = "deferred"
 	draftVersion    = 2020
 )
 
 // A deferred is a reference to a resource that is compiled when a value first reaches it. The library would
 // compile all that a schema leads to, in quadratic time, and in some APIs every schema leads to every other.
-type deferred func() (*jsonschema.Schema, error)
+type deferred struct {
+	reference
+	validator *validator
+	target    func() (*jsonschema.Schema, error)
+}
+
+// A reference is the value of the deferred keyword.
+type reference struct {
+	resource
+	// descends marks the schema of a member or an item, as opposed to one more for the same value.
+	descends bool
+}
 
 // uncompilable is the failure of a value that reaches a schema which the library refuses.
 type uncompilable struct {
@@ -26,38 +37,38 @@ type uncompilable struct {
 }
 
 // Validate makes a deferred a keyword of the validation library.
-func (d deferred) Validate(ctx *jsonschema.ValidatorContext, value any) {
-	target, err := d()
+func (d *deferred) Validate(ctx *jsonschema.ValidatorContext, value any) {
+	target, err := d.target()
 	if err != nil {
 		ctx.AddError(&uncompilable{cause: err})
-	} else if err := ctx.Validate(target, value, nil); err != nil {
+	} else if err := d.validator.apply(ctx, target, d.reference, value); err != nil {
 		ctx.AddErr(err)
 	}
 }
 
 // deferred needs the location of the schema that holds it: short of a $ref, the library
 // takes it for granted that a location starts with that of the schema before.
-func (v *validator) deferred(r resource, location string) deferred {
-	return sync.OnceValues(func() (*jsonschema.Schema, error) {
-		target, err := v.compiled(r)
+func (v *validator) deferred(ref reference, location string) *deferred {
+	return &deferred{ref, v, sync.OnceValues(func() (*jsonschema.Schema, error) {
+		target, err := v.compiled(ref.resource)
 		if err != nil || target.Location == location {
 			return target, err
 		}
 		return &jsonschema.Schema{DraftVersion: draftVersion, Location: location, Ref: target}, nil
-	})
+	})}
 }
 
 // compiled returns the same schema for the same resource, which lets the library see a cycle.
 func (v *validator) compiled(r resource) (*jsonschema.Schema, error) {
-	known, ok := v.resources.Load(r)
-	if !ok {
-		compiled, err := v.compile(r)
-		if err != nil {
-			return nil, fmt.Errorf("the schema at %s cannot be compiled: %w", r.schema.node.Place(), err)
-		}
-		known, _ = v.resources.LoadOrStore(r, compiled)
+	if known, ok := v.resources[r]; ok {
+		return known, nil
 	}
-	return known.(*jsonschema.Schema), nil
+	compiled, err := v.compile(r)
+	if err != nil {
+		return nil, fmt.Errorf("the schema at %s cannot be compiled: %w", r.schema.node.Place(), err)
+	}
+	v.resources[r] = compiled
+	return compiled, nil
 }
 
 // compile compiles what one resource says itself.
@@ -82,14 +93,14 @@ func (v *validator) compile(r resource) (*jsonschema.Schema, error) {
 	holder.Properties = make(map[string]*jsonschema.Schema, len(k.Properties))
 	for _, p := range k.Properties {
 		holder.Properties[p.Name] = &jsonschema.Schema{DraftVersion: draftVersion, Location: holder.Location,
-			Extensions: []jsonschema.SchemaExt{v.deferred(resource{schema: p.Schema, direction: r.direction}, holder.Location)}}
+			Extensions: []jsonschema.SchemaExt{v.deferred(reference{resource{schema: p.Schema, direction: r.direction}, true}, holder.Location)}}
 	}
 	return compiled, nil
 }
 
 func (v *validator) compileDeferred(ctx *jsonschema.CompilerContext, keywords map[string]any) (jsonschema.SchemaExt, error) {
-	if r, ok := keywords[deferredKeyword].(resource); ok {
-		return v.deferred(r, ctx.Enqueue(nil).Location), nil
+	if ref, ok := keywords[deferredKeyword].(reference); ok {
+		return v.deferred(ref, ctx.Enqueue(nil).Location), nil
 	}
 	return nil, nil
 }

@@ -24,7 +24,7 @@ func TestOnlyWhatAValueReachesIsCompiled(t *testing.T) {
 	set := NewSet(document.Alone(doc), Modern)
 	s := set.At(doc.Root().Get("it"))
 
-	if !plainlyValid(s, doc.Root().Get("good"), Request, 0) {
+	if !plainlyValid(s, doc.Root().Get("good"), Request) {
 		t.Error("a value of a long enum, in a long list of properties, is not plainly valid")
 	}
 	problems := s.Validate(doc.Root().Get("bad"), Request, "v")
@@ -32,7 +32,7 @@ func TestOnlyWhatAValueReachesIsCompiled(t *testing.T) {
 		t.Errorf("got %v, want one problem, with the code", problems)
 	}
 	compiled := 0
-	for range set.validator.resources.Range {
+	for range set.validators.take().resources {
 		compiled++
 	}
 	if want := 5; compiled != want {

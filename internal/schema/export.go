@@ -3,16 +3,9 @@ package schema
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/apishelf/apishelf/internal/document"
 )
-
-// A validator gives a set's schemas to the validation library, one at a time as values reach them.
-// The library never sees the documents: each schema is exported to JSON Schema 2020-12.
-type validator struct {
-	resources sync.Map // resource → *jsonschema.Schema
-}
 
 // A resource is a schema as it applies in one setting.
 type resource struct {
@@ -52,7 +45,7 @@ func (v *validator) export(r resource) any {
 	return out
 }
 
-func (v *validator) refer(r resource) any { return object{deferredKeyword: r} }
+func (v *validator) refer(r resource) any { return object{deferredKeyword: reference{resource: r}} }
 
 // exemptions returns the properties that need not be present, whoever requires them.
 func (r resource) exemptions() []string {
@@ -107,22 +100,25 @@ func exportAssertions(out object, k *keywords) {
 // exportChildren leaves out the properties, which compile adds.
 func (v *validator) exportChildren(out object, k *keywords, direction Direction) {
 	child := func(s *Schema) any { return v.refer(resource{schema: s, direction: direction}) }
+	below := func(s *Schema) any {
+		return object{deferredKeyword: reference{resource{schema: s, direction: direction}, true}}
+	}
 	patterns := object{}
 	for _, p := range k.PatternProperties {
-		patterns[p.Name] = child(p.Schema)
+		patterns[p.Name] = below(p.Schema)
 	}
 	out["patternProperties"] = patterns
 	if k.Closed {
 		out["additionalProperties"] = false
 	} else if k.Additional != nil {
-		out["additionalProperties"] = child(k.Additional)
+		out["additionalProperties"] = below(k.Additional)
 	}
 	if k.Items != nil {
-		out["items"] = child(k.Items)
+		out["items"] = below(k.Items)
 	}
 	var tuple []any
 	for _, item := range k.Tuple {
-		tuple = append(tuple, child(item))
+		tuple = append(tuple, below(item))
 	}
 	if len(tuple) > 0 {
 		out["prefixItems"] = tuple

@@ -12,38 +12,64 @@ import (
 type finding struct {
 	location []string
 	kind     jsonschema.ErrorKind
+	leaf     *jsonschema.ValidationError
 }
 
+// A flattener remembers the findings below each error, as the branches of the tree share errors.
+type flattener map[*jsonschema.ValidationError][]finding
+
 // findings flattens the tree. Of a union that failed it keeps the option that came closest.
-func findings(failure *jsonschema.ValidationError) []finding {
+func (f flattener) findings(failure *jsonschema.ValidationError) []finding {
+	found, known := f[failure]
+	if !known {
+		found = f.flatten(failure)
+		f[failure] = found
+	}
+	return found
+}
+
+func (f flattener) flatten(failure *jsonschema.ValidationError) []finding {
 	switch failure.ErrorKind.(type) {
 	case *kind.RefCycle:
 		// A schema that applies itself to the same value says nothing more the second time.
 		return nil
 	case *kind.AnyOf, *kind.OneOf:
 		if len(failure.Causes) > 0 {
-			return closestOption(failure)
+			return f.closestOption(failure)
 		}
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
-		var all []finding
-		for _, cause := range failure.Causes {
-			all = append(all, findings(cause)...)
-		}
-		return all
+		return f.allOf(failure.Causes)
 	}
-	return []finding{{failure.InstanceLocation, failure.ErrorKind}}
+	return []finding{{failure.InstanceLocation, failure.ErrorKind, failure}}
 }
 
-func closestOption(union *jsonschema.ValidationError) []finding {
+// allOf returns the findings of the causes, each once.
+func (f flattener) allOf(causes []*jsonschema.ValidationError) []finding {
+	if len(causes) == 1 {
+		return f.findings(causes[0])
+	}
+	var all []finding
+	seen := map[*jsonschema.ValidationError]bool{}
+	for _, cause := range causes {
+		for _, found := range f.findings(cause) {
+			if !seen[found.leaf] {
+				seen[found.leaf], all = true, append(all, found)
+			}
+		}
+	}
+	return all
+}
+
+func (f flattener) closestOption(union *jsonschema.ValidationError) []finding {
 	depth := len(union.InstanceLocation)
 	var options [][]finding
 	for _, cause := range union.Causes {
-		options = append(options, findings(cause))
+		options = append(options, f.findings(cause))
 	}
 	distance := func(option []finding) int {
 		total := 0
-		for _, f := range option {
-			total += f.weight(depth)
+		for _, found := range option {
+			total += found.weight(depth)
 		}
 		return total
 	}

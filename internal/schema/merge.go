@@ -13,7 +13,7 @@ import (
 func (s *Schema) Shape() *Shape { return s.shapeWithin(nil) }
 
 // shapeWithin is Shape for a schema that the wrappers in outer lead to.
-func (s *Schema) shapeWithin(outer []*Schema) *Shape {
+func (s *Schema) shapeWithin(outer map[*Schema]bool) *Shape {
 	if s == nil {
 		return &Shape{}
 	}
@@ -22,8 +22,12 @@ func (s *Schema) shapeWithin(outer []*Schema) *Shape {
 	}
 	k := s.keywords()
 	shape := &k.Shape
-	if inner := k.wrapped(); inner != nil && !slices.Contains(outer, s) {
-		shape = k.annotate(inner.shapeWithin(append(outer, s)))
+	if inner := k.wrapped(); inner != nil && !outer[s] {
+		if outer == nil {
+			outer = map[*Schema]bool{}
+		}
+		outer[s] = true
+		shape = k.annotate(inner.shapeWithin(outer))
 	} else if len(k.parts) > 0 {
 		shape = s.merge()
 	}
@@ -158,6 +162,10 @@ func (l Limit) Upper() bool {
 	return strings.HasPrefix(l.Keyword, "max") || l.Keyword == "exclusiveMaximum"
 }
 
+// maxRestatements is how many schemas for one property a shape merges, the most specific ones, which keeps
+// the cost of a long allOf linear. Validation applies them all.
+const maxRestatements = 32
+
 // both returns the schema of what a and b both allow. The same written schemas always give the same
 // result, which keeps the graph of shapes finite when recursive schemas are merged.
 func (set *Set) both(a, b *Schema) *Schema {
@@ -176,6 +184,7 @@ func (set *Set) both(a, b *Schema) *Schema {
 			}
 		}
 	}
+	parts = parts[max(0, len(parts)-maxRestatements):]
 	// A subtype often repeats a property's reference, and the name is worth keeping.
 	if target := b.keywords().wrapped(); target != nil && target == a.keywords().wrapped() {
 		return b

@@ -15,7 +15,19 @@ const maxHops = 16
 // plainlyValid reports whether the commonest keywords alone show the value to be valid, working on
 // the document's own bytes. It spares nearly every call from compiling a schema and decoding its
 // value. When it says no, it may just not know: the validation library decides and explains.
-func plainlyValid(s *Schema, value document.Node, direction Direction, hops int) bool {
+func plainlyValid(s *Schema, value document.Node, direction Direction) bool {
+	g := glance{direction: direction, steps: 1000 + 4*len(value.Raw())}
+	return g.valid(s, value, 0)
+}
+
+// A glance is one run of plainlyValid.
+type glance struct {
+	direction Direction
+	// steps is how many more schemas it may apply. Those that reach a value by many ways use them up.
+	steps int
+}
+
+func (g *glance) valid(s *Schema, value document.Node, hops int) bool {
 	if s == nil {
 		return true
 	}
@@ -23,24 +35,24 @@ func plainlyValid(s *Schema, value document.Node, direction Direction, hops int)
 	if found == Null && k.Nullable && !k.Never {
 		return true
 	}
-	if hops > maxHops || k.rare != nil || !k.plainlyAllows(value, found) {
+	if g.steps--; g.steps < 0 || hops > maxHops || k.rare != nil || !k.plainlyAllows(value, found) {
 		return false
 	}
 	for _, part := range k.parts {
-		if !plainlyValid(part, value, direction, hops+1) {
+		if !g.valid(part, value, hops+1) {
 			return false
 		}
 	}
 	for _, union := range k.Unions {
-		if k.Discriminator != "" || !plainlyInUnion(union, value, direction, hops+1) {
+		if k.Discriminator != "" || !g.inUnion(union, value, hops+1) {
 			return false
 		}
 	}
 	switch found {
 	case Object:
-		return k.plainObject(value, direction)
+		return g.object(k, value)
 	case Array:
-		return k.plainArray(value, direction)
+		return g.array(k, value)
 	default:
 		return true
 	}
@@ -73,8 +85,8 @@ func (l Limit) plainlyMet(value document.Node, found Types) bool {
 	return err == nil && (size == bound || l.Upper() == (size < bound))
 }
 
-// plainlyInUnion accepts a oneOf only when the value's type rules out every other option.
-func plainlyInUnion(union Union, value document.Node, direction Direction, hops int) bool {
+// inUnion accepts a oneOf only when the value's type rules out every other option.
+func (g *glance) inUnion(union Union, value document.Node, hops int) bool {
 	found, matched := typeOf(value.Raw()), false
 	if found == Number {
 		found |= Integer // 1.0 is one too.
@@ -86,7 +98,7 @@ func plainlyInUnion(union Union, value document.Node, direction Direction, hops 
 		}
 		switch {
 		case !k.declared.orAny().widened().Has(found) && (found != Null || !k.Nullable):
-		case !matched && plainlyValid(option.Schema, value, direction, hops):
+		case !matched && g.valid(option.Schema, value, hops):
 			if matched = true; !union.Exclusive {
 				return true
 			}
@@ -97,7 +109,7 @@ func plainlyInUnion(union Union, value document.Node, direction Direction, hops 
 	return matched
 }
 
-func (k *keywords) plainObject(value document.Node, direction Direction) bool {
+func (g *glance) object(k *keywords, value document.Node) bool {
 	if len(k.PatternProperties) > 0 {
 		return false
 	}
@@ -115,21 +127,21 @@ func (k *keywords) plainObject(value document.Node, direction Direction) bool {
 		} else if k.Closed {
 			return false
 		}
-		if next++; !plainlyValid(schema, member, direction, 0) {
+		if next++; !g.valid(schema, member, 0) {
 			return false
 		}
 	}
 	return required == len(k.Required) || !slices.ContainsFunc(k.Required, func(name string) bool {
-		return !value.Get(name).Exists() && !direction.Omits(k.Property(name).Shape())
+		return !value.Get(name).Exists() && !g.direction.Omits(k.Property(name).Shape())
 	})
 }
 
-func (k *keywords) plainArray(value document.Node, direction Direction) bool {
+func (g *glance) array(k *keywords, value document.Node) bool {
 	if k.Tuple != nil {
 		return false
 	}
 	for item := range value.Items() {
-		if !plainlyValid(k.Items, item, direction, 0) {
+		if !g.valid(k.Items, item, 0) {
 			return false
 		}
 	}

@@ -62,7 +62,7 @@ func TestWhatIsPlainlyValidIsValid(t *testing.T) {
 		for range 30 {
 			value := parse(g.value(2)).Root()
 			problems := s.problems(value, Request, "v")
-			if plainlyValid(s, value, Request, 0) {
+			if plainlyValid(s, value, Request) {
 				if accepted++; len(problems) > 0 {
 					t.Fatalf("%s passes %s, but %v", doc.JSON(), value.Raw(), problems)
 				}

@@ -44,7 +44,7 @@ type Set struct {
 
 	heirs sync.Map // the node that holds definitions → the result of heirsAmong
 
-	validator validator
+	validators validators
 }
 
 // NewSet returns the schemas of a bundle, none of them decoded yet.

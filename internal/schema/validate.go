@@ -35,20 +35,21 @@ func (p Problem) String() string { return p.Path + ": " + p.Message }
 // Validate checks a value against the whole schema and returns every problem. Their paths start
 // with path. Formats are not asserted, and a part whose reference leads nowhere allows anything.
 func (s *Schema) Validate(value document.Node, direction Direction, path string) []Problem {
-	if s == nil || plainlyValid(s, value, direction, 0) {
+	if s == nil || plainlyValid(s, value, direction) {
 		return nil
 	}
 	return s.problems(value, direction, path)
 }
 
 func (s *Schema) problems(value document.Node, direction Direction, path string) []Problem {
-	compiled, err := s.set.validator.compiled(resource{schema: s, direction: direction})
-	if err != nil {
-		return []Problem{{path, err.Error()}}
-	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(untypedValue(value)))
-	if !failed {
+	v := s.set.validators.take()
+	err := v.validate(resource{schema: s, direction: direction}, value)
+	s.set.validators.put(v)
+	if err == nil {
 		return nil
 	}
-	return report(s, value, path, findings(failure))
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](err); failed {
+		return report(s, value, path, flattener{}.findings(failure))
+	}
+	return []Problem{{path, err.Error()}}
 }

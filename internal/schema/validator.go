@@ -1,0 +1,96 @@
+package schema
+
+import (
+	"errors"
+	"reflect"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/apishelf/apishelf/internal/document"
+)
+
+// How many schemas one validation may apply: far more than any takes whose work is not exponential.
+const (
+	baseSteps    = 200_000
+	stepsPerByte = 10
+)
+
+var errIntricate = errors.New("cannot be checked: its schema applies the same parts to it over and over")
+
+// A validator gives a set's schemas to the validation library, one at a time as values reach them.
+// The library never sees the documents: each schema is exported to JSON Schema 2020-12.
+// It serves one validation at a time, as the library gives a keyword no state of its own.
+type validator struct {
+	resources map[resource]*jsonschema.Schema
+
+	steps int
+	// verdicts keeps the options of a recursive union from each checking all that lies below it again.
+	verdicts map[visit]error
+}
+
+// A visit is an object or array, known by its address, under a schema.
+type visit struct {
+	schema  *jsonschema.Schema
+	address uintptr
+}
+
+// validators holds the idle validators of a set. Unlike a sync.Pool, it keeps what they have compiled.
+type validators struct {
+	mu   sync.Mutex
+	idle []*validator
+}
+
+func (vs *validators) take() *validator {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	last := len(vs.idle) - 1
+	if last < 0 {
+		return &validator{resources: map[resource]*jsonschema.Schema{}}
+	}
+	v := vs.idle[last]
+	vs.idle = vs.idle[:last]
+	return v
+}
+
+func (vs *validators) put(v *validator) {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	vs.idle = append(vs.idle, v)
+}
+
+// validate returns a [jsonschema.ValidationError], or else why the value could not be checked.
+func (v *validator) validate(r resource, value document.Node) error {
+	compiled, err := v.compiled(r)
+	if err != nil {
+		return err
+	}
+	v.steps, v.verdicts = baseSteps+stepsPerByte*len(value.Raw()), map[visit]error{}
+	err = compiled.Validate(untypedValue(value))
+	if v.verdicts = nil; v.steps < 0 {
+		return errIntricate
+	}
+	return err
+}
+
+// apply checks a value against one schema. The verdict on a member or item is kept, since it
+// does not depend on the way there.
+func (v *validator) apply(ctx *jsonschema.ValidatorContext, target *jsonschema.Schema, ref reference, value any) error {
+	if v.steps--; v.steps < 0 {
+		return nil
+	}
+	container := reflect.ValueOf(value)
+	if kind := container.Kind(); !ref.descends || kind != reflect.Map && kind != reflect.Slice || container.Len() == 0 {
+		return ctx.Validate(target, value, nil)
+	}
+	key := visit{v.resources[ref.resource], container.Pointer()}
+	err, known := v.verdicts[key]
+	if !known {
+		err = ctx.Validate(target, value, nil)
+		// Below "if" and "not" the library leaves its errors blank.
+		if failure, failed := errors.AsType[*jsonschema.ValidationError](err); !failed || failure.ErrorKind != nil {
+			v.verdicts[key] = err
+		}
+	}
+	return err
+}

@@ -1,0 +1,47 @@
+package schema_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/apishelf/apishelf/internal/schema"
+)
+
+func TestRecursiveCombinationsTakeLinearWork(t *testing.T) {
+	const depth = 60
+	option := func(kind string) string {
+		return `{"type":"object","properties":{"kind":{"enum":[` + kind + `]},"of":{"$ref":"#/it"},"n":{"type":"integer"}}}`
+	}
+	for keyword, other := range map[string]string{"oneOf": `"or"`, "anyOf": `"or"`, "allOf": `"and","or"`} {
+		s := load(t, schema.Modern, fmt.Sprintf(`{%q:[%s,%s]}`, keyword, option(other), option(`"and"`)))
+		for leaf, want := range map[string]string{`1`: "[]", `true`: "[v" + strings.Repeat(".of", depth) + ".n: "} {
+			nested := strings.Repeat(`{"kind":"and","of":`, depth) + `{"kind":"and","n":` + leaf + strings.Repeat("}", depth+1)
+			if got := s.Validate(value(t, nested), schema.Request, "v"); len(got) > 1 || !strings.HasPrefix(fmt.Sprint(got), want) {
+				t.Errorf("%s with %s: got %v", keyword, leaf, got)
+			}
+		}
+	}
+}
+
+func TestExponentialSchemaIsGivenUp(t *testing.T) {
+	var levels strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&levels, `"L%d":{"allOf":[{"$ref":"#/it/$defs/L%d"},{"$ref":"#/it/$defs/L%[2]d"}]},`, i, i+1)
+	}
+	s := load(t, schema.Modern, `{"$ref":"#/it/$defs/L0","$defs":{`+levels.String()+`"L50":{"type":"object"}}}`)
+	if got := fmt.Sprint(s.Validate(value(t, `{}`), schema.Request, "v")); !strings.Contains(got, "cannot be checked") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestPropertyRestatedManyTimes(t *testing.T) {
+	parts := `{"properties":{"a":{"maxLength":1}}}` + strings.Repeat(`,{"properties":{"a":{"type":"string"}}}`, 2000)
+	s := load(t, schema.Modern, `{"allOf":[`+parts+`]}`)
+	if got := s.Shape().Property("a").Shape().Types; got != schema.String {
+		t.Errorf("got the types %v", got.Names())
+	}
+	if got := s.Validate(value(t, `{"a":"xy"}`), schema.Request, "v"); len(got) != 1 {
+		t.Errorf("got %v", got)
+	}
+}
