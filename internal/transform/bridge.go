@@ -100,7 +100,7 @@ func (b *bridge) toJSON(value sobek.Value) (jsontext.Value, error) {
 		member := call.Argument(1)
 		if sobek.IsNumber(member) {
 			if f := member.ToFloat(); math.Abs(f) > maxSafe && math.Abs(f) < 1e21 && !b.large[f] {
-				panic(b.rt.NewTypeError(fmt.Sprintf("the number at %q is past 2^53 and may be rounded; keep it a BigInt", call.Argument(0))))
+				panic(b.rt.NewGoError(fmt.Errorf("the number at %q is past 2^53 and may be rounded; keep it a BigInt", call.Argument(0))))
 			}
 		}
 		return member

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ type Options struct {
 	Timeout time.Duration
 	// Memory is the number of bytes by which the heap may grow meanwhile.
 	Memory int64
-	// Logger, if set, gets what the module writes to its console.
+	// Logger, if set, gets what the module writes to its console, and the errors that a caller may not see.
 	Logger *slog.Logger
 }
 
@@ -159,7 +160,21 @@ func (m *Module) evaluate(rt *sobek.Runtime, use use) (body jsontext.Value, err 
 		return nil, errors.New("the module must have a function as its default export: export default function ({operation, response}) {…}")
 	}
 	body, err = use(rt, transform)
-	return body, plain(err)
+	return body, plain(m.discreet(err))
+}
+
+// discreet keeps the text of the language's own errors for the log. It may quote the body, which a
+// failure withholds. What the module throws as a plain Error is its author's to word.
+func (m *Module) discreet(err error) error {
+	if err == nil {
+		return nil
+	}
+	kind, _, _ := strings.Cut(err.Error(), ":")
+	if !slices.Contains([]string{"TypeError", "SyntaxError", "RangeError", "URIError"}, kind) {
+		return err
+	}
+	m.opts.Logger.Warn("response transform", "error", err.Error())
+	return fmt.Errorf("it threw a %s, whose text is in the server's log", kind)
 }
 
 // plain turns an exception into text, which can outlive its runtime.

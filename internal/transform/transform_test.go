@@ -40,7 +40,7 @@ func TestApply(t *testing.T) {
 		{`({response}) => { console.log("seen"); return response.body }`, exact, exact},
 		{`({response}) => [response.body + 1n, JSON.stringify(response.body)]`, `9007199254740993`, `[9007199254740994,"9007199254740993"]`},
 		{`({response}) => response.body`, `1e18`, `1000000000000000000`},
-		{`({response}) => ({id: Number(response.body)})`, `9007199254740993`, `failed: TypeError: the number at "id" is past 2^53`},
+		{`({response}) => ({id: Number(response.body)})`, `9007199254740993`, `failed: GoError: the number at "id" is past 2^53`},
 		{`() => { throw new Error("no") }`, `1`, `failed: Error: no`},
 		{`async () => { throw new Error("no") }`, `1`, `failed: Error: no`},
 		{`() => { throw {toString() { throw 1 }} }`, `1`, `failed: `},
@@ -67,6 +67,19 @@ func TestConsoleGoesToTheLog(t *testing.T) {
 		transform.Options{Timeout: time.Minute, Logger: slog.New(slog.NewTextHandler(&log, nil))})
 	if err != nil || !strings.Contains(log.String(), `seen {\"a\":[1]}`) {
 		t.Errorf("got %q, %v", &log, err)
+	}
+}
+
+func TestFailuresDoNotQuoteTheBody(t *testing.T) {
+	for _, function := range []string{`({response}) => null[response.body]`, `async ({response}) => BigInt(response.body)`} {
+		var log strings.Builder
+		m, err := load(t, "export default "+function, transform.Options{Timeout: time.Minute, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := apply(t, m, `"hidden"`); !strings.HasPrefix(got, "failed: it threw a ") || strings.Contains(got, "hidden") || !strings.Contains(log.String(), "hidden") {
+			t.Errorf("%s: got %q, and logged %q", function, got, &log)
+		}
 	}
 }
 
