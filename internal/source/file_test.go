@@ -35,7 +35,7 @@ func TestConfiguredFileSurvivesABadSave(t *testing.T) {
 	fixture.Fill(t, dir, "spec.json", titled("one", "part.json"), "part.json", titled("part"))
 	expect(t, cache, req, "one | part")
 	fixture.Fill(t, dir, "part.json", "{")
-	expect(t, cache, req, "stale one | part", "part.json:1:2")
+	expect(t, cache, req, "stale one | part", "ago: part.json:1:2")
 	fixture.Fill(t, dir, "spec.json", "{}", "part.json", titled("mended"))
 	expect(t, cache, req, "stale one | part", "no title")
 	fixture.Fill(t, dir, "spec.json", titled("two", "part.json"))

@@ -5,7 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/apishelf/apishelf/internal/document"
@@ -48,7 +50,16 @@ func (l *Loaded[T]) Notice() string {
 	if l.Stale == nil {
 		return ""
 	}
-	return fmt.Sprintf("stale copy from %s ago: %v", time.Since(l.Checked).Round(time.Second), l.Stale)
+	return fmt.Sprintf("stale copy from %s ago: %s", time.Since(l.Checked).Round(time.Second), l.staleCause())
+}
+
+// staleCause names files without their folders, since the answer may go to another machine.
+func (l *Loaded[T]) staleCause() string {
+	cause := l.Stale.Error()
+	for _, path := range l.Files() {
+		cause = strings.ReplaceAll(cause, path, filepath.Base(path))
+	}
+	return cause
 }
 
 // Fingerprint returns a SHA-256 hash, in hexadecimal, of the content of every
