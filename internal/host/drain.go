@@ -3,7 +3,9 @@ package host
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
+	"sync"
 	"time"
 )
 
@@ -47,6 +49,24 @@ func (s *Server) drain(ctx context.Context) {
 	if s.http.Shutdown(ctx) == nil {
 		s.transports.EndSessions()
 	}
+}
+
+// closeUnusedOnShutdown closes the connections that have brought no request, such as those that a browser
+// opens ahead. Shutdown would wait five seconds for them, though it serves no request that they bring.
+func closeUnusedOnShutdown(server *http.Server) {
+	var unused sync.Map
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, nil)
+		} else {
+			unused.Delete(conn)
+		}
+	}
+	server.RegisterOnShutdown(func() {
+		for conn := range unused.Range {
+			_ = conn.(net.Conn).Close()
+		}
+	})
 }
 
 // drainAware asks each client of a stopping server to take its next request elsewhere.

@@ -77,6 +77,7 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,
 	}
+	closeUnusedOnShutdown(s.http)
 	return s, nil
 }
 
