@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	tagsPerAnswer = 200
+	tagsPerAnswer = 100
 	// mostDescribedTags keeps the overview of a large API to its names and counts.
 	mostDescribedTags = 20
 )
