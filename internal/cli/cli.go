@@ -54,6 +54,9 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 	if last := len(args) - 1; last >= 0 && args[last] == completionRequest {
 		return p.exit(ctx, p.print(strings.Join(completions(root, args[:last]), "\n")))
 	}
+	if err := checkQuoting(args); err != nil {
+		return p.exit(ctx, err)
+	}
 	err := root.Run(ctx, append([]string{"apishelf"}, args...))
 	if errors.Is(err, errFlagsFirst) {
 		at := len(args) - root.NArg()

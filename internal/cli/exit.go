@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -86,6 +87,27 @@ func plainly(problem string) string {
 		problem = regexp.MustCompile(rule.pattern).ReplaceAllString(problem, rule.replacement)
 	}
 	return problem
+}
+
+// checkQuoting refuses a header that the shell has split. Its value, often a secret, would else be
+// taken for an argument, and quoted in the complaint about that.
+func checkQuoting(args []string) error {
+	for i, arg := range args {
+		name, header, joined := strings.Cut(arg, "=")
+		flag, rest := strings.TrimLeft(name, "-"), args[i+1:]
+		if flag == name || flag != "header" && flag != "spec-header" {
+			continue
+		}
+		if !joined && len(rest) > 0 {
+			header, rest = rest[0], rest[1:]
+		}
+		field, value, found := strings.Cut(header, ":")
+		cutShort := found && slices.Contains([]string{"", "bearer", "basic", "token"}, strings.ToLower(value))
+		if cutShort && len(rest) > 0 && !strings.HasPrefix(rest[0], "--") {
+			return usageError("--%s: put the name and the value in one pair of quotes, as in --%[1]s '%s: VALUE'", flag, field)
+		}
+	}
+	return nil
 }
 
 // arguments returns a command's arguments, if there are at least least and at most most (or any number, if that is negative).

@@ -41,6 +41,9 @@ func (p *program) serve(ctx context.Context, root *cli.Command) error {
 		return err
 	}
 	set := o.join(o.sets())
+	if p.printTools && p.format == formatJSON {
+		return p.listTools(set.Tools)
+	}
 	if p.printTools {
 		return p.print(strings.Join(toolNames(set), "\n"))
 	}
