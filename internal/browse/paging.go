@@ -3,9 +3,8 @@ package browse
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
-	"github.com/apishelf/apishelf/internal/prose"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // PageArgs pick a stretch of a list.
@@ -24,11 +23,11 @@ func (p PageArgs) limit(usual int) int {
 // Window returns the items that a call asks for. usual is the limit of a call that gives none.
 func Window[T any](items []T, p PageArgs, usual int) ([]T, error) {
 	limit := p.limit(usual)
-	switch {
-	case limit < 0 || p.Offset < 0:
+	if limit < 0 || p.Offset < 0 {
 		return nil, errors.New("limit and offset cannot be negative; limit 0 means all")
-	case p.Offset > 0 && p.Offset >= len(items):
-		return nil, fmt.Errorf("offset: %d is past the end; the list has %s", p.Offset, prose.Count(len(items), "item"))
+	}
+	if err := tool.CheckOffset(p.Offset, len(items)); err != nil {
+		return nil, err
 	}
 	items = items[p.Offset:]
 	return items[:min(cmp.Or(limit, len(items)), len(items))], nil

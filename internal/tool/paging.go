@@ -54,10 +54,18 @@ type List struct {
 	More string
 }
 
+// CheckOffset refuses an offset that skips the whole of a list.
+func CheckOffset(offset, total int) error {
+	if offset > 0 && offset >= total {
+		return fmt.Errorf("offset: %d is past the end; the list has %s", offset, prose.Count(total, "item"))
+	}
+	return nil
+}
+
 // List writes as many items as fit, at least one, and says how to get the rest.
 func (b Budget) List(l List) (string, error) {
-	if l.Offset > 0 && l.Offset >= l.Total {
-		return "", fmt.Errorf("offset: %d is past the end; the list has %s", l.Offset, prose.Count(l.Total, "item"))
+	if err := CheckOffset(l.Offset, l.Total); err != nil {
+		return "", err
 	}
 	return b.Most(len(l.Items), func(n int) string {
 		n = min(max(n, 1), len(l.Items))
