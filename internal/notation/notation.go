@@ -55,9 +55,8 @@ func Write[T any](out Output, value T, text func() string) string {
 		return compact
 	}
 	// Indentation is the first thing to give up for room.
-	indented := jsontext.Value(encoded)
-	if indented.Indent(jsontext.WithIndent("  ")) != nil || !out.Budget.Fits(string(indented)) {
+	if encoded.Indent(jsontext.WithIndent("  ")) != nil || !out.Budget.Fits(string(encoded)) {
 		return compact
 	}
-	return string(indented)
+	return string(encoded)
 }
