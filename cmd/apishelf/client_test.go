@@ -30,7 +30,7 @@ type client struct {
 //	mcp tools                       list the tools with their descriptions
 //	mcp call TOOL JSON              with ! in front, the result must be an error; a handle in it becomes $HANDLE
 //	mcp read URI                    read a resource
-//	mcp changed                     wait for the notice that the tools have changed
+//	mcp changed TOOL                wait for a notice that the tools have changed, after which TOOL is listed
 //	mcp stop                        end the server; it prints its standard error
 func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -60,16 +60,28 @@ func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
 		ts.Check(err)
 		fmt.Fprintln(ts.Stdout(), result.Contents[0].Text)
 	case "changed":
-		select {
-		case <-c.changed:
-		case <-ctx.Done():
-			ts.Fatalf("the tools did not change")
-		}
+		c.awaitTool(ctx, ts, args[1])
 	case "stop":
 		ts.Check(c.Close())
 		fmt.Fprint(ts.Stderr(), c.stderr.String())
 	default:
 		ts.Fatalf("no such command: mcp %s", args[0])
+	}
+}
+
+// awaitTool passes over notices that are left from an earlier change, which may have sent several.
+func (c *client) awaitTool(ctx context.Context, ts *testscript.TestScript, name string) {
+	for {
+		select {
+		case <-c.changed:
+		case <-ctx.Done():
+			ts.Fatalf("the tools did not change to include %s", name)
+		}
+		for t, err := range c.Tools(ctx, nil) {
+			if ts.Check(err); t.Name == name {
+				return
+			}
+		}
 	}
 }
 
