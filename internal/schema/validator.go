@@ -10,11 +10,8 @@ import (
 	"github.com/apishelf/apishelf/internal/document"
 )
 
-// How many schemas one validation may apply: far more than any takes whose work is not exponential.
-const (
-	baseSteps    = 200_000
-	stepsPerByte = 10
-)
+// maxSteps is how many schemas may apply to one value: far more than any has whose parts do not multiply.
+const maxSteps = 50_000
 
 var errIntricate = errors.New("cannot be checked: its schema applies the same parts to it over and over")
 
@@ -24,6 +21,7 @@ var errIntricate = errors.New("cannot be checked: its schema applies the same pa
 type validator struct {
 	resources map[resource]*jsonschema.Schema
 
+	// steps is what is left of maxSteps for the value at hand. Once negative, it stays so.
 	steps int
 	// verdicts keeps the options of a recursive union from each checking all that lies below it again.
 	verdicts map[visit]error
@@ -65,7 +63,7 @@ func (v *validator) validate(r resource, value document.Node) error {
 	if err != nil {
 		return err
 	}
-	v.steps, v.verdicts = baseSteps+stepsPerByte*len(value.Raw()), map[visit]error{}
+	v.steps, v.verdicts = maxSteps, map[visit]error{}
 	err = compiled.Validate(untypedValue(value))
 	if v.verdicts = nil; v.steps < 0 {
 		return errIntricate
@@ -76,21 +74,36 @@ func (v *validator) validate(r resource, value document.Node) error {
 // apply checks a value against one schema. The verdict on a member or item is kept, since it
 // does not depend on the way there.
 func (v *validator) apply(ctx *jsonschema.ValidatorContext, target *jsonschema.Schema, ref reference, value any) error {
-	if v.steps--; v.steps < 0 {
+	if v.steps < 0 {
 		return nil
 	}
-	container := reflect.ValueOf(value)
-	if kind := container.Kind(); !ref.descends || kind != reflect.Map && kind != reflect.Slice || container.Len() == 0 {
+	if !ref.descends {
+		v.steps--
 		return ctx.Validate(target, value, nil)
 	}
-	key := visit{v.resources[ref.resource], container.Pointer()}
-	err, known := v.verdicts[key]
-	if !known {
-		err = ctx.Validate(target, value, nil)
-		// Below "if" and "not" the library leaves its errors blank.
-		if failure, failed := errors.AsType[*jsonschema.ValidationError](err); !failed || failure.ErrorKind != nil {
-			v.verdicts[key] = err
-		}
+	key := visit{v.resources[ref.resource], addressOf(value)}
+	if err, known := v.verdicts[key]; known {
+		return err
+	}
+	outer := v.steps
+	v.steps = maxSteps
+	err := ctx.Validate(target, value, nil)
+	// Below "if" and "not" the library leaves its errors blank. They cannot be kept, so their cost counts.
+	if failure, failed := errors.AsType[*jsonschema.ValidationError](err); failed && failure.ErrorKind == nil {
+		outer -= maxSteps - v.steps
+	} else if key.address != 0 {
+		v.verdicts[key] = err
+	}
+	if v.steps >= 0 {
+		v.steps = outer
 	}
 	return err
+}
+
+// addressOf returns 0 for a value with nothing below it.
+func addressOf(value any) uintptr {
+	if c := reflect.ValueOf(value); (c.Kind() == reflect.Map || c.Kind() == reflect.Slice) && c.Len() > 0 {
+		return c.Pointer()
+	}
+	return 0
 }

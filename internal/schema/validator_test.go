@@ -45,3 +45,14 @@ func TestPropertyRestatedManyTimes(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestWideUnionOverManyItemsIsChecked(t *testing.T) {
+	var options []string
+	for i := range 300 {
+		options = append(options, fmt.Sprintf(`{"const":%d}`, i))
+	}
+	s := load(t, schema.Modern, `{"items":{"oneOf":[`+strings.Join(options, ",")+`]}}`)
+	if got := s.Validate(value(t, "["+strings.Repeat("1,", 300)+"1]"), schema.Request, "v"); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}
