@@ -15,7 +15,7 @@ import (
 func TestLocalReferences(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Fill(t, dir, "outside.json", titled("outside"), "repo/.git/HEAD", "", "repo/.env", "title: secret",
-		"repo/shared/a.YAML", "title: shared", "plain/sub/b.json", titled("sub"))
+		"repo/parts/a.YAML", "title: parts", "plain/sub/b.json", titled("sub"))
 	for link, target := range map[string]string{"repo/api/out.json": "../../outside.json", "repo/api/env.json": "../.env"} {
 		fixture.Check(t, os.MkdirAll(filepath.Join(dir, "repo/api"), 0o700))
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
@@ -27,7 +27,7 @@ func TestLocalReferences(t *testing.T) {
 		access      Access
 		want        string
 	}{
-		{"repo/api", "../shared/a.YAML", Access{}, "| shared"},
+		{"repo/api", "../parts/a.YAML", Access{}, "| parts"},
 		{"repo/api", "../../outside.json", Access{}, "--ref-root"},
 		{"repo/api", "../../absent.json", Access{}, "--ref-root"},
 		{"repo/api", "absent.json", Access{}, "does not exist"},
@@ -35,7 +35,7 @@ func TestLocalReferences(t *testing.T) {
 		{"repo/api", "../.env", Access{}, "not a .json"},
 		{"repo/api", "env.json", Access{}, "not a .json"},
 		{"repo/api", "../../outside.json", Access{RefRoot: dir}, "| outside"},
-		{"repo/api", "../shared/a.YAML", Access{Root: filepath.Join(dir, "repo/api"), RefRoot: dir}, "outside the source's folder"},
+		{"repo/api", "../parts/a.YAML", Access{Root: filepath.Join(dir, "repo/api"), RefRoot: dir}, "outside the source's folder"},
 		{"plain", "sub/b.json", Access{}, "| sub"},
 		{"plain", "../outside.json", Access{}, "--ref-root"},
 		{"plain", "file://" + filepath.ToSlash(dir) + "/outside.json", Access{}, "only by its path"},
@@ -132,14 +132,14 @@ func TestSelfSignedIsWaivedForOneOrigin(t *testing.T) {
 
 func TestWithoutACache(t *testing.T) {
 	fsys := fstest.MapFS{
-		"api/spec.json": {Data: []byte(titled("root", "../shared/a.yaml", "../../b.json", "http://127.0.0.1/c.json"))},
-		"shared/a.yaml": {Data: []byte("title: shared")},
+		"api/spec.json": {Data: []byte(titled("root", "../parts/a.yaml", "../../b.json", "http://127.0.0.1/c.json"))},
+		"parts/a.yaml": {Data: []byte("title: parts")},
 	}
 	bundle, err := FromFS(t.Context(), fsys, "api/spec.json")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := describe(bundle); !strings.HasPrefix(got, "root | shared |") || strings.Count(got, "outside the file system") != 2 {
+	if got, _ := describe(bundle); !strings.HasPrefix(got, "root | parts |") || strings.Count(got, "outside the file system") != 2 {
 		t.Errorf("FromFS: %s", got)
 	}
 	if bundle, err = FromBytes("inline", []byte("\ufefftitle: bytes")); err != nil || bundle.Root.Root().Get("title").Text() != "bytes" {
