@@ -133,7 +133,7 @@ func TestSelfSignedIsWaivedForOneOrigin(t *testing.T) {
 func TestWithoutACache(t *testing.T) {
 	fsys := fstest.MapFS{
 		"api/spec.json": {Data: []byte(titled("root", "../parts/a.yaml", "../../b.json", "http://127.0.0.1/c.json"))},
-		"parts/a.yaml": {Data: []byte("title: parts")},
+		"parts/a.yaml":  {Data: []byte("title: parts")},
 	}
 	bundle, err := FromFS(t.Context(), fsys, "api/spec.json")
 	if err != nil {
