@@ -17,7 +17,10 @@ const (
 
 // decode parses JSON or YAML. Converting YAML is some twenty times slower than
 // reading JSON, so a large conversion is kept on disk under the text's hash.
-func (g *gathering) decode(location string, text []byte) (*document.Document, error) {
+func (g *gathering) decode(key, location string, text []byte) (*document.Document, error) {
+	if earlier := g.earlier.docs[key]; isSame(earlier, location, text) {
+		return earlier, nil
+	}
 	// What came with credentials is kept only in its encrypted record.
 	if g.opts.Dir == "" || len(text) < largeYAML || document.IsJSON(text) || g.target.mayHoldSecret() && IsURL(location) {
 		return document.Parse(location, text)

@@ -107,7 +107,7 @@ func (g *gathering) fetch(ctx context.Context, key string, u *url.URL, saved *do
 		return nil, nil, g.explain(u, err)
 	}
 	d := &download{Location: public(resp.Request.URL), ETag: resp.Header.Get("ETag"), LastModified: g.lastModified(resp)}
-	doc, err := g.decode(d.Location, text)
+	doc, err := g.decode(key, d.Location, text)
 	return d, doc, err
 }
 

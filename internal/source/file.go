@@ -54,9 +54,9 @@ func IsDocumentName(name string) bool {
 
 func (g *gathering) readRootFile() (*document.Document, error) {
 	if g.target.Root != "" {
-		return g.readFile(g.target.path, g.openConfined)
+		return g.readFile(rootKey, g.target.path, g.openConfined)
 	}
-	return g.readFile(g.target.path, os.Open)
+	return g.readFile(rootKey, g.target.path, os.Open)
 }
 
 func (g *gathering) readReferencedFile(location string) (*document.Document, error) {
@@ -67,10 +67,10 @@ func (g *gathering) readReferencedFile(location string) (*document.Document, err
 	case !IsDocumentName(location):
 		return nil, errNoDocument(location)
 	}
-	return g.readFile(location, g.openConfined)
+	return g.readFile(location, location, g.openConfined)
 }
 
-func (g *gathering) readFile(path string, open func(string) (*os.File, error)) (*document.Document, error) {
+func (g *gathering) readFile(key, path string, open func(string) (*os.File, error)) (*document.Document, error) {
 	// Stamped before it is read, so that a write in between counts as a change.
 	now := stampOf(path)
 	g.mu.Lock()
@@ -99,7 +99,7 @@ func (g *gathering) readFile(path string, open func(string) (*os.File, error)) (
 	if err != nil {
 		return nil, err
 	}
-	doc, err := g.decode(path, text)
+	doc, err := g.decode(key, path, text)
 	if err == nil {
 		g.shared.put(path, now, doc)
 	}

@@ -189,7 +189,7 @@ func (g *gathering) noteFailure(location string, err error) {
 // keep notes the document for a location and returns it, or the earlier one if
 // that is the same.
 func (g *gathering) keep(key string, doc *document.Document) *document.Document {
-	if old := g.earlier.docs[key]; doc != nil && old != nil && old.Location == doc.Location && bytes.Equal(old.JSON(), doc.JSON()) {
+	if old := g.earlier.docs[key]; doc != nil && isSame(old, doc.Location, doc.JSON()) {
 		doc = old
 	}
 	g.mu.Lock()
@@ -199,4 +199,9 @@ func (g *gathering) keep(key string, doc *document.Document) *document.Document 
 		d.json = doc.JSON() // Lets go of a second copy.
 	}
 	return doc
+}
+
+// isSame reports whether doc, which may be nil, is this JSON from this location.
+func isSame(doc *document.Document, location string, json []byte) bool {
+	return doc != nil && doc.Location == location && bytes.Equal(doc.JSON(), json)
 }

@@ -103,13 +103,13 @@ func (c *Cache[T]) Status(req Request) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	status := Status{Location: t.String()}
-	rec := c.readNewerRecord(t, nil)
-	if rec != nil {
+	status, held := Status{Location: t.String()}, c.memory.get(t.key)
+	rec := c.newestRecord(t, held)
+	if _, info := c.recordFile(t); rec != nil && info != nil {
 		status.OnDisk, status.Fresh = true, time.Since(rec.Checked) < c.diskTTL(t)
 		status.Fingerprint, status.Checked, status.Bytes = rec.Fingerprint, rec.Checked, rec.size()
 	}
-	if held := c.memory.get(t.key); held != nil {
+	if held != nil {
 		rec = held.record
 		status.InMemory, status.Stale = true, held.Stale
 		status.Fresh = held.Stale == nil && (status.Fresh || held.isCurrent())

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
+	"io/fs"
 	"maps"
 	"net/http"
 	"os"
@@ -74,7 +75,7 @@ func (d *download) addValidators(header http.Header) {
 
 // document parses the download, unless it is the earlier document.
 func (d *download) document(earlier *document.Document) (*document.Document, error) {
-	if earlier != nil && earlier.Location == d.Location && bytes.Equal(earlier.JSON(), d.json) {
+	if isSame(earlier, d.Location, d.json) {
 		return earlier, nil
 	}
 	return document.ParseJSON(d.Location, d.json)
@@ -113,19 +114,25 @@ func (r *reader) save(t *target, rec, saved *record) {
 	store.Trim(bounds)
 }
 
+// recordFile returns the file of the record of t. Its info is nil if there is none.
+func (r *reader) recordFile(t *target) (path string, info fs.FileInfo) {
+	if r.opts.Dir == "" || t.url == nil && len(t.RefHosts) == 0 {
+		return "", nil
+	}
+	store, _ := r.recordStore(t)
+	path = store.Path(FileName(t.key))
+	return path, stampOf(path).info
+}
+
 // readNewerRecord returns the record of t on disk, or nil if there is none that
 // is intact and was checked after than, which may be nil.
 func (r *reader) readNewerRecord(t *target, than *record) *record {
-	if r.opts.Dir == "" || t.url == nil && len(t.RefHosts) == 0 {
-		return nil
-	}
-	store, _ := r.recordStore(t)
-	path := store.Path(FileName(t.key))
-	info, err := os.Stat(path)
-	if err != nil || than != nil && !info.ModTime().After(than.Checked) {
+	path, info := r.recordFile(t)
+	if info == nil || than != nil && !info.ModTime().After(than.Checked) {
 		return nil
 	}
 	data, ok := readChecked(path)
+	var err error
 	if ok && t.mayHoldSecret() {
 		data, err = t.cipher().Open(nil, nil, data, nil)
 	}

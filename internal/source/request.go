@@ -80,7 +80,8 @@ type target struct {
 	// Either url or path is set.
 	url  *url.URL
 	path string
-	// key tells apart whatever may give different content. It holds secrets.
+	// key tells apart whatever may give different content. It holds secrets. It names
+	// and encrypts the record on disk, so its spelling is part of the cache's format.
 	key string
 }
 
