@@ -182,3 +182,15 @@ func TestLoginIsSentButNotSaved(t *testing.T) {
 		return nil
 	})
 }
+
+// These names are those that a release wrote. A change that fails here needs a migration.
+func TestStoredCloneStillOpens(t *testing.T) {
+	const commit = "0123456789abcdef0123456789abcdef01234567"
+	cache := t.TempDir()
+	fixture.Fill(t, filepath.Join(cache, "v1/git/3b01c2b28db5de7f35255045"),
+		"8874a6b2fec29284fe1ecc516549ddb9d403769d538a729f605247b903a91aeb.json", `{"ref":"main","commit":"`+commit+`","folder":"guide"}`,
+		commit+"/guide/a.md", "stored")
+	if got := content(t, add(t, open(t, Options{CacheDir: cache}), "file:///gone/docs.git/tree/main/guide")); got != "stored" {
+		t.Errorf("the stored clone gives %q", got)
+	}
+}
