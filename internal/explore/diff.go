@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"weak"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/apishelf/apishelf/internal/diff"
 	"github.com/apishelf/apishelf/internal/notation"
 	"github.com/apishelf/apishelf/internal/source"
+	"github.com/apishelf/apishelf/internal/spec"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -31,7 +34,7 @@ func (e *explorer) diffEndpoints() tool.Tool {
 		if err != nil {
 			return tool.Result{}, err
 		}
-		report := diff.Compare(loaded[0].Value.Spec, loaded[1].Value.Spec)
+		report := e.compared.of(loaded[0].Value.Spec, loaded[1].Value.Spec)
 		totals, items := totalsOf(report), itemsOf(report, in.BreakingOnly)
 		if e.Compared != nil {
 			e.Compared(totals.Breaking)
@@ -49,6 +52,32 @@ func (e *explorer) diffEndpoints() tool.Tool {
 			return writeDiff(totals, notation.PageOf(len(items), in.Offset, n), shown[:n], out)
 		})), nil
 	})
+}
+
+// A comparison is how two specs differ. Its report is shared, and never modified.
+type comparison struct {
+	old, current *spec.Spec
+	report       diff.Report
+}
+
+// lastComparison spares each further page of a long answer from comparing again. It holds the
+// comparison weakly, or that would keep two specs in memory past the cache's bound.
+type lastComparison struct {
+	mu   sync.Mutex
+	held weak.Pointer[comparison]
+}
+
+func (l *lastComparison) of(old, current *spec.Spec) diff.Report {
+	l.mu.Lock()
+	c := l.held.Value()
+	l.mu.Unlock()
+	if c == nil || c.old != old || c.current != current {
+		c = &comparison{old, current, diff.Compare(old, current)}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.held = weak.Make(c)
+	}
+	return c.report
 }
 
 func (e *explorer) loadBoth(ctx context.Context, in diffInput) (loaded [2]*source.Loaded[*browse.Index], stale string, err error) {
@@ -126,7 +155,7 @@ func itemsOf(report diff.Report, breakingOnly bool) []diffItem {
 	}
 	items = slices.DeleteFunc(items, func(item diffItem) bool { return !item.Breaking })
 	for i := range items {
-		items[i].Changes = slices.DeleteFunc(items[i].Changes, func(c diff.Change) bool { return !c.Breaking })
+		items[i].Changes = slices.DeleteFunc(slices.Clone(items[i].Changes), func(c diff.Change) bool { return !c.Breaking })
 	}
 	return items
 }

@@ -37,7 +37,8 @@ type explorer struct {
 	Sources
 	cache *source.Cache[*browse.Index]
 	// fetched holds the url of each caller's last fetch_spec.
-	fetched *lru.Cache[string, string]
+	fetched  *lru.Cache[string, string]
+	compared lastComparison
 }
 
 // Tools returns the eleven tools that read any spec by its url.

@@ -166,3 +166,14 @@ func TestDiff(t *testing.T) {
 	c.Expect(diff(untagged(100), strings.Replace(untagged(100), "integer", "string", 1), ""),
 		"of 201 — offset=", "shared by 200 endpoints: Row — BREAKING\n  ~ Row.id: type integer → string", "part0 (see Row) — BREAKING", "!cut from")
 }
+
+func TestDiffIsNotChangedByAnEarlierCall(t *testing.T) {
+	c := tooltest.Client{TB: t, Tools: explore.Tools(explore.Sources{}, browse.Options{}).Tools}
+	edited := strings.NewReplacer("minLength: 1", "minLength: 2", "summary: Add a book", "summary: Shelve a book").Replace(sample.Spec)
+	current := fixture.File(t, "api.yaml", edited)
+	call := fmt.Sprintf(`diff_endpoints {"url_old": %s, "url_new": %q`, saved(t, sample.Spec), current)
+	c.Expect(call+`, "breaking_only": true}`, "body.title", "!Shelve")
+	c.Expect(call+`}`, "body.title", "Shelve")
+	fixture.Fill(t, "", current, sample.Spec)
+	c.Expect(call+`}`, "# no changes")
+}
