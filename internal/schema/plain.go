@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +45,8 @@ func (g *glance) valid(s *Schema, value document.Node, hops int) bool {
 		}
 	}
 	for _, union := range k.Unions {
-		if k.Discriminator != "" || !g.inUnion(union, value, hops+1) {
+		if k.Discriminator != "" && !g.inTagged(union, value.Get(k.Discriminator), value, hops+1) ||
+			k.Discriminator == "" && !g.inUnion(union, value, hops+1) {
 			return false
 		}
 	}
@@ -85,7 +87,19 @@ func (l Limit) plainlyMet(value document.Node, found Types) bool {
 	return err == nil && (size == bound || l.Upper() == (size < bound))
 }
 
-// inUnion accepts a oneOf only when the value's type rules out every other option.
+// inTagged accepts a value whose discriminator picks an option that it meets.
+func (g *glance) inTagged(union Union, tag, value document.Node, hops int) (picked bool) {
+	for _, option := range union.Options {
+		if tag.Kind() == '"' && slices.Contains(option.Tags, tag.Text()) {
+			if picked = g.valid(option.Schema, value, hops); !picked {
+				break
+			}
+		}
+	}
+	return picked
+}
+
+// inUnion accepts a oneOf only when the value's type, or a field that names its kind, rules out every other option.
 func (g *glance) inUnion(union Union, value document.Node, hops int) bool {
 	found, matched := typeOf(value.Raw()), false
 	if found == Number {
@@ -98,6 +112,7 @@ func (g *glance) inUnion(union Union, value document.Node, hops int) bool {
 		}
 		switch {
 		case !k.declared.orAny().widened().Has(found) && (found != Null || !k.Nullable):
+		case found == Object && isOtherKind(option.Schema.Shape(), value):
 		case !matched && g.valid(option.Schema, value, hops):
 			if matched = true; !union.Exclusive {
 				return true
@@ -107,6 +122,23 @@ func (g *glance) inUnion(union Union, value document.Node, hops int) bool {
 		}
 	}
 	return matched
+}
+
+// isOtherKind reports whether an object has a string where the shape allows just one other.
+func isOtherKind(shape *Shape, object document.Node) bool {
+	for name, member := range object.Members() {
+		if member.Kind() != '"' {
+			continue
+		}
+		if field := shape.Property(name); field != nil {
+			// With an escape in either, different bytes may be the same string.
+			if enum := field.Shape().Enum; len(enum) == 1 && !bytes.Equal(enum[0], member.Raw()) &&
+				!slices.Contains(enum[0], '\\') && !slices.Contains(member.Raw(), '\\') {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (g *glance) object(k *keywords, value document.Node) bool {

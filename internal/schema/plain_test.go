@@ -46,8 +46,32 @@ func (g generator) schema(depth int) string {
 	}) + "}"
 }
 
+// kinds writes a union whose options tend to differ in the field "a", and the schema that it refers to.
+func (g generator) kinds() string {
+	option := func() string {
+		return `{"properties":{"a":` + g.pick(`{"const":"a"}`, `{"enum":["\u0061"]}`, `{"enum":["éé"]}`, `{"enum":["",null]}`, `{"enum":[1]}`, `{}`) +
+			`,"b":` + g.schema(0) + `}}`
+	}
+	return `{"it":{` + g.pick(``, `"discriminator":{"propertyName":"a","mapping":{"a":"#/shared"}},`) + g.pick(`"oneOf"`, `"anyOf"`) +
+		`:[{"$ref":"#/shared"},` + option() + `,{"allOf":[` + option() + `,` + option() + `]}]},"shared":` + option() + `}`
+}
+
 func TestWhatIsPlainlyValidIsValid(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(1, 2))}
+	agree(t, g, 10_000, func() string { return g.value(2) }, func() string {
+		return `{"it":` + g.schema(2) + `,"shared":` + strings.ReplaceAll(g.schema(1), `"$ref"`, `"title"`) + `}`
+	})
+}
+
+func TestWhatIsPlainlyOfOneKindIsValid(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(3, 4))}
+	agree(t, g, 3000, func() string {
+		return `{"a":` + g.pick(`"a"`, `"\u0061"`, `"éé"`, `""`, `1`) + `,"b":` + g.value(0) + `}`
+	}, g.kinds)
+}
+
+// agree fails if the library refuses a value that is plainly valid, or if fewer than least are.
+func agree(t *testing.T, g generator, least int, newValue, newDocument func() string) {
 	parse := func(text string) *document.Document {
 		doc, err := document.ParseJSON("", []byte(text))
 		if err != nil {
@@ -57,10 +81,10 @@ func TestWhatIsPlainlyValidIsValid(t *testing.T) {
 	}
 	accepted := 0
 	for range 1000 {
-		doc := parse(`{"it":` + g.schema(2) + `,"shared":` + strings.ReplaceAll(g.schema(1), `"$ref"`, `"title"`) + `}`)
+		doc := parse(newDocument())
 		s := NewSet(document.Alone(doc), Dialect(g.IntN(2))).At(doc.Root().Get("it"))
 		for range 30 {
-			value := parse(g.value(2)).Root()
+			value := parse(newValue()).Root()
 			problems := s.problems(value, Request, "v")
 			if plainlyValid(s, value, Request) {
 				if accepted++; len(problems) > 0 {
@@ -69,7 +93,7 @@ func TestWhatIsPlainlyValidIsValid(t *testing.T) {
 			}
 		}
 	}
-	if accepted < 10_000 {
+	if accepted < least {
 		t.Errorf("only %d values were plainly valid", accepted)
 	}
 }

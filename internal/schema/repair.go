@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -79,10 +78,11 @@ func itemSchemas(array []*Schema, index int) []*Schema {
 
 func children(parents []*Schema, pick func(*Shape) *Schema) []*Schema {
 	var found []*Schema
+	seen := map[*Schema]bool{nil: true}
 	for _, parent := range parents {
 		for _, variant := range parent.Shape().Variants() {
-			if child := pick(variant); child != nil && !slices.Contains(found, child) {
-				found = append(found, child)
+			if child := pick(variant); !seen[child] {
+				seen[child], found = true, append(found, child)
 			}
 		}
 	}
