@@ -79,11 +79,13 @@ func (f flattener) closestOption(union *jsonschema.ValidationError) []finding {
 	}
 	// Options that fail in the same way at the same place are all worth naming.
 	combined := best[0]
+	var others []jsonschema.ErrorKind
 	for _, option := range options {
 		if len(option) == 1 && option[0].kind != best[0].kind && slices.Equal(option[0].location, combined.location) {
-			combined.kind = either(combined.kind, option[0].kind)
+			others = append(others, option[0].kind)
 		}
 	}
+	combined.kind = either(combined.kind, others)
 	return []finding{combined}
 }
 
@@ -112,25 +114,28 @@ type oneRequired struct {
 	alternatives [][]string
 }
 
-func either(a, b jsonschema.ErrorKind) jsonschema.ErrorKind {
-	switch b := b.(type) {
+// either returns a failure that names what first wants, and what those of the others that are of its kind do.
+func either(first jsonschema.ErrorKind, others []jsonschema.ErrorKind) jsonschema.ErrorKind {
+	switch first := first.(type) {
 	case *kind.Type:
-		if a, ok := a.(*kind.Type); ok {
-			return &kind.Type{Got: a.Got, Want: slices.Concat(a.Want, b.Want)}
-		}
+		return &kind.Type{Got: first.Got, Want: wanted(first, others, func(k *kind.Type) []string { return k.Want })}
 	case *kind.Enum:
-		if a, ok := a.(*kind.Enum); ok {
-			return &kind.Enum{Got: a.Got, Want: slices.Concat(a.Want, b.Want)}
-		}
+		return &kind.Enum{Got: first.Got, Want: wanted(first, others, func(k *kind.Enum) []any { return k.Want })}
 	case *kind.Required:
-		switch a := a.(type) {
-		case *kind.Required:
-			if !slices.Equal(a.Missing, b.Missing) {
-				return &oneRequired{alternatives: [][]string{a.Missing, b.Missing}}
-			}
-		case *oneRequired:
-			return &oneRequired{alternatives: append(a.alternatives, b.Missing)}
+		missing := wanted(first, others, func(k *kind.Required) [][]string { return [][]string{k.Missing} })
+		if missing = slices.CompactFunc(missing, slices.Equal); len(missing) > 1 {
+			return &oneRequired{alternatives: missing}
 		}
 	}
-	return a
+	return first
+}
+
+func wanted[Kind jsonschema.ErrorKind, T any](first Kind, others []jsonschema.ErrorKind, wants func(Kind) []T) []T {
+	all := slices.Clone(wants(first))
+	for _, other := range others {
+		if alike, ok := other.(Kind); ok {
+			all = append(all, wants(alike)...)
+		}
+	}
+	return all
 }
