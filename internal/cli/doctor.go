@@ -62,11 +62,7 @@ func (p *program) doctorCommand() *cli.Command {
 		Name: "doctor", Usage: "show what the server's flags would serve, and what is missing", ArgsUsage: "[DOCS-FOLDER]",
 		Flags: p.serverFlags(),
 		Action: func(ctx context.Context, command *cli.Command) error {
-			folder, err := docsFolder(command)
-			if err != nil {
-				return err
-			}
-			o, err := p.openOffer(ctx, folder)
+			o, err := p.offerOf(ctx, command)
 			if err != nil {
 				return err
 			}

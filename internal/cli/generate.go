@@ -128,7 +128,10 @@ func (p *program) reportOutput(r *scaffold.Report, err error) error {
 	}
 	lines := []string{fmt.Sprintf("Wrote %s: %s in %s mode. Next:", r.Dir, prose.Count(r.Tools, "tool"), r.Mode), ""}
 	if r.Binary != "" {
-		return p.print(strings.Join(append(lines, `  cd "`+r.Dir+`"`, "  go mod tidy && go build", "  ./"+r.Binary), "\n"))
+		if r.Dir != "." {
+			lines = append(lines, `  cd "`+r.Dir+`"`)
+		}
+		return p.print(strings.Join(append(lines, "  go mod tidy && go build", "  ./"+r.Binary), "\n"))
 	}
 	if len(r.GoGet) > 0 {
 		lines = append(lines, "  go get "+strings.Join(r.GoGet, " "))

@@ -19,11 +19,7 @@ import (
 
 // serve is what apishelf does without a command.
 func (p *program) serve(ctx context.Context, root *cli.Command) error {
-	folder, err := docsFolder(root)
-	if err != nil {
-		return err
-	}
-	o, err := p.openOffer(ctx, folder)
+	o, err := p.offerOf(ctx, root)
 	if err != nil {
 		return err
 	}
@@ -64,6 +60,15 @@ func (p *program) serve(ctx context.Context, root *cli.Command) error {
 		p.tell("%s", helpText("waiting"))
 	}
 	return server.ServeStdio(ctx, p.In, p.Out)
+}
+
+// offerOf opens what the server's flags and argument name. The caller must close it.
+func (p *program) offerOf(ctx context.Context, command *cli.Command) (*offer, error) {
+	folder, err := docsFolder(command)
+	if err != nil {
+		return nil, err
+	}
+	return p.openOffer(ctx, folder)
 }
 
 // docsFolder returns the server's optional argument, unless that is more likely a slip.
