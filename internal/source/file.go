@@ -60,12 +60,18 @@ func (g *gathering) readRootFile() (*document.Document, error) {
 }
 
 func (g *gathering) readReferencedFile(location string) (*document.Document, error) {
+	onVolume := func(root string) bool {
+		return strings.EqualFold(filepath.VolumeName(root), filepath.VolumeName(location))
+	}
 	// Every local location is absolute, and no remote document can make one so.
 	switch {
 	case g.target.url != nil || !filepath.IsAbs(location):
 		return nil, errors.New("only a local document may refer to a file, and only by its path")
 	case !IsDocumentName(location):
 		return nil, errNoDocument(location)
+	case !slices.ContainsFunc(g.roots(), onVolume):
+		// Windows logs in to another machine's share for a mere look at a path on it.
+		return nil, g.errOutside(location)
 	}
 	return g.readFile(location, location, g.openConfined)
 }
@@ -145,10 +151,14 @@ func (g *gathering) openConfined(path string) (*os.File, error) {
 			return os.OpenInRoot(root, name)
 		}
 	}
+	return nil, g.errOutside(path)
+}
+
+func (g *gathering) errOutside(path string) error {
 	if g.target.Root != "" {
-		return nil, fmt.Errorf("%s is outside the source's folder", path)
+		return fmt.Errorf("%s is outside the source's folder", path)
 	}
-	return nil, fmt.Errorf("%s is outside the spec's git work tree or folder; allow a wider folder with --ref-root", path)
+	return fmt.Errorf("%s is outside the spec's git work tree or folder; allow a wider folder with --ref-root", path)
 }
 
 func errNoDocument(path string) error {
