@@ -48,12 +48,13 @@ type program struct {
 
 // Run runs apishelf with the arguments that follow its name, and returns its exit code.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	p, args := newProgram(streams), withGenerate(args)
-	p.interrupted = ctx.Done()
-	root := p.rootCommand(len(args))
-	if last := len(args) - 1; last >= 0 && args[last] == completionRequest {
-		return p.exit(ctx, p.print(strings.Join(completions(root, args[:last]), "\n")))
+	p := newProgram(streams)
+	if len(args) > 0 && strings.HasPrefix(args[0], completionRequest) {
+		offered := completions(p.rootCommand(0), args[1:], strings.TrimPrefix(args[0], completionRequest))
+		return p.exit(ctx, p.print(strings.Join(offered, "\n")))
 	}
+	args, p.interrupted = withGenerate(args), ctx.Done()
+	root := p.rootCommand(len(args))
 	if err := checkQuoting(args); err != nil {
 		return p.exit(ctx, err)
 	}
@@ -86,7 +87,7 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 		Action:    p.serve,
 		Commands: []*cli.Command{
 			p.searchCommand(), p.showCommand(), p.callCommand(), p.diffCommand(), p.typesCommand(), p.lintCommand(), p.toolCommand(),
-			p.generateCommand(), p.initCommand(), p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(),
+			p.generateCommand(), p.initCommand(), p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(), p.completionCommand(),
 		},
 		Before: func(ctx context.Context, root *cli.Command) (context.Context, error) {
 			if root.Command(root.Args().First()) != nil && root.NArg() < argCount {
@@ -94,12 +95,10 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 			}
 			return ctx, nil
 		},
-		Reader:                          p.In,
-		Writer:                          p.Out,
-		ErrWriter:                       p.Err,
-		EnableShellCompletion:           true,
-		ConfigureShellCompletionCommand: p.configureCompletion,
-		ExitErrHandler:                  func(context.Context, *cli.Command, error) {},
+		Reader:         p.In,
+		Writer:         p.Out,
+		ErrWriter:      p.Err,
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
 	}
 	for _, command := range append([]*cli.Command{root}, root.Commands...) {
 		command.Description, command.OnUsageError = helpText(command.Name), explainUsage
@@ -120,7 +119,7 @@ func showHelp(ctx context.Context, command *cli.Command, _ string) {
 }
 
 func helpText(name string) string {
-	text, _ := helpTexts.ReadFile("help/" + name + ".txt") // A hidden command has none.
+	text, _ := helpTexts.ReadFile("help/" + name + ".txt") // The parser's own help command has none.
 	return strings.TrimSpace(string(text))
 }
 

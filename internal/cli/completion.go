@@ -2,55 +2,66 @@ package cli
 
 import (
 	"context"
+	"embed"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/apishelf/apishelf/internal/suggest"
 )
 
-// completionRequest is the last argument when a shell's script asks what may come next.
-const completionRequest = "--generate-shell-completion"
+// completionRequest and the word being typed are the first argument when a shell's script asks
+// how that word may go on. The words before it follow.
+const completionRequest = "--complete="
 
-// configureCompletion shows the completion command, with a bash script of our own: the parser's
-// needs the bash-completion package, and evaluates the line that is being typed.
-func (p *program) configureCompletion(completion *cli.Command) {
-	completion.Hidden, completion.Usage = false, "print the completion script for bash, zsh, fish or pwsh"
-	completion.Command("bash").Action = func(context.Context, *cli.Command) error {
-		script, err := helpTexts.ReadFile("help/completion.bash")
-		if err == nil {
-			_, err = p.Out.Write(script)
-		}
-		return err
+// The parser's own scripts evaluate the line that is being typed, or offer no file names.
+//
+//go:embed completion
+var completionScripts embed.FS
+
+func shellNames() []string { return []string{"bash", "zsh", "fish", "pwsh"} }
+
+func (p *program) completionCommand() *cli.Command {
+	return &cli.Command{
+		Name: "completion", Usage: "print the completion script for a shell", ArgsUsage: strings.Join(shellNames(), "|"),
+		Action: func(_ context.Context, command *cli.Command) error {
+			args, err := arguments(command, 1, 1)
+			if err != nil {
+				return err
+			}
+			script, err := completionScripts.ReadFile("completion/apishelf." + args[0])
+			if err != nil {
+				return usageError("no shell %q%s", args[0], suggest.Hint(args[0], shellNames()))
+			}
+			return p.print(string(script))
+		},
 	}
 }
 
-// completions returns what may follow the words typed so far, as NAME or NAME:MEANING. It does not
-// parse them, since a line that is half typed is seldom valid.
-func completions(root *cli.Command, words []string) (offered []string) {
-	command, last := root, ""
-	for _, word := range words {
+// completions returns the words that begin with current and may follow those before it, each with any
+// meaning after a tab. It does not parse them, since a line that is half typed is seldom valid.
+func completions(root *cli.Command, before []string, current string) (offered []string) {
+	command := root
+	for _, word := range before {
 		if named := root.Command(word); named != nil && command == root {
 			command = named
 		}
-		last = word
 	}
-	switch {
-	case strings.HasPrefix(last, "-"):
+	switch line := strings.Join(before, " "); {
+	case strings.HasPrefix(current, "-"):
 		for _, flag := range command.Flags {
-			if name := "--" + flag.Names()[0]; strings.HasPrefix(name, last) {
-				_, meaning := describeFlag(flag)
-				offered = append(offered, name+":"+meaning)
-			}
+			_, meaning := describeFlag(flag)
+			offered = append(offered, "--"+flag.Names()[0]+"\t"+meaning)
 		}
-	case len(words) == 0 || slices.Equal(words, []string{"help"}):
+	case line == "" || line == "help":
 		for _, named := range root.Commands {
-			offered = append(offered, named.Name+":"+named.Usage)
+			offered = append(offered, named.Name+"\t"+named.Usage)
 		}
-		offered = append(offered, "completion")
-	case last == "client-config":
-		return clientNames()
-	case last == "completion":
-		return []string{"bash", "zsh", "fish", "pwsh"}
+	case line == "client-config":
+		offered = clientNames()
+	case line == "completion":
+		offered = shellNames()
 	}
-	return offered
+	return slices.DeleteFunc(offered, func(word string) bool { return !strings.HasPrefix(word, current) })
 }

@@ -42,7 +42,7 @@ func (p *program) exit(ctx context.Context, err error) int {
 	if err == nil {
 		return 0
 	}
-	// The parser reports a bad variable and an unknown shell past OnUsageError.
+	// The parser reports a bad variable and an unknown help topic past OnUsageError.
 	if _, parser := errors.AsType[cli.ExitCoder](err); parser || strings.HasPrefix(err.Error(), "could not parse ") {
 		err = usageError("%s", plainly(err.Error()))
 	}
@@ -82,7 +82,6 @@ func plainly(problem string) string {
 		{`: time: .*`, ": want a time with its unit, such as 90s or 24h"},
 		{`: parse error$`, ": want true or false"},
 		{`^flag needs an argument: (.*)`, "$1 needs a value"},
-		{`^No help topic for '(.*)'`, `no shell "$1"; want bash, zsh, fish or pwsh`},
 	} {
 		problem = regexp.MustCompile(rule.pattern).ReplaceAllString(problem, rule.replacement)
 	}
