@@ -82,9 +82,13 @@ func (p place) describe(failure jsonschema.ErrorKind) []Problem {
 		}
 	case *kind.AdditionalProperties:
 		known := p.fieldNames()
-		for i, name := range slices.Sorted(slices.Values(k.Properties)) {
+		for i, name := range slices.DeleteFunc(slices.Sorted(slices.Values(k.Properties)), p.merges) {
 			problem := Problem{p.member(name), "unknown field"}
-			if i < suspectedMembers {
+			switch {
+			case i >= suspectedMembers:
+			case slices.Contains(known, name):
+				problem.Message = "belongs to another option of the union than the other fields do"
+			default:
 				problem.Message += suggest.Hint(name, known)
 			}
 			problems = append(problems, problem)
@@ -93,6 +97,14 @@ func (p place) describe(failure jsonschema.ErrorKind) []Problem {
 		problems = []Problem{{p.path, p.message(failure)}}
 	}
 	return problems
+}
+
+// merges reports whether the parts of an allOf together describe a member. By the letter, a part that is
+// closed forbids the fields of the others, which no author means and which can leave no value valid.
+func (p place) merges(name string) bool {
+	return len(p.schemas) > 0 && !slices.ContainsFunc(p.schemas, func(s *Schema) bool {
+		return len(s.Shape().Unions) > 0 || s.Shape().Property(name) == nil
+	})
 }
 
 func (p place) fieldNames() []string {
