@@ -12,6 +12,8 @@ const (
 	mostRepeats, mostNamelessRepeats = 3, 10
 	// mostSharedNames is how many groups of shared changes an endpoint names.
 	mostSharedNames = 3
+	// longestPath is the length past which a change is placed from its named schema, not from the operation.
+	longestPath = 300
 )
 
 // A finding is a change as it is called wherever it occurs.
@@ -105,13 +107,18 @@ func trace(root *unit, wanted map[finding]bool) []Change {
 		for _, c := range u.changes {
 			if f := u.finding(c); wanted[f] {
 				delete(wanted, f)
-				c.At = join(path, c.At)
+				if c.At = join(path, c.At); len(path) > longestPath {
+					c.At = f.At
+				}
 				changes = append(changes, c)
 			}
 		}
 		for _, e := range u.edges {
 			if e.to.affected != nil && !seen[e.to] {
-				seen[e.to], queue = true, append(queue, edge{join(path, e.path), e.to})
+				if e.path = join(path, e.path); len(path) > longestPath {
+					e.path = path
+				}
+				seen[e.to], queue = true, append(queue, e)
 			}
 		}
 	}

@@ -41,6 +41,7 @@ func TestSchemaRules(t *testing.T) {
 	for _, c := range []struct{ old, current, rule, breaks string }{
 		{"{type: string}", "{type: integer}", "type-changed", "request response"},
 		{"{type: integer}", "{type: number}", "type-widened", "response"},
+		{"{allOf: [{$ref: '#/gone'}, {type: string}]}", "{allOf: [{$ref: '#/gone'}, {type: integer}]}", "type-changed", "request response"},
 		{"{}", "{properties: {a: {}}}", "type-narrowed", "request"},
 		{"{type: string}", "{type: [string, 'null']}", "became-nullable", "response"},
 		{"{type: string, nullable: true}", "{type: string}", "became-not-nullable", "request"},
@@ -201,4 +202,18 @@ func BenchmarkCompare(b *testing.B) {
 	for b.Loop() {
 		diff.Compare(old, current)
 	}
+}
+
+func TestLongChains(t *testing.T) {
+	chain := func(link, end string) string {
+		var text strings.Builder
+		for i := range 1500 {
+			fmt.Fprintf(&text, "\n    S%d: "+link, i, fmt.Sprintf("{$ref: '#/components/schemas/S%d'}", i+1))
+		}
+		return "openapi: 3.1.0\npaths: {/x: {post: {requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/S0'}}}}}}}\n" +
+			"components:\n  schemas:" + text.String() + "\n    S1500: {type: " + end + "}"
+	}
+	const fields, items = "{properties: {next: %s}}", "{items: %s}"
+	check(t, chain(fields, "string"), chain(fields, "integer"), "S1500 request-type-changed!")
+	check(t, chain(items, "string"), chain(items, "integer"), "body request-reference-broken!")
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,10 +58,12 @@ func defaultOf(s *schema.Shape) string {
 }
 
 func (s site) shapes(old, current *schema.Shape) {
-	if old.Fault != nil || current.Fault != nil {
-		if old.Fault == nil {
-			s.note(Changed, "reference-broken", breaks, "cannot be compared: %v", current.Fault)
-		}
+	// Where both have a dangling reference, what stands beside it is still compared.
+	switch {
+	case old.Fault == nil && current.Fault != nil, errors.Is(current.Fault, schema.ErrTooDeep):
+		s.note(Changed, "reference-broken", breaks, "cannot be compared: %v", current.Fault)
+		return
+	case old.Fault != nil && current.Fault == nil:
 		return
 	}
 	if was, is := flatten(old), flatten(current); len(was.Unions)+len(is.Unions) == 0 {

@@ -23,8 +23,8 @@ import (
 const (
 	// MaxBytes is the size of the largest document, and of the largest bundle.
 	MaxBytes = 200 << 20
-	// maxDepth is how deeply values may nest.
-	maxDepth = 1000
+	// MaxDepth is how deeply values may nest.
+	MaxDepth = 1000
 )
 
 // A Document is one parsed file. It is safe for concurrent use.

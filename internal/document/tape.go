@@ -128,7 +128,7 @@ func (x *indexer) value(e entry, depth int) error {
 	e.start = e.end - uint32(len(raw))
 	x.entries = append(x.entries, e)
 	// Only a value with this many brackets can be too deep, and opening it tells.
-	if room := maxDepth - depth; nests && len(raw) > 2*room && countOpeners(x.doc.text[e.start:e.end]) > room {
+	if room := MaxDepth - depth; nests && len(raw) > 2*room && countOpeners(x.doc.text[e.start:e.end]) > room {
 		_, err = x.doc.open(Node{x.tape, e.next - 1})
 	}
 	return err
@@ -139,7 +139,7 @@ func (x *indexer) container(e entry, kind jsontext.Kind, depth int) error {
 		return err
 	}
 	e.start = x.offset() - 1
-	if depth >= maxDepth {
+	if depth >= MaxDepth {
 		return syntaxErrorAt(x.doc.Location, x.doc.data, int(e.start), tooDeep)
 	}
 	at := uint32(len(x.entries))

@@ -72,7 +72,7 @@ func (c *converter) checkLimits(n *yaml.Node, depth int) error {
 	if len(c.out)+c.merged > c.limit {
 		return c.fail(n, "YAML aliases expand past the limit of 10 times the file plus 10 MB")
 	}
-	if depth > maxDepth {
+	if depth > MaxDepth {
 		return c.fail(n, tooDeep+"; does an alias hold itself?")
 	}
 	return nil

@@ -74,6 +74,9 @@ func (v *validator) compiled(r resource) (*jsonschema.Schema, error) {
 // compile compiles what one resource says itself.
 func (v *validator) compile(r resource) (*jsonschema.Schema, error) {
 	const url = "schema:///"
+	if err := r.schema.checkNesting(); err != nil {
+		return nil, err
+	}
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseRegexpEngine(compilePattern)

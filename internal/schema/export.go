@@ -29,7 +29,7 @@ func (v *validator) export(r resource) any {
 	out["required"] = untyped(slices.DeleteFunc(slices.Clone(k.Required), func(name string) bool { return slices.Contains(exempt, name) }))
 	var all []any
 	for _, part := range k.parts {
-		all = append(all, v.refer(r.part(part, exempt)))
+		all = append(all, v.refer(r.part(part.unaliased(), exempt)))
 	}
 	if !r.chosen {
 		for _, union := range k.Unions {

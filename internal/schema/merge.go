@@ -22,7 +22,9 @@ func (s *Schema) shapeWithin(outer map[*Schema]bool) *Shape {
 	}
 	k := s.keywords()
 	shape := &k.Shape
-	if inner := k.wrapped(); inner != nil && !outer[s] {
+	if err := s.checkNesting(); err != nil {
+		shape = &Shape{ID: s, Name: k.Name, Fault: err}
+	} else if inner := k.wrapped(); inner != nil && !outer[s] {
 		if outer == nil {
 			outer = map[*Schema]bool{}
 		}
@@ -51,7 +53,7 @@ func (s *Shape) constrains() bool {
 
 // annotate returns inner as the wrapper k presents it.
 func (k *keywords) annotate(inner *Shape) *Shape {
-	if k.ID.node.Len() == 1 && k.target != nil && k.Name == "" {
+	if k.ID.isAlias() && k.Name == "" {
 		return inner
 	}
 	shape := *inner

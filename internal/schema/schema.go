@@ -59,6 +59,8 @@ type Schema struct {
 	node  document.Node
 	own   atomic.Pointer[keywords]
 	shape atomic.Pointer[Shape]
+	// height is the result of levels, once that is known.
+	height atomic.Int32
 }
 
 // At returns the schema written at n, or nil if n is absent.

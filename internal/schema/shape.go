@@ -56,7 +56,7 @@ type Shape struct {
 	// Discriminator names the property whose value tells subtypes or a union's options apart.
 	Discriminator string
 
-	// Fault is set when a reference leads nowhere. The missing part allows anything.
+	// Fault is set when a reference leads nowhere, where the missing part allows anything, or too deep.
 	Fault error
 
 	// places indexes Properties by name, if they are many or merged.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/document"
 	"github.com/apishelf/apishelf/internal/schema"
 )
 
@@ -54,5 +55,36 @@ func TestWideUnionOverManyItemsIsChecked(t *testing.T) {
 	s := load(t, schema.Modern, `{"items":{"oneOf":[`+strings.Join(options, ",")+`]}}`)
 	if got := s.Validate(value(t, "["+strings.Repeat("1,", 300)+"1]"), schema.Request, "v"); len(got) > 0 {
 		t.Errorf("got %v", got)
+	}
+}
+
+// chain returns a schema that leads through n others, each the link with its successor for NEXT, to an integer.
+func chain(t *testing.T, n int, link string) *schema.Schema {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, `"s%d":%s,`, i, strings.ReplaceAll(link, "NEXT", fmt.Sprintf(`{"$ref":"#/s%d"}`, i+1)))
+	}
+	root := parse(t, fmt.Sprintf(`{%s"s%d":{"type":"integer"}}`, &text, n))
+	return schema.NewSet(document.Alone(root.Document()), schema.Legacy).At(root.Get("s0"))
+}
+
+func TestChainsThroughReferences(t *testing.T) {
+	for _, c := range []struct {
+		length     int
+		link, want string
+	}{
+		{20_000, `NEXT`, "want integer"},
+		{200, `{"allOf":[NEXT,{"minimum":1}]}`, "want integer"},
+		{20_000, `{"allOf":[NEXT,{"minimum":1}]}`, "limit of 1000 levels"},
+		{20_000, `{"oneOf":[NEXT,{"type":"string"}]}`, "limit of 1000 levels"},
+		{20_000, `{"type":"array","items":NEXT}`, "limit of 1000 levels"},
+	} {
+		s := chain(t, c.length, c.link)
+		if got := fmt.Sprint(s.Validate(value(t, `true`), schema.Request, "v")); !strings.Contains(got, c.want) {
+			t.Errorf("%d of %s: got %s, want %q", c.length, c.link, got, c.want)
+		}
+		if fault := s.Shape().Fault; (fault != nil) != strings.Contains(c.want, "limit") {
+			t.Errorf("%d of %s: the shape has the fault %v", c.length, c.link, fault)
+		}
 	}
 }

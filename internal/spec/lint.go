@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,6 +66,9 @@ func (s *Spec) Lint() []Diagnostic {
 		l.document(doc)
 	}
 	for _, definition := range s.Definitions() {
+		if fault := definition.Schema.Shape().Fault; errors.Is(fault, schema.ErrTooDeep) {
+			l.add(Diagnostic{Error, codeMalformed, definition.Schema.Node(), fault.Error()})
+		}
 		l.schemaExamples(definition.Schema)
 	}
 	severities := []Severity{Error, Warning, Note}
