@@ -147,7 +147,10 @@ func FuzzScanner(f *testing.F) {
 		if want && !isValue(text) || isValue(text) && !json.Valid(text) || isValue(text) != (err == nil) {
 			t.Fatalf("%q: valid is %v for the scanner and %v for the library; the reader says %v", text, isValue(text), want, err)
 		}
-		if preview, _ := Preview(text, minPreview); !json.Valid(preview) || utf8.RuneCount(preview) > minPreview {
+		if !isValue(text) {
+			return
+		}
+		if preview, _ := Preview(Compact(text), minPreview); !json.Valid(preview) || utf8.RuneCount(preview) > minPreview {
 			t.Fatalf("%q has the preview %s", text, preview)
 		}
 	})

@@ -20,21 +20,16 @@ const (
 	previewItems = 3
 )
 
-// Preview returns value as compact JSON of at most budget characters, and whether it had to cut anything.
+// Preview returns a compact value, as from [Compact], in at most budget characters, and whether it had to cut anything.
 // A note with the true count stands wherever it did:
 //
 //	[1,2,"… 998 more items (1000 in all)"]
 //	{"a":1,"…":"40 more keys (41 in all)"}
 //	"The beginn… (5000 characters in all)"
 //
-// Text that is not JSON is treated as a string. A budget under 56 counts as 56.
-func Preview(value []byte, budget int) (preview jsontext.Value, cut bool) {
-	value = validUTF8(value)
-	if !isValue(value) {
-		value = rawjson.Quote(nil, string(value))
-	}
-	value, budget = Compact(value), max(budget, minPreview)
-	if utf8.RuneCount(value) <= budget {
+// A budget under 56 counts as 56.
+func Preview(value jsontext.Value, budget int) (preview jsontext.Value, cut bool) {
+	if budget = max(budget, minPreview); width(value, budget) <= budget {
 		return value, false
 	}
 	return appendPreview(nil, value, budget, 0), true

@@ -19,11 +19,10 @@ func TestPreview(t *testing.T) {
 		{"fits", `{ "b": [1, 2], "a": 1.10 }`, 60, `{"b":[1,2],"a":1.10}`},
 		{"array", numbers, 85, `[1234567890,1234567890,"… 998 more items (1000 in all)"]`},
 		{"string", `"` + long + `"`, 56, `"` + long[:58] + `… (500 characters in all)"`},
-		{"not JSON", long, 56, `"` + long[:58] + `… (500 characters in all)"`},
 		{"keys after a long value", `{"items":` + numbers + `,"next":"b"}`, 140, `{"items":["… 1000 more items (1000 in all)"],"next":"b"}`},
 		{"wide", `{` + strings.Repeat(`"key":1,`, 99) + `"z":1}`, 75, `{"key":1,"key":1,"…":"98 more keys (100 in all)"}`},
 	} {
-		got, cut := Preview([]byte(c.value), c.budget)
+		got, cut := Preview(Compact([]byte(c.value)), c.budget)
 		if string(got) != c.want || cut != (c.name != "fits") {
 			t.Errorf("%s: got %s, %v\nwant %s", c.name, got, cut, c.want)
 		}

@@ -45,7 +45,7 @@ func asWritten(out notation.Output, bundle *document.Bundle, file string, def *d
 	}
 	for room := int(out.Budget); !out.Budget.Fits(render(0)) && room > 0; {
 		room = room * 3 / 4
-		answer.Definition, _ = jsonq.Preview(def.node.Raw(), room)
+		answer.Definition, _ = jsonq.Preview(def.node.Compact(), room)
 	}
 	return out.Budget.Most(len(references), render)
 }

@@ -16,7 +16,7 @@ const DefaultBudget Budget = 40_000
 
 // Fits reports whether text is within the budget.
 func (b Budget) Fits(text string) bool {
-	return b <= 0 || len(text) <= int(b) || utf8.RuneCountInString(text) <= int(b)
+	return b <= 0 || len(text) <= int(b) || len(text)/utf8.UTFMax <= int(b) && utf8.RuneCountInString(text) <= int(b)
 }
 
 // Most returns render(n) for the largest n, at most total, whose text fits, or render(0) if none does.
