@@ -31,6 +31,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		stream.Finish()
 		time.AfterFunc(s.opts.DrainTimeout, cutOff)
 	})()
+	in, restore := polled(in, out)
+	defer restore()
 	readErr := make(chan error, 1)
 	go func() {
 		readErr <- s.readLines(stream, bufio.NewReader(document.Text(in)))
