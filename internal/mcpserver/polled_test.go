@@ -16,7 +16,9 @@ func TestPolledInput(t *testing.T) {
 	ends := fixture.Must(unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0))
 	in, client := os.NewFile(uintptr(ends[0]), "in"), os.NewFile(uintptr(ends[1]), "client")
 	defer in.Close()
-	blocks := func() bool { return fixture.Must(unix.FcntlInt(uintptr(ends[0]), unix.F_GETFL, 0))&unix.O_NONBLOCK == 0 }
+	blocks := func() bool {
+		return fixture.Must(unix.FcntlInt(uintptr(ends[0]), unix.F_GETFL, 0))&unix.O_NONBLOCK == 0
+	}
 
 	if _, restore := polled(in, in); !blocks() {
 		restore()
