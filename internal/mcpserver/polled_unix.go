@@ -19,7 +19,8 @@ func polled(in io.Reader, out io.Writer) (_ io.Reader, restore func()) {
 		return in, func() {}
 	}
 	copied := -1
-	if raw, err := file.SyscallConn(); err == nil {
+	raw, err := file.SyscallConn()
+	if err == nil {
 		_ = raw.Control(func(fd uintptr) { copied = nonblockingCopy(fd) }) // A closed file gets no copy.
 	}
 	if copied < 0 {
@@ -27,9 +28,10 @@ func polled(in io.Reader, out io.Writer) (_ io.Reader, restore func()) {
 	}
 	own := os.NewFile(uintptr(copied), file.Name())
 	return own, func() {
-		// The mode belongs to the pipe, which a shell may pass to its next command.
-		_ = unix.SetNonblock(copied, false)
+		// Close waits for a read under way, so it must come while no read can block.
 		_ = own.Close()
+		// The mode belongs to the pipe, which a shell may pass to its next command.
+		_ = raw.Control(func(fd uintptr) { _ = unix.SetNonblock(int(fd), false) })
 	}
 }
 
