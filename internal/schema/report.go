@@ -87,7 +87,7 @@ func (p place) describe(failure jsonschema.ErrorKind) []Problem {
 			switch {
 			case i >= suspectedMembers:
 			case slices.Contains(known, name):
-				problem.Message = "belongs to another option of the union than the other fields do"
+				problem.Message = "cannot be given together with the other fields"
 			default:
 				problem.Message += suggest.Hint(name, known)
 			}
@@ -103,7 +103,7 @@ func (p place) describe(failure jsonschema.ErrorKind) []Problem {
 // closed forbids the fields of the others, which no author means and which can leave no value valid.
 func (p place) merges(name string) bool {
 	return len(p.schemas) > 0 && !slices.ContainsFunc(p.schemas, func(s *Schema) bool {
-		return len(s.Shape().Unions) > 0 || s.Shape().Property(name) == nil
+		return !s.Shape().Closed || len(s.Shape().Unions) > 0 || s.Shape().Property(name) == nil
 	})
 }
 
