@@ -39,7 +39,7 @@ func fieldsWithin(shape *schema.Shape) []schema.Property {
 	seen := map[*schema.Schema]bool{}
 	for queue := []*schema.Shape{shape}; len(queue) > 0; queue = queue[1:] {
 		fields = append(fields, propertiesOf(queue[0])...)
-		for _, s := range inner(queue[0]) {
+		for _, s := range queue[0].Inner() {
 			if child := s.Shape(); !seen[child.ID] {
 				seen[child.ID], queue = true, append(queue, child)
 			}

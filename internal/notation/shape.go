@@ -15,32 +15,16 @@ func isSimple(shape *schema.Shape) bool {
 	if hasFields(shape) || shape.Name != "" && len(shape.Enum) > shortEnum {
 		return false
 	}
-	return !slices.ContainsFunc(inner(shape), func(s *schema.Schema) bool {
+	return !slices.ContainsFunc(shape.Inner(), func(s *schema.Schema) bool {
 		child := s.Shape()
-		isLeaf := !hasFields(child) && len(inner(child)) == 0
+		isLeaf := !hasFields(child) && len(child.Inner()) == 0
 		return !isLeaf && (shape.Name != "" || child.Name == "")
 	})
 }
 
 // isOpaque reports whether a shape says nothing of what is inside an object.
 func isOpaque(shape *schema.Shape) bool {
-	return shape.Allowed().Has(schema.Object) && !hasFields(shape) && len(inner(shape))+len(shape.Enum) == 0
-}
-
-// inner returns the schemas that describe a shape's items, values and options.
-func inner(shape *schema.Shape) []*schema.Schema {
-	schemas := slices.Clip(shape.Tuple)
-	for _, s := range []*schema.Schema{shape.Items, shape.Additional} {
-		if s != nil {
-			schemas = append(schemas, s)
-		}
-	}
-	for _, u := range shape.Unions {
-		for _, option := range u.Options {
-			schemas = append(schemas, option.Schema)
-		}
-	}
-	return schemas
+	return shape.Allowed().Has(schema.Object) && !hasFields(shape) && len(shape.Inner())+len(shape.Enum) == 0
 }
 
 // propertiesOf returns an object's fields, with "[/pattern/]" and "[key]" for those that have no fixed name.

@@ -28,14 +28,9 @@ func (s *Schema) levels(outer map[*Schema]bool) int32 {
 		return known
 	}
 	k := s.keywords()
-	if len(k.parts)+len(k.Unions)+len(k.Tuple) == 0 && k.Items == nil && k.Additional == nil {
+	inner := slices.Concat(k.parts, k.Inner())
+	if len(inner) == 0 {
 		return 1
-	}
-	inner := slices.Concat(k.parts, k.Tuple, []*Schema{k.Items, k.Additional})
-	for _, union := range k.Unions {
-		for _, option := range union.Options {
-			inner = append(inner, option.Schema)
-		}
 	}
 	if outer == nil {
 		outer = map[*Schema]bool{}

@@ -123,6 +123,22 @@ func (s *Shape) indexProperties() {
 	}
 }
 
+// Inner returns the schemas that describe the shape's items, values and options.
+func (s *Shape) Inner() []*Schema {
+	schemas := slices.Clip(s.Tuple)
+	for _, element := range []*Schema{s.Items, s.Additional} {
+		if element != nil {
+			schemas = append(schemas, element)
+		}
+	}
+	for _, union := range s.Unions {
+		for _, option := range union.Options {
+			schemas = append(schemas, option.Schema)
+		}
+	}
+	return schemas
+}
+
 // Variants returns the shape, then every option of its unions and of theirs, each once.
 func (s *Shape) Variants() []*Shape {
 	variants := []*Shape{s}
