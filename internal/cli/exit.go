@@ -42,8 +42,8 @@ func (p *program) exit(ctx context.Context, err error) int {
 	if err == nil {
 		return 0
 	}
-	// The parser reports a bad variable and an unknown help topic past OnUsageError.
-	if _, parser := errors.AsType[cli.ExitCoder](err); parser || strings.HasPrefix(err.Error(), "could not parse ") {
+	// The parser reports a bad variable past OnUsageError.
+	if strings.HasPrefix(err.Error(), "could not parse ") {
 		err = usageError("%s", plainly(err.Error()))
 	}
 	p.tell("apishelf: %v", err)
