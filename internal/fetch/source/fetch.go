@@ -22,11 +22,18 @@ type statusError int
 
 func (s statusError) Error() string {
 	text := fmt.Sprintf("HTTP %d %s", int(s), http.StatusText(int(s)))
-	if s == http.StatusUnauthorized || s == http.StatusForbidden {
-		text += "; a spec behind a login needs --spec with --spec-header"
+	if s.Is(ErrNeedsLogin) {
+		text += "; " + ErrNeedsLogin.Error()
 	}
 	return text
 }
+
+func (s statusError) Is(target error) bool {
+	return target == ErrNeedsLogin && (s == http.StatusUnauthorized || s == http.StatusForbidden)
+}
+
+// ErrNeedsLogin matches the error for a document that its server shows only to those who are signed in.
+var ErrNeedsLogin = errors.New("a spec behind a login needs 'apishelf add' and 'apishelf login', or --spec with --spec-header")
 
 // isFinal reports whether a retry cannot help: the access rules refused, or the server answered 4xx.
 func isFinal(err error) bool {
@@ -122,9 +129,11 @@ func (b *bundleReader) get(ctx context.Context, key string, u *url.URL, saved *d
 	client := &redirectClient{}
 	return httpclient.Follow(client, req, func(req *http.Request, leftOrigin bool) error {
 		client.Client = cmp.Or(b.target.Client, b.client)
+		client.login = nil
 		if leftOrigin || !b.isNamedOrigin(req.URL) {
 			client.Client = client.Anonymous()
 		} else {
+			client.login = b.target.Login
 			b.addCredentials(req)
 			if b.target.SelfSigned {
 				client.Client = client.Unverified()
@@ -138,8 +147,18 @@ func (b *bundleReader) get(ctx context.Context, key string, u *url.URL, saved *d
 	})
 }
 
-// redirectClient lets each request of a redirect chain use its own TLS settings.
-type redirectClient struct{ *httpclient.Client }
+// redirectClient lets each request of a redirect chain use its own TLS settings and login.
+type redirectClient struct {
+	*httpclient.Client
+	login Login
+}
+
+func (c *redirectClient) Do(req *http.Request) (*http.Response, error) {
+	if c.login != nil {
+		return c.login.Do(c.Client, req)
+	}
+	return c.Client.Do(req)
+}
 
 func (b *bundleReader) addCredentials(req *http.Request) {
 	if login := b.target.url.User; login != nil {

@@ -46,6 +46,8 @@ type Access struct {
 	Client *httpclient.Client
 	// Header is sent to the origin of Location only.
 	Header http.Header
+	// Login, if set, signs the requests to the origin of Location.
+	Login Login
 	// SelfSigned accepts any certificate from the origin of Location only.
 	SelfSigned bool
 	// RefRoot is one more folder that a local document may refer into.
@@ -60,6 +62,14 @@ type Access struct {
 	// redirects and references too.
 	Restricted bool
 	Hosts      httpclient.Hosts
+}
+
+// A Login is a credential that may change from one request to the next.
+type Login interface {
+	// ID stays the same while the user stays signed in. It is a secret, which encrypts the cached copy.
+	ID() string
+	// Do sends a request with the credential.
+	Do(client httpclient.Doer, req *http.Request) (*http.Response, error)
 }
 
 // IsURL reports whether location is fetched rather than read from disk.
@@ -119,6 +129,9 @@ func (r Request) target() (*target, error) {
 	}
 	t.key = fmt.Sprintf("%q %q %q %s %q %q %q %q %t %t %t", location, r.Header, r.Client.Identity(), cachedir.FileName(fmt.Sprint(r.Copies)),
 		r.RefRoot, r.Root, r.RefHosts, r.Hosts, r.Restricted, r.SelfSigned, r.Configured)
+	if r.Login != nil {
+		t.key += r.Login.ID()
+	}
 	return t, err
 }
 
@@ -141,7 +154,7 @@ func (t *target) identity() string {
 
 // mayHoldSecret reports whether the request carries what could be a credential.
 func (t *target) mayHoldSecret() bool {
-	return len(t.Header) > 0 || t.url != nil && (t.url.User != nil || t.url.RawQuery != "")
+	return len(t.Header) > 0 || t.Login != nil && t.Login.ID() != "" || t.url != nil && (t.url.User != nil || t.url.RawQuery != "")
 }
 
 func (a Access) checkHost(u *url.URL) error {
