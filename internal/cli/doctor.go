@@ -49,13 +49,6 @@ type credentialReport struct {
 	Unset  []string `json:"unset"`
 }
 
-type sourceReport struct {
-	Library string `json:"library"`
-	Kind    string `json:"kind"`
-	Origin  string `json:"origin"`
-	State   string `json:"state"`
-}
-
 func (p *program) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name: "doctor", Usage: "show what the server's flags would serve, and what is missing", ArgsUsage: "[DOCS-FOLDER]",
@@ -98,12 +91,7 @@ func diagnose(ctx context.Context, a *app.App) *report {
 	if err := a.CheckStrictly(); err != nil {
 		r.Problems = append(r.Problems, err.Error())
 	}
-	for _, state := range a.Libraries.States(ctx) {
-		r.Sources = append(r.Sources, sourceReport{state.Library, string(state.Kind), state.Origin, cmp.Or(state.Content, "down")})
-		for _, problem := range state.Problems {
-			r.Problems = append(r.Problems, state.Library+": "+problem.Error())
-		}
-	}
+	r.addSources(ctx, a)
 	return r
 }
 
@@ -162,12 +150,7 @@ func (r *report) String() string {
 			}
 		}
 	}
-	for i, s := range r.Sources {
-		if i == 0 || r.Sources[i-1].Library != s.Library {
-			line("\nlibrary %s", s.Library)
-		}
-		line("  %s from %s: %s", s.Kind, s.Origin, s.State)
-	}
+	r.writeSources(line)
 	line("")
 	for _, note := range r.Notes {
 		line("note: %s", note)
