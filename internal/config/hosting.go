@@ -22,6 +22,7 @@ type Hosting struct {
 	Listening
 	OIDCIssuer   string   `json:"oidcIssuer" value:"URL" doc:"admit access tokens of the provider at URL"`
 	OIDCAudience string   `json:"oidcAudience" value:"AUDIENCE" doc:"the AUDIENCE that those tokens must have"`
+	OIDCScopes   []string `json:"oidcScopes" value:"SCOPES" list:"commas" doc:"the SCOPES that clients ask for, and that those tokens must have"`
 	SpecHosts    []string `json:"allowSpecHosts" value:"HOSTS" list:"commas" form:"host" doc:"over HTTP, let a model read specs on these HOSTS"`
 }
 
@@ -78,10 +79,21 @@ func (l Listening) Address() string {
 	return net.JoinHostPort(strings.Trim(l.Host, "[]"), strconv.Itoa(*cmp.Or(l.Port, new(defaultPort))))
 }
 
+// Scopes returns OIDCScopes one by one, also where spaces separate them, as in OAuth itself.
+func (h Hosting) Scopes() []string { return strings.Fields(strings.Join(h.OIDCScopes, " ")) }
+
 // Check reports settings that contradict each other or would leave the server open.
 func (h Hosting) Check() error {
 	if (h.OIDCIssuer == "") != (h.OIDCAudience == "") {
 		return errors.New("--oidc-issuer and --oidc-audience go together: without an audience, tokens meant for any other service would get in")
+	}
+	for _, scope := range h.Scopes() {
+		if h.OIDCIssuer == "" {
+			return errors.New("--oidc-scopes needs --oidc-issuer")
+		}
+		if strings.ContainsFunc(scope, func(r rune) bool { return r < '!' || r > '~' || r == '"' || r == '\\' }) {
+			return &Error{"--oidc-scopes", fmt.Errorf("%q is no scope: want ASCII without quotes or backslashes", scope)}
+		}
 	}
 	return h.check(h.Token != "" || h.OIDCIssuer != "", "MCP_OPENAPI_HTTP_AUTH_TOKEN or --oidc-issuer")
 }

@@ -29,6 +29,8 @@ func TestUnsafeOptionsAreRefused(t *testing.T) {
 		"contradicts":   listening(config.Listening{NoAuth: true, Token: "t"}),
 		"go together":   withOIDC("https://issuer.invalid", ""),
 		"want an https": withOIDC("http://issuer.invalid", "a"),
+		"needs --oidc":  withOIDC("", "", "read"),
+		"is no scope":   withOIDC("https://issuer.invalid", "a", `re"ad`),
 		"needs --rate":  withSessions(config.Sessions{RateBurst: 3}),
 	} {
 		if _, err := host.Listen(t.Context(), server, opts); err == nil || !strings.Contains(err.Error(), want) {
@@ -57,17 +59,23 @@ func TestWhichPathsAreGuarded(t *testing.T) {
 	}
 }
 
-func TestOIDC(t *testing.T) {
-	t.Parallel()
+// startProvider returns an OIDC provider and the key with which it signs.
+func startProvider(t *testing.T) (*httptest.Server, *ecdsa.PrivateKey) {
 	key := fixture.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	otherKey := fixture.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	provider := &oidctest.Server{
 		PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.ES256}},
 		Algorithms: []string{oidc.ES256},
 	}
 	issuer := httptest.NewServer(provider)
-	defer issuer.Close()
+	t.Cleanup(issuer.Close)
 	provider.SetIssuer(issuer.URL)
+	return issuer, key
+}
+
+func TestOIDC(t *testing.T) {
+	t.Parallel()
+	issuer, key := startProvider(t)
+	otherKey := fixture.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	bearer := func(key *ecdsa.PrivateKey, iss, aud, sub string, life time.Duration) string {
 		claims := fmt.Sprintf(`{"iss":%q,"aud":%q,"sub":%q,"exp":%d}`, iss, aud, sub, time.Now().Add(life).Unix())
 		return "Authorization: Bearer " + oidctest.SignIDToken(key, "k", oidc.ES256, claims)
@@ -96,6 +104,40 @@ func TestOIDC(t *testing.T) {
 	f.expect(http.StatusNotFound, "no such session", "/mcp", whoami, second, session)
 	endpoint, _ := f.sse(first)
 	f.expect(http.StatusNotFound, "no such session", endpoint, initialize, second)
+}
+
+func TestOIDCScopes(t *testing.T) {
+	t.Parallel()
+	issuer, key := startProvider(t)
+	opts := withOIDC(issuer.URL, "shelf", "files/read api://app/use", "offline_access", "api://app/.default")
+	opts.Token = "shared"
+	f := start(t, opts)
+	const scopes = `scope="files/read api://app/use offline_access api://app/.default"`
+
+	for granted, want := range map[string]int{
+		`"scope":"openid files/read api://app/use"`: http.StatusOK,
+		`"scope":["files/read","api://app/use"]`:    http.StatusOK,
+		`"scp":["files/read","api://app/use"]`:      http.StatusOK,
+		`"scp":"use files/read"`:                    http.StatusOK,
+		`"scp":"use read"`:                          http.StatusForbidden,
+		`"scope":"use files/read"`:                  http.StatusForbidden,
+		`"scp":"user files/read"`:                   http.StatusForbidden,
+		`"scp":"use"`:                               http.StatusForbidden,
+		`"scope":null`:                              http.StatusForbidden,
+		`"scope":7`:                                 http.StatusUnauthorized,
+	} {
+		claims := fmt.Sprintf(`{"iss":%q,"aud":"shelf","sub":"u1","exp":%d,%s}`, issuer.URL, time.Now().Add(time.Hour).Unix(), granted)
+		header, _ := f.expect(want, "", "/mcp", whoami, "Authorization: Bearer "+oidctest.SignIDToken(key, "k", oidc.ES256, claims))
+		challenge := header.Get("WWW-Authenticate")
+		if strings.Contains(challenge, `error="insufficient_scope", `+scopes+", resource_metadata=") != (want == http.StatusForbidden) {
+			t.Errorf("%s: the challenge is %s", granted, challenge)
+		}
+	}
+	if header, _ := f.expect(http.StatusUnauthorized, "", "/mcp", whoami); !strings.Contains(header.Get("WWW-Authenticate"), scopes) {
+		t.Errorf("the first challenge is %s", header.Get("WWW-Authenticate"))
+	}
+	f.expect(http.StatusOK, `"scopes_supported":["files/read","api://app/use",`, "/.well-known/oauth-protected-resource/mcp", "")
+	f.expect(http.StatusOK, "address:", "/mcp", whoami, "Authorization: Bearer shared")
 }
 
 func TestForwardedHeaderIsThatOfEachRequest(t *testing.T) {

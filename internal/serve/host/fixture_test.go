@@ -57,8 +57,8 @@ func listening(l config.Listening) host.Options {
 
 func withSessions(s config.Sessions) host.Options { return listening(config.Listening{Sessions: s}) }
 
-func withOIDC(issuer, audience string) host.Options {
-	return host.Options{Hosting: config.Hosting{OIDCIssuer: issuer, OIDCAudience: audience}}
+func withOIDC(issuer, audience string, scopes ...string) host.Options {
+	return host.Options{Hosting: config.Hosting{OIDCIssuer: issuer, OIDCAudience: audience, OIDCScopes: scopes}}
 }
 
 func start(t *testing.T, opts host.Options) *running { return startDraining(t, opts, 0) }

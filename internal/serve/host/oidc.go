@@ -6,31 +6,29 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
-	"time"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-json-experiment/json"
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
-	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/serve/mcphttp/guard"
 )
 
-const providerTimeout = 10 * time.Second
-
 // discoverOIDC reads the provider's metadata and returns a check of its access
-// tokens, which must be JWTs: signature, issuer, audience and validity period.
+// tokens, which must be JWTs: signature, issuer, audience, validity period and scopes.
 func discoverOIDC(ctx context.Context, opts Options, log *slog.Logger) (func(context.Context, string) (string, error), error) {
-	issuer, err := url.Parse(opts.OIDCIssuer)
-	if err != nil || !httpclient.IsWeb(issuer) || issuer.Scheme != "https" && !httpclient.IsLoopback(issuer.Hostname()) {
-		return nil, fmt.Errorf("--oidc-issuer %q: want an https URL, since the provider's keys decide who gets in", opts.OIDCIssuer)
-	}
-	ctx = oidc.ClientContext(ctx, &http.Client{Transport: opts.OIDCClient, Timeout: providerTimeout})
-	provider, err := oidc.NewProvider(ctx, opts.OIDCIssuer)
+	keys, err := discoverKeys(ctx, opts.OIDCClient, opts.OIDCIssuer)
 	if err != nil {
-		return nil, fmt.Errorf("--oidc-issuer %s: reading /.well-known/openid-configuration: %w", opts.OIDCIssuer, err)
+		return nil, fmt.Errorf("--oidc-issuer %s: %w", opts.OIDCIssuer, err)
 	}
-	verifier := provider.Verifier(&oidc.Config{ClientID: opts.OIDCAudience})
+	// No metadata says how access tokens are signed, so any algorithm with a public key will do.
+	algorithms := []string{oidc.RS256, oidc.RS384, oidc.RS512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA}
+	verifier := oidc.NewVerifier(opts.OIDCIssuer, keys, &oidc.Config{ClientID: opts.OIDCAudience, SupportedSigningAlgs: algorithms})
+	scopes := opts.Scopes()
 	return func(ctx context.Context, raw string) (string, error) {
 		token, err := verifier.Verify(ctx, raw)
 		if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
@@ -44,8 +42,54 @@ func discoverOIDC(ctx context.Context, opts Options, log *slog.Logger) (func(con
 		if token.Subject == "" {
 			return "", errors.New("the token names no subject")
 		}
-		return token.Subject, nil
+		return token.Subject, checkScopes(token, scopes)
 	}, nil
+}
+
+func checkScopes(token *oidc.IDToken, required []string) error {
+	if len(required) == 0 {
+		return nil
+	}
+	var granted grants
+	if err := token.Claims(&granted); err != nil {
+		return errors.New("the token's scopes are neither text nor a list of texts")
+	}
+	missing := slices.DeleteFunc(slices.Clone(required), granted.cover)
+	if len(missing) > 0 {
+		return fmt.Errorf("%w: sign in again and ask for %s", guard.ErrScope, strings.Join(missing, " "))
+	}
+	return nil
+}
+
+// grants are the claims in which providers list a token's scopes.
+type grants struct {
+	Scope scopeList `json:"scope"`
+	Scp   scopeList `json:"scp"`
+}
+
+func (g grants) cover(scope string) bool {
+	// Entra is asked for api://app/name, and puts api://app in the audience and name in scp.
+	name := scope
+	if strings.Contains(scope, "://") {
+		name = path.Base(scope)
+	}
+	// These two tell the provider what to issue. They are no permission, and need not be in the token.
+	if scope == "offline_access" || name == ".default" {
+		return true
+	}
+	return slices.Contains(g.Scope, scope) || slices.Contains(g.Scp, scope) || slices.Contains(g.Scp, name)
+}
+
+// A scopeList is written as an array, or as one string with spaces.
+type scopeList []string
+
+func (l *scopeList) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*[]string)(l))
+	}
+	*l = strings.Fields(text)
+	return nil
 }
 
 // resourceMetadata serves the RFC 9728 document that tells a client where to
@@ -56,6 +100,7 @@ func (s *Server) resourceMetadata(path string) http.HandlerFunc {
 			Resource:               s.guard.BaseURL(r) + path,
 			ResourceName:           s.mcp.Options().Name,
 			AuthorizationServers:   []string{s.opts.OIDCIssuer},
+			ScopesSupported:        s.opts.Scopes(),
 			BearerMethodsSupported: []string{"header"},
 		}).ServeHTTP(w, r)
 	}

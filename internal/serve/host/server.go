@@ -75,7 +75,7 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 }
 
 func newGuard(ctx context.Context, opts Options, log *slog.Logger) (*guard.Guard, error) {
-	admit := guard.Options{PublicHosts: opts.PublicHosts, Origins: opts.Origins, Token: opts.Token}
+	admit := guard.Options{PublicHosts: opts.PublicHosts, Origins: opts.Origins, Token: opts.Token, Scopes: opts.Scopes()}
 	if opts.OIDCIssuer != "" {
 		var err error
 		admit.Verify, err = discoverOIDC(ctx, opts, log)

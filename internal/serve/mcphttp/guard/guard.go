@@ -28,7 +28,12 @@ type Options struct {
 	// Verify, if set, admits the other bearer tokens for which it returns no
 	// error. The error's text is shown to the client.
 	Verify func(ctx context.Context, token string) (subject string, err error)
+	// Scopes are those that a refusal tells the client to ask its provider for.
+	Scopes []string
 }
+
+// ErrScope is wrapped by the error of [Options.Verify] for a token that is valid but allows too little.
+var ErrScope = errors.New("the token lacks a scope")
 
 // MetadataPath is where a server that sets [Options.Verify] must publish its
 // RFC 9728 metadata, followed by the guarded path: refusals point there.
@@ -40,11 +45,12 @@ type Guard struct {
 	origins  []httpclient.Origin
 	tokenSum []byte // nil without a token
 	verify   func(context.Context, string) (string, error)
+	scopes   string
 }
 
 // New returns a Guard, or an error that names the malformed option.
 func New(opts Options) (*Guard, error) {
-	g := &Guard{verify: opts.Verify}
+	g := &Guard{verify: opts.Verify, scopes: strings.Join(opts.Scopes, " ")}
 	for _, host := range opts.PublicHosts {
 		origin := host
 		if !strings.Contains(host, "://") {
@@ -89,8 +95,7 @@ func (g *Guard) Wrap(next http.Handler) http.Handler {
 		}
 		subject, err := g.authenticate(r)
 		if err != nil {
-			w.Header().Set("WWW-Authenticate", g.challenge(r))
-			http.Error(w, err.Error(), http.StatusUnauthorized)
+			g.refuse(w, r, err)
 			return
 		}
 		if subject != "" {
@@ -135,14 +140,22 @@ func (g *Guard) authenticate(r *http.Request) (subject string, err error) {
 	return g.verify(r.Context(), token)
 }
 
-// challenge is the WWW-Authenticate value of RFC 6750 and RFC 9728.
-func (g *Guard) challenge(r *http.Request) string {
+// refuse answers with the challenge of RFC 6750 and RFC 9728.
+func (g *Guard) refuse(w http.ResponseWriter, r *http.Request, cause error) {
+	status := http.StatusUnauthorized
 	challenge := `Bearer realm="mcp"`
-	if BearerToken(r) != "" {
+	if errors.Is(cause, ErrScope) {
+		status = http.StatusForbidden
+		challenge += `, error="insufficient_scope"`
+	} else if BearerToken(r) != "" {
 		challenge += `, error="invalid_token"`
+	}
+	if g.scopes != "" {
+		challenge += fmt.Sprintf(", scope=%q", g.scopes)
 	}
 	if g.verify != nil {
 		challenge += fmt.Sprintf(", resource_metadata=%q", g.BaseURL(r)+MetadataPath+r.URL.EscapedPath())
 	}
-	return challenge
+	w.Header().Set("WWW-Authenticate", challenge)
+	http.Error(w, cause.Error(), status)
 }
