@@ -21,6 +21,16 @@ func isData(name string) bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension(name))
 }
 
+// Servable counts the files of a source that the data tools can serve.
+func Servable(contents library.Contents) (files int) {
+	for _, entry := range contents.Entries {
+		if isData(entry.Name) {
+			files++
+		}
+	}
+	return files
+}
+
 // dataFiles lists the files of all folders. Where two have the same path, the first folder's counts.
 func dataFiles(ctx context.Context, lib *library.Library) (files []library.File, problems []error) {
 	for _, folder := range lib.Folders {

@@ -3,29 +3,46 @@ package data
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-type listInput struct{ library.Argument }
+// filesPerPage is the default limit for a caller whose answers have a budget.
+const filesPerPage = 100
 
-func listFiles(ctx context.Context, lib *library.Library, _ listInput) (tool.Result, error) {
+type listInput struct {
+	library.Argument
+	Filter string `json:"filter" doc:"Text in the path"`
+	tool.PageArgs
+}
+
+func listFiles(ctx context.Context, lib *library.Library, in listInput) (tool.Result, error) {
 	files, problems := dataFiles(ctx, lib)
-	list := func(n int) string {
-		var text strings.Builder
-		fmt.Fprintf(&text, "Data files (.json, .jsonl, .ndjson): %d", len(files))
-		for _, file := range files[:n] {
-			fmt.Fprintf(&text, "\n%s (%s)", file.Path, byteSize(file.Size))
-		}
-		if n < len(files) {
-			fmt.Fprintf(&text, "\n… %d more, which the tools also accept by path", len(files)-n)
-		}
-		return strings.TrimSpace(text.String() + "\n" + library.Warnings(problems))
+	title := fmt.Sprintf("Data files (.json, .jsonl, .ndjson): %d", len(files))
+	if in.Filter != "" {
+		filter := strings.ToLower(in.Filter)
+		files = slices.DeleteFunc(files, func(file library.File) bool { return !strings.Contains(strings.ToLower(file.Path), filter) })
+		title += fmt.Sprintf(", and %d with %q in the path", len(files), in.Filter)
 	}
 	return lib.Answer(ctx, func(ctx context.Context) (string, error) {
-		return tool.RequestFrom(ctx).Budget.Most(len(files), list), nil
+		request := tool.RequestFrom(ctx)
+		list := tool.List{Total: len(files), Offset: in.Offset, Advice: "use filter, or "}
+		if in.Limit != nil {
+			list.Limit = *in.Limit
+		} else if request.Budget > 0 {
+			list.Limit = filesPerPage
+		}
+		return list.Fit(request.Budget, request.Audience, func(page tool.Page) string {
+			var text strings.Builder
+			text.WriteString(page.Header + title + "\n")
+			for _, file := range files[page.Offset:][:page.Showing] {
+				fmt.Fprintf(&text, "%s (%s)\n", file.Path, byteSize(file.Size))
+			}
+			return strings.TrimSpace(text.String() + library.Warnings(problems))
+		})
 	})
 }
 

@@ -84,6 +84,21 @@ func TestListAndConfinement(t *testing.T) {
 	}
 }
 
+func TestListPages(t *testing.T) {
+	var files []string
+	for i := range 250 {
+		files = append(files, fmt.Sprintf("day/%03d.json", i), "1")
+	}
+	b := newBench(t, files...)
+	b.expect("list_data_files", `{}`, "Data files…*day/249.json (1 B)")
+	b.budget = tool.DefaultBudget
+	b.expect("list_data_files", `{}`, "# showing 100 of 250 — use filter, or …*100 for more\n…*day/099.json (1 B)")
+	b.expect("list_data_files", `{"offset":248}`, "# showing 2 of 250, after the first 248\n…*: 250\nday/248.json (1 B)\nday/249.json (1 B)")
+	b.expect("list_data_files", `{"filter":"DAY/12","limit":1}`, "# showing 1 of 10 …*: 250, and 10 with …*\nday/120.json (1 B)")
+	b.expect("list_data_files", `{"filter":"night"}`, `…*: 250, and 0 with "night" in the path`)
+	b.expect("list_data_files", `{"offset":250}`, "error: …*past the end…*")
+}
+
 func TestSeveralFolders(t *testing.T) {
 	b := newBench(t, "one/a.json", "[1]", "two/a.json", "[2]", "two/b.json", "[3]")
 	b.shelf.Libraries[0].Folders = nil
