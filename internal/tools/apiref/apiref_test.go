@@ -155,7 +155,7 @@ func TestBadFilesAndEdits(t *testing.T) {
 		"p/generate.go": "//go:build ignore\n\npackage gen\n\nfunc Generate() {}\n",
 	})
 	s.Expect(`get_api_index`, "package Zoo (C#, 6 symbols)", "package events", "function Old - Old is old.", "!Generate",
-		"warning: broken.json:2:", "warning: broken.xml: XML syntax error on line 2", "package.json: not TypeDoc", "p/broken.go:2:")
+		"warning: broken.json:2:", "warning: broken.xml: XML syntax error on line 2", "!package.json", "p/broken.go:2:")
 	s.Save("p/good.go", "package p\n\nfunc Renamed() {}\n")
 	s.Expect(`search_api {"query":"renamed"}`, "p.Renamed")
 	s.Expect(typeCall("Old"), "error: ", "warning: broken.json")

@@ -85,6 +85,9 @@ func (u *unit) read() {
 		u.pkg, err = readFile(u.entries[0])
 	}
 	u.report(err)
+	if u.pkg != nil && len(u.pkg.Symbols) == 0 && u.pkg.Doc == "" {
+		u.pkg = nil
+	}
 }
 
 func (u *unit) report(problem error) {
@@ -105,11 +108,9 @@ func (u *unit) readGo(dir string) (*model.Package, error) {
 	return folder.Package(dir)
 }
 
+// readFile returns nil and no error for JSON or XML that is not meant as a reference, such as a package.json.
 func readFile(entry library.Entry) (*model.Package, error) {
 	text, err := entry.Text()
-	if err == nil {
-		err = tree.CheckEncoding(entry.Name, text)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -119,13 +120,28 @@ func readFile(entry library.Entry) (*model.Package, error) {
 		read = typedoc.Read
 	}
 	pkg, err := read(text, strings.TrimSuffix(path.Base(entry.Name), ext))
+	if err == nil || errors.Is(err, model.ErrOtherFormat) {
+		return pkg, nil
+	}
+	if cause := tree.CheckEncoding(entry.Name, text); cause != nil {
+		return nil, cause
+	}
 	if _, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed {
 		if _, located := tree.ParseJSON(entry.Name, text); located != nil {
 			return nil, located
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.Name, err)
+	return nil, fmt.Errorf("%s: %w", entry.Name, err)
+}
+
+// Servable reads the files of one source. It returns how many of them give the tools something to show,
+// and what is wrong with the references that could not be read.
+func Servable(contents library.Contents) (files int, problems []error) {
+	for _, u := range loadUnits(contents.Entries, nil) {
+		if u.pkg != nil {
+			files += len(u.entries) - len(u.problems)
+		}
+		problems = append(problems, u.problems...)
 	}
-	return pkg, nil
+	return files, problems
 }

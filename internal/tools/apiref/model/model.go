@@ -3,6 +3,11 @@
 // has returned them.
 package model
 
+import "errors"
+
+// ErrOtherFormat is what a reader returns for a file that is not meant as a reference, such as a package.json.
+var ErrOtherFormat = errors.New("not an API reference")
+
 // Package is an npm package, a .NET assembly or a Go package.
 type Package struct {
 	Name     string

@@ -3,7 +3,6 @@ package typedoc
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -18,10 +17,10 @@ import (
 func Read(data []byte, fallbackName string) (*model.Package, error) {
 	var project reflection
 	if err := json.Unmarshal(data, &project, jsontext.AllowDuplicateNames(true)); err != nil {
-		return nil, err
+		return nil, explain(err, &project, data)
 	}
-	if project.Variant != "project" && project.Children == nil {
-		return nil, errors.New("not TypeDoc output; write that with `typedoc --json FILE`")
+	if !project.isProject() {
+		return nil, model.ErrOtherFormat
 	}
 	if project.Name == "Documentation" { // TypeDoc's own default
 		project.Name = ""

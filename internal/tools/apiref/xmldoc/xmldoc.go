@@ -68,16 +68,21 @@ func decode(data []byte) (assembly string, entries []entry, err error) {
 	root := ""
 	for {
 		token, err := dec.Token()
-		if errors.Is(err, io.EOF) && root != "" {
+		switch {
+		case err == nil:
+		case root == "" && bytes.HasPrefix(data, []byte("<?xml ")) && !bytes.Contains(data, []byte("<doc>")):
+			return "", nil, model.ErrOtherFormat // such as XML 1.1, which the decoder refuses before the root
+		case root == "":
+			return "", nil, errors.New("does not start as XML does; build the project again to replace it")
+		case errors.Is(err, io.EOF):
 			return assembly, entries, nil
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
+		default:
 			return "", nil, err
 		}
 		start, isStart := token.(xml.StartElement)
 		root = cmp.Or(root, start.Name.Local)
-		if root != "doc" && (isStart || err != nil) {
-			return "", nil, errors.New("not .NET XML documentation, whose root element is <doc>")
+		if isStart && root != "doc" {
+			return "", nil, model.ErrOtherFormat
 		}
 		if start.Name.Local != "member" && start.Name.Local != "assembly" {
 			continue
