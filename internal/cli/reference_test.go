@@ -136,9 +136,9 @@ func TestToolReference(t *testing.T) {
 		{"api", "Served for a `--spec` in search mode; with several specs they also take `api`. Operations mode has a tool for\n" +
 			"each operation, and `query_result`. See [Calling](calling.md).", "--spec=api.yaml"},
 		{"docs", "With two libraries or more, the tools from here on also take `library`, and `list_libraries` names them.\n" +
-			"See [Docs and API references](docs-and-api-references.md).", "--config=config.yaml"},
-		{"apiref", "See [Docs and API references](docs-and-api-references.md).", "--config=config.yaml"},
-		{"schema", "See [Libraries](libraries.md).", "--config=config.yaml"},
+			"See [Documentation](documentation.md).", "--config=config.yaml"},
+		{"apiref", "See [API references and schemas](api-references.md).", "--config=config.yaml"},
+		{"schema", "See [API references and schemas](api-references.md).", "--config=config.yaml"},
 		{"data", "See [JSON data](data.md).", "--config=config.yaml"},
 	} {
 		args := []string{"tool", "--format=json", "--toolsets=" + set.name}

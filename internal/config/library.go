@@ -45,7 +45,7 @@ type Library struct {
 type Source struct {
 	Type            string   `json:"type" required:"true" enum:"disk,github,url" doc:"a folder or file; a git repository on any host; or one schema at a URL"`
 	Origin          string   `json:"origin" required:"true" doc:"the path, the repository's URL (optionally with /tree/BRANCH/FOLDER), or the schema's URL"`
-	Kind            Kind     `json:"kind" required:"true" enum:"docs,api,schema,data" doc:"Markdown; API references; JSON Schema, OpenAPI or Swagger; or JSON data"`
+	Kind            Kind     `json:"kind" required:"true" enum:"docs,api,schema,data" doc:"documentation; API references; JSON Schema, OpenAPI or Swagger; or JSON data"`
 	Folder          string   `json:"folder" doc:"a sub-folder of the origin; not for url sources"`
 	Name            string   `json:"name" doc:"the schema's name for a url source, and the API's name for a source that is called"`
 	RefreshInterval *float64 `json:"refreshInterval" min:"0" doc:"overrides the top-level refreshInterval for this url source"`

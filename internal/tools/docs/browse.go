@@ -10,7 +10,6 @@ import (
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tool"
-	"github.com/apishelf/apishelf/internal/tools/docs/markdown"
 )
 
 const (
@@ -40,12 +39,12 @@ func (c *corpus) subIndex(ctx context.Context, in subIndexInput) (string, error)
 	if len(files) == 0 && folder != "." {
 		f, err := c.find(folder)
 		if err != nil {
-			return "", fmt.Errorf("path: no folder %s with Markdown files%s", folder, pathHint(folder, c.folders()))
+			return "", fmt.Errorf("path: no folder %s with documentation%s", folder, pathHint(folder, c.folders()))
 		}
 		files = []*file{f} // The path names a file, so list just that.
 	}
 	rows := rowsOf(files)
-	head := prose.Count(len(files), "Markdown file")
+	head := prose.Count(len(files), "file")
 	if len(rows) > 0 && rows[0].file == nil {
 		head += "; open a folder with get_sub_index"
 	}
@@ -107,7 +106,7 @@ func (r row) line(withAbstract bool) string {
 		line += ": " + prose.Clip(page.Title, titleChars)
 	}
 	if withAbstract {
-		if abstract := markdown.Plain(page.Abstract()); abstract != "" {
+		if abstract := page.Plain(page.Abstract()); abstract != "" {
 			line += " - " + prose.Sentence(abstract, abstractChars)
 		}
 	}

@@ -3,10 +3,8 @@ package docs
 import (
 	"errors"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -34,19 +32,22 @@ func newCorpus(contents library.Contents, previous *corpus) *corpus {
 			unchanged[f.Entry] = f
 		}
 	}
+	manuals := findTextManuals(contents.Entries)
 	for _, entry := range contents.Entries {
-		if f := unchanged[entry]; f != nil {
-			c.files = append(c.files, f)
-		} else if slices.Contains(extensions(), strings.ToLower(path.Ext(entry.Name))) {
-			c.files = append(c.files, newFile(entry))
+		format, isPage := manuals.formatOf(entry.Name)
+		if !isPage {
+			continue
 		}
+		f := unchanged[entry]
+		if f == nil {
+			f = newFile(entry, format)
+		}
+		c.files = append(c.files, f)
 	}
 	c.problems = sync.OnceValue(c.readAll)
 	c.ranking = sync.OnceValue(c.rank)
 	return c
 }
-
-func extensions() []string { return []string{".md", ".mdx", ".markdown", ".mdown", ".mkd"} }
 
 func (c *corpus) readAll() []error {
 	onAllCores(func(first, stride int) {

@@ -53,15 +53,15 @@ func serve(t testing.TB) *librarytest.Server {
 
 func TestIndex(t *testing.T) {
 	s := serve(t)
-	s.Expect(`get_doc_index`, "4 Markdown files", "README.MD: Widgets - A toolkit.\n",
+	s.Expect(`get_doc_index`, "4 files", "README.MD: Widgets - A toolkit.\n",
 		"guides/auth.md: Signing in - How callers prove", "guides/retry.mdx: Retries - The client", "!notes.txt")
-	s.Expect(`get_sub_index {"path":"./Guides/"}`, "2 Markdown files", "!README")
+	s.Expect(`get_sub_index {"path":"./Guides/"}`, "2 files", "!README")
 	s.Expect(`get_sub_index {"path":"guids"}`, "error: ", "closest: guides")
 
 	for i := range 130 {
 		s.Save(fmt.Sprintf("ref/v1/p%03d.md", i), "# Page\n")
 	}
-	s.Expect(`get_doc_index`, "134 Markdown files", "guides/ (2 files)", "ref/ (130 files)", "README.MD", "!p000")
+	s.Expect(`get_doc_index`, "134 files", "guides/ (2 files)", "ref/ (130 files)", "README.MD", "!p000")
 	s.Expect(`get_sub_index {"path":"ref"}`, `# showing 100 of 130 — get_sub_index path="ref" offset=100 for more`, "ref/v1/p099.md")
 	s.Expect(`get_sub_index {"path":"ref","offset":100}`, "ref/v1/p100.md", "ref/v1/p129.md", "!for more")
 }
@@ -100,6 +100,20 @@ func TestTOCAndChapters(t *testing.T) {
 	if got := s.Call(`get_chapters {"file_path":"auth","headings":["Keys","Authentication","Keys"]}`); strings.Count(got, "Revoke") != 1 {
 		t.Errorf("a section is repeated:\n%s", got)
 	}
+}
+
+func TestOtherFormats(t *testing.T) {
+	s := librarytest.Serve(t, docs.Tools, map[string]string{
+		"care.RST":         "Kettle\n======\n\nA ``steel`` pot.\n\nDescaling\n---------\n\nUse vinegar.\n\nStorage\n-------\n\nKeep it dry.\n",
+		"lid.adoc":         "= Lid\n\n== Hinge\n\nUse graphite.\n\n== Knob\n\nKeep it tight.\n",
+		"llms-full.txt":    "# Everything\n",
+		"sphinx/index.txt": "Manual\n======\n\n.. toctree::\n\n   ref/a\n",
+		"sphinx/ref/a.txt": "Spout\n=====\n",
+		"other/index.txt":  "Not a manual\n============\n",
+	})
+	s.Expect(`get_doc_index`, "care.RST: Kettle - A steel pot.", "lid.adoc: Lid", "llms-full.txt: Everything", "sphinx/ref/a.txt: Spout", "!other/")
+	s.Expect(`get_chapters {"file_path":"care","headings":["Descaling"]}`, "Descaling\n---------\n\nUse vinegar.", "!dry")
+	s.Expect(`search_docs {"query":"graphite"}`, "lid.adoc:3 Lid > Hinge")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

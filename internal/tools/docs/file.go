@@ -3,27 +3,27 @@ package docs
 import (
 	"bytes"
 	"fmt"
-	"path"
 	"strings"
 	"sync"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/grep"
-	"github.com/apishelf/apishelf/internal/tools/docs/markdown"
+	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
-// A file is one version of a Markdown file, read on first use.
+// A file is one version of a page, read on first use.
 type file struct {
 	library.Entry
+	format outline.Format
 	// load returns the page and what is wrong with it. A file that cannot be read at all has an empty page.
-	load func() (*markdown.Page, error)
+	load func() (*outline.Page, error)
 	// sketches has one for each section. A search uses them to skip sections that cannot match.
 	sketches func() []grep.Sketch
 }
 
-func newFile(entry library.Entry) *file {
-	f := &file{Entry: entry}
+func newFile(entry library.Entry, format outline.Format) *file {
+	f := &file{Entry: entry, format: format}
 	f.load = sync.OnceValues(f.parse)
 	f.sketches = sync.OnceValue(func() []grep.Sketch {
 		page := f.page()
@@ -36,19 +36,19 @@ func newFile(entry library.Entry) *file {
 	return f
 }
 
-func (f *file) parse() (page *markdown.Page, err error) {
+func (f *file) parse() (page *outline.Page, err error) {
 	// This may run outside a tool call, where a panic in the parser would end the server.
 	defer func() {
 		if cause := recover(); cause != nil {
-			page = markdown.Parse("", false)
+			page = outline.Parse("", f.format)
 			err = fmt.Errorf("%s: could not be parsed: %v", f.Name, cause)
 		}
 	}()
 	text, err := f.text()
-	return markdown.Parse(text, strings.EqualFold(path.Ext(f.Name), ".mdx")), err
+	return outline.Parse(text, f.format), err
 }
 
-func (f *file) page() *markdown.Page {
+func (f *file) page() *outline.Page {
 	page, _ := f.load()
 	return page
 }

@@ -54,7 +54,7 @@ func (c *corpus) find(name string) (*file, error) {
 	if len(c.below(name)) > 0 {
 		return nil, fmt.Errorf("%s is a folder; list it with get_sub_index", name)
 	}
-	return nil, fmt.Errorf("no Markdown file %s%s", name, pathHint(name, names(c.files)))
+	return nil, fmt.Errorf("no documentation file %s%s", name, pathHint(name, names(c.files)))
 }
 
 // pathHint suggests paths like name, or with a last part like its own.

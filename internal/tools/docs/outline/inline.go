@@ -1,8 +1,10 @@
-package markdown
+package outline
 
 import (
 	"html"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
@@ -15,11 +17,55 @@ import (
 // inline parsing can take quadratic time.
 const maxInlineBytes = 2000
 
-// Plain returns the start of a heading or paragraph on one line, without
-// links, emphasis or tags.
-func Plain(markup string) string {
+// Plain returns the start of a heading or paragraph of the page on one line, without links, emphasis or tags.
+func (p *Page) Plain(markup string) string {
+	switch p.Format {
+	case ReStructuredText:
+		return keepGroups(rstInline(), oneLine(markup))
+	case AsciiDoc:
+		return keepGroups(asciiDocInline(), oneLine(markup))
+	}
+	return Plain(markup)
+}
+
+// Each choice in these expressions is one kind of inline markup, with a group for its text.
+var (
+	rstInline = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(strings.Join([]string{
+			"``(.+?)``",
+			"(?::[\\w:.+-]+:)?`[~!]?([^`]+?)(?: <[^`<>]+>)?`_{0,2}", // a role or a link
+			`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
+			`\\(.)`,
+		}, "|"))
+	})
+	asciiDocInline = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(strings.Join([]string{
+			"`+\\+?(.+?)\\+?`+",
+			`\[\[[^\]]+\]\]|image:[^\s\[]+\[[^\]]*\]`, // no text
+			`(?:(?:xref|link|https?|mailto|pass|kbd|btn):[^\s\[]*|\{[\w-]+\}[^\s\[]*)\[([^\]]+?)\^?\]`,
+			`<<(?:[^,>]+, ?)?([^>]+)>>`,
+			`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
+			`\b_([^\s_](?:[^_]*[^\s_])?)_\b`,
+		}, "|"))
+	})
+)
+
+// keepGroups replaces each match of inline with the text of its groups.
+func keepGroups(inline *regexp.Regexp, markup string) string {
+	if !strings.ContainsAny(markup, "[<*_`\\") {
+		return markup
+	}
+	return strings.TrimSpace(inline.ReplaceAllString(markup, "$1$2$3$4$5"))
+}
+
+func oneLine(markup string) string {
 	markup = strings.ToValidUTF8(markup[:min(len(markup), maxInlineBytes)], "")
-	markup = strings.Join(strings.Fields(markup), " ")
+	return strings.Join(strings.Fields(markup), " ")
+}
+
+// Plain is [Page.Plain] for Markdown.
+func Plain(markup string) string {
+	markup = oneLine(markup)
 	if !strings.ContainsAny(markup, "[<*_`&\\") {
 		return markup
 	}
@@ -68,15 +114,4 @@ func writePlain(out *strings.Builder, parent ast.Node, source []byte) {
 			writePlain(out, node, source)
 		}
 	}
-}
-
-// plainHeading is Plain without a trailing anchor: {#id}, or {/*id*/} in MDX.
-func plainHeading(markup string) string {
-	markup = strings.TrimSpace(markup)
-	for _, opener := range []string{"{#", "{/*", "{: "} {
-		if at := strings.LastIndex(markup, opener); at > 0 && strings.HasSuffix(markup, "}") {
-			markup = strings.TrimSuffix(markup[:at], `\`)
-		}
-	}
-	return Plain(markup)
 }
