@@ -1,4 +1,4 @@
-// Package stock obtains the specs and programs that the benchmarks need, and
+// Package stock obtains the specs, manuals and programs that the benchmarks need, and
 // keeps them in the user's cache folder. It expects to run in the bench folder.
 package stock
 
@@ -92,6 +92,22 @@ func Spec(ctx context.Context, name string) (string, error) {
 	}
 	folder, err := Package(ctx, directory)
 	return filepath.Join(folder, "api", name), err
+}
+
+// Checkout returns the folder that holds a git repository's files at a commit.
+func Checkout(ctx context.Context, repository, commit string) (string, error) {
+	return Keep(filepath.Join("git", commit), func(path string) error {
+		for _, args := range [][]string{
+			{"init", path},
+			{"-C", path, "fetch", "--depth=1", repository, commit},
+			{"-C", path, "checkout", "--detach", "FETCH_HEAD"},
+		} {
+			if err := Do(exec.CommandContext(ctx, "git", args...)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // PeerScript returns the file that node runs to start the Peer.
