@@ -11,19 +11,26 @@ import (
 // Answer returns the text that write produces, after a warning if any of the library's sources is stale.
 // The budget that write sees leaves room for that warning.
 func (l *Library) Answer(ctx context.Context, write func(context.Context) (string, error)) (tool.Result, error) {
-	notice := l.Notice()
-	if notice == "" {
+	warning := l.Notice()
+	if warning != "" {
+		warning = "warning: " + warning
+	}
+	return answerAfter(ctx, warning, write)
+}
+
+func answerAfter(ctx context.Context, warnings string, write func(context.Context) (string, error)) (tool.Result, error) {
+	if warnings == "" {
 		text, err := write(ctx)
 		return tool.Text(text), err
 	}
-	notice = "warning: " + notice + "\n"
+	warnings += "\n"
 	request := tool.RequestFrom(ctx)
-	request.Budget = max(request.Budget-tool.Budget(len(notice)), request.Budget/2)
+	request.Budget = max(request.Budget-tool.Budget(len(warnings)), request.Budget/2)
 	text, err := write(tool.WithRequest(ctx, request))
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%s%w", notice, err)
+		return tool.Result{}, fmt.Errorf("%s%w", warnings, err)
 	}
-	return tool.Text(notice + text), nil
+	return tool.Text(warnings + text), nil
 }
 
 // Warnings writes the first few problems as lines for the end of an answer, and counts the rest.

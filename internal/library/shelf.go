@@ -45,32 +45,50 @@ type Argument struct {
 
 func (a Argument) library() string { return a.Library }
 
+// SearchArgument is [Argument] for a tool that is built with [NewSearchTool].
+type SearchArgument struct {
+	Library string `json:"library" doc:"Search only this one"`
+}
+
+func (a SearchArgument) library() string { return a.Library }
+
+const libraryArgument = "library"
+
 // NewTool is [tool.New] for a read-only tool that works on one library of a
 // shelf. The argument "library" is left out on a server with one library, and
 // is required only where there is a choice.
 func NewTool[In interface{ library() string }](
 	shelf Shelf, def tool.Definition, run func(context.Context, *Library, In) (tool.Result, error),
 ) tool.Tool {
-	const argument = "library"
+	if len(shelf.Libraries) > 1 {
+		def.Require = append(slices.Clip(def.Require), libraryArgument)
+	}
+	return NewSearchTool(shelf, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
+		return run(ctx, libs[0], in)
+	})
+}
+
+// NewSearchTool is [NewTool] for a tool that works on all libraries unless the caller names one.
+func NewSearchTool[In interface{ library() string }](
+	shelf Shelf, def tool.Definition, run func(context.Context, []*Library, In) (tool.Result, error),
+) tool.Tool {
 	def.Hints = tool.Hints{ReadOnly: true, Idempotent: true}
 	choices := map[string][]string{}
 	maps.Copy(choices, def.Choices)
 	for _, lib := range shelf.Libraries {
-		choices[argument] = append(choices[argument], lib.Name)
+		choices[libraryArgument] = append(choices[libraryArgument], lib.Name)
 	}
 	def.Choices = choices
-	switch {
-	case len(shelf.Libraries) > 1:
-		def.Require = append(slices.Clip(def.Require), argument)
-	case !shelf.Named:
-		def.Omit = append(slices.Clip(def.Omit), argument)
+	if len(shelf.Libraries) <= 1 && !shelf.Named {
+		def.Omit = append(slices.Clip(def.Omit), libraryArgument)
 	}
 	return tool.New(def, func(ctx context.Context, in In) (tool.Result, error) {
-		for _, lib := range shelf.Libraries {
-			if in.library() == "" || in.library() == lib.Name {
-				return run(ctx, lib, in)
-			}
+		libs := slices.DeleteFunc(slices.Clone(shelf.Libraries), func(lib *Library) bool {
+			return in.library() != "" && in.library() != lib.Name
+		})
+		if len(libs) == 0 {
+			return tool.Result{}, errors.New("no library has a source of this kind; add one with --config")
 		}
-		return tool.Result{}, errors.New("no library has a source of this kind; add one with --config")
+		return run(ctx, libs, in)
 	})
 }

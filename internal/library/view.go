@@ -1,7 +1,9 @@
 package library
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -46,6 +48,59 @@ func ViewTool[T any, In interface{ library() string }](
 		}
 		return lib.Answer(ctx, func(ctx context.Context) (string, error) { return answer(value, ctx, in) })
 	})
+}
+
+// Searched is a view's value for one of the libraries that a search covers.
+type Searched[T any] struct {
+	// Library is the name to show with each hit. It is empty if the search covers no other library.
+	Library string
+	Value   *T
+}
+
+// SearchTool is [NewSearchTool] for a tool that answers in text from a view's current values. A library
+// that is down is left out with a warning, unless all are.
+func SearchTool[T any, In interface{ library() string }](
+	view *View[T], name, description string, answer func(context.Context, []Searched[T], In) (string, error),
+) tool.Tool {
+	def := tool.Definition{Name: name, Description: description}
+	return NewSearchTool(view.shelf, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
+		searched, notices := view.ofAll(ctx, libs)
+		if len(searched) == 0 {
+			return tool.Result{}, cmp.Or(ctx.Err(), errors.Join(notices...))
+		}
+		return answerAfter(ctx, Warnings(notices), func(ctx context.Context) (string, error) {
+			return answer(ctx, searched, in)
+		})
+	})
+}
+
+// ofAll returns the values of the libraries that are up, and says which are down or stale.
+func (v *View[T]) ofAll(ctx context.Context, libs []*Library) (searched []Searched[T], notices []error) {
+	values := make([]*T, len(libs))
+	problems := make([]error, len(libs))
+	var group sync.WaitGroup // Each may wait for a clone or a download.
+	for i, lib := range libs {
+		group.Go(func() { values[i], problems[i] = v.of(ctx, lib) })
+	}
+	group.Wait()
+	for i, lib := range libs {
+		name := ""
+		if len(libs) > 1 {
+			name = lib.Name
+		}
+		switch problem := problems[i]; {
+		case problem == nil:
+			searched = append(searched, Searched[T]{name, values[i]})
+			if notice := lib.Notice(); notice != "" {
+				notices = append(notices, errors.New(notice))
+			}
+		case name == "":
+			notices = append(notices, problem)
+		default:
+			notices = append(notices, fmt.Errorf("%s was not searched: %w", name, problem))
+		}
+	}
+	return searched, notices
 }
 
 // of returns the value for the library's files as of now.

@@ -1,9 +1,13 @@
 package library
 
 import (
+	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/fixture"
 )
@@ -34,5 +38,34 @@ func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
 	text, err := after.Entries[1].Text()
 	if after.Entries[0] != before.Entries[0] || after.Entries[1].Name != "a~2.md" || string(text) != "three" {
 		t.Errorf("got %v with %q, %v", after.Entries, text, err)
+	}
+}
+
+func TestSearchCoversTheLibrariesThatAreUp(t *testing.T) {
+	var shelf Shelf
+	for _, name := range []string{"pots", "pans", "lids"} {
+		dir := filepath.Join(t.TempDir(), name)
+		if name != "pans" {
+			fixture.Fill(t, dir, name+".md", "")
+		}
+		shelf.Libraries = append(shelf.Libraries, &Library{Name: name, Folders: []*Folder{diskFolder(dir)}})
+	}
+	view := NewView(shelf, func(contents Contents, _ *Contents) *Contents { return &contents })
+	search := SearchTool(view, "search", "", func(_ context.Context, all []Searched[Contents], _ struct{ SearchArgument }) (string, error) {
+		text := ""
+		for _, searched := range all {
+			text += fmt.Sprintf("[%s]%s", searched.Library, searched.Value.Entries[0].Name)
+		}
+		return text, nil
+	})
+	got := search.Call(t.Context(), jsontext.Value(`{}`)).Text
+	if !strings.HasPrefix(got, "warning: pans was not searched: ") || !strings.HasSuffix(got, "\n[pots]pots.md[lids]lids.md") {
+		t.Errorf("without a library: %s", got)
+	}
+	if got := search.Call(t.Context(), jsontext.Value(`{"library":"lids"}`)).Text; got != "[]lids.md" {
+		t.Errorf("with a library: %s", got)
+	}
+	if got := search.Call(t.Context(), jsontext.Value(`{"library":"pans"}`)); !got.IsError {
+		t.Errorf("with a library that is down: %s", got.Text)
 	}
 }
