@@ -13,7 +13,9 @@ import (
 
 // A Tool is one thing that a model or a person can call. [New] builds one from an input struct.
 type Tool struct {
-	Name        string
+	Name string
+	// Title is what a client shows to people. An empty one is listed as [TitleOf] the name.
+	Title       string
 	Description string
 	Hints       Hints
 	// Input is the JSON Schema of the arguments, as advertised. Run does its own checking.

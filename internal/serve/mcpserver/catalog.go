@@ -43,7 +43,10 @@ func newCatalog(set tool.Set) (*catalog, error) {
 			return nil, fmt.Errorf("tool %q: the input schema is not that of an object", t.Name)
 		}
 		c.position[t.Name] = i
-		c.tools[i] = &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Input, Annotations: annotations(t.Hints)}
+		if t.Title == "" {
+			t.Title = tool.TitleOf(t.Name)
+		}
+		c.tools[i] = &mcp.Tool{Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.Input, Annotations: annotations(t.Hints)}
 	}
 	for _, r := range set.Resources {
 		if _, err := url.Parse(r.URI); err != nil {

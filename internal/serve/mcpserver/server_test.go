@@ -65,6 +65,16 @@ func toolNames(t *testing.T, session *mcp.ClientSession) (names []string) {
 	return names
 }
 
+func TestEveryToolIsListedWithATitle(t *testing.T) {
+	titled := echo("listPets")
+	titled.Title = "All the pets"
+	server := fixture.Must(mcpserver.New(tool.Set{Tools: []tool.Tool{titled, echo("get_api_type")}}, mcpserver.Options{}))
+	listed := fixture.Must(connect(t, server, "", nil).ListTools(t.Context(), nil)).Tools
+	if listed[0].Title != "All the pets" || listed[1].Title != "Get API type" {
+		t.Errorf("titles: %q and %q", listed[0].Title, listed[1].Title)
+	}
+}
+
 func TestListsInOrderAndSwapsWhole(t *testing.T) {
 	eachRevision(t, func(t *testing.T, revision string) {
 		server := fixture.Must(mcpserver.New(tool.Set{

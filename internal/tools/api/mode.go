@@ -19,7 +19,7 @@ const (
 	maxAutoBytes      = 100_000
 )
 
-// toolOverhead is about what a listed tool takes besides its name, description and schema.
+// toolOverhead is about what a listed tool takes besides its name, title, description and schema.
 const toolOverhead = 160
 
 // pickTools settles the snapshot's mode and its tools.
@@ -52,7 +52,7 @@ func (t *Toolset) operationTools(s *snapshot) (tools []tool.Tool, fit bool) {
 	for _, target := range s.targets {
 		for _, o := range target.allowed.Operations {
 			made := t.operationTool(target, o)
-			size += len(made.Name) + len(made.Description) + len(made.Input) + toolOverhead
+			size += len(made.Name) + len(made.Title) + len(made.Description) + len(made.Input) + toolOverhead
 			if size >= maxAutoBytes && t.mode == config.Auto {
 				return nil, false
 			}

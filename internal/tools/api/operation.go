@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -29,6 +30,7 @@ const (
 	maxWrittenBytes = 2000
 	maxProseBytes   = 1000
 	maxRouteBytes   = 500
+	maxTitleLength  = 60
 )
 
 const paginationKeywords = `"type":"object","description":"{maxPages:N} merges up to N pages","properties":{` +
@@ -70,6 +72,7 @@ func (t *Toolset) operationTool(target *target, o *spec.Operation) tool.Tool {
 	others := []string{"select"}
 	return tool.Tool{
 		Name:        target.toolName(o),
+		Title:       t.title(target, o),
 		Description: description,
 		Hints:       hintsFor(o.Method),
 		Input:       inputschema.Of(o, opts),
@@ -112,6 +115,19 @@ func mayGiveFile(o *spec.Operation) bool {
 		isValue := shape.Types.Has(jsonschema.Object | jsonschema.Array)
 		return shape.Format == "binary" || !spec.IsJSON(m.Type) && (!isValue || spec.IsJSONLines(m.Type) || spec.Essence(m.Type) == "text/csv")
 	})
+}
+
+// title returns the title of an operation's tool. A client may show it in place of the name when it asks
+// for approval, so it names the API wherever the name does.
+func (t *Toolset) title(target *target, o *spec.Operation) string {
+	title := strings.TrimSuffix(prose.Summary(o.Summary, maxTitleLength), ".")
+	if title == "" {
+		title = prose.Summary(cmp.Or(tool.TitleOf(o.ID), o.String()), maxTitleLength)
+	}
+	if len(t.shared.Names) > 1 || t.prefix != "" {
+		return target.name + ": " + title
+	}
+	return title
 }
 
 // describe returns the description of an operation's tool.
