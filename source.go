@@ -44,7 +44,7 @@ import (
 //go:embed internal/text/suggest/suggest.go
 //go:embed internal/text/textfile/textfile.go
 //go:embed internal/text/wildcard/wildcard.go
-//go:embed internal/tool/audience.go internal/tool/budget.go internal/tool/input.go internal/tool/list.go internal/tool/middleware.go internal/tool/paging.go internal/tool/request.go internal/tool/result.go internal/tool/slots.go internal/tool/tool.go
+//go:embed internal/tool/audience.go internal/tool/budget.go internal/tool/input.go internal/tool/list.go internal/tool/middleware.go internal/tool/paging.go internal/tool/request.go internal/tool/result.go internal/tool/slots.go internal/tool/title.go internal/tool/tool.go
 //go:embed internal/tools/api/api.go internal/tools/api/descriptions.go internal/tools/api/endpoint.go internal/tools/api/envelope.go internal/tools/api/gateway.go internal/tools/api/instructions.go internal/tools/api/lean.go internal/tools/api/mode.go internal/tools/api/operation.go internal/tools/api/query.go internal/tools/api/reply.go internal/tools/api/resources.go internal/tools/api/save.go internal/tools/api/shape.go internal/tools/api/snapshot.go internal/tools/api/summary.go internal/tools/api/transform.go
 //go:embed internal/tools/api/guides/operations.txt internal/tools/api/guides/results.txt internal/tools/api/guides/scripts.txt internal/tools/api/guides/search.txt
 //go:embed internal/tools/api/inputschema/inputschema.go internal/tools/api/inputschema/keywords.go internal/tools/api/inputschema/node.go internal/tools/api/inputschema/unfold.go

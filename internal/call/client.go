@@ -17,6 +17,9 @@ import (
 // A Client calls the operations of one version of a spec. It is safe for concurrent use.
 type Client struct {
 	*settings
+	// ListedName may be replaced before the first use, if clients see shorter names than the policy does.
+	ListedName func(*spec.Operation) string
+
 	spec     *spec.Spec
 	toolName func(*spec.Operation) string
 	keyring  *auth.Keyring
@@ -63,7 +66,7 @@ func (c *Client) Reload(s *spec.Spec, toolName func(*spec.Operation) string) (*C
 }
 
 func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string, keyring *auth.Keyring) *Client {
-	c := &Client{settings: set, spec: s, toolName: toolName, keyring: keyring, prefixes: set.prefixesFor(s)}
+	c := &Client{settings: set, spec: s, toolName: toolName, ListedName: toolName, keyring: keyring, prefixes: set.prefixesFor(s)}
 	c.hiddenMethods = sync.OnceValue(func() (methods []string) {
 		for _, op := range s.Operations {
 			if !slices.Contains(methods, op.Method) && !c.Shows(op) {

@@ -60,6 +60,7 @@ const hiddenBySpec = "the spec"
 func (c *Client) hiddenBy(op *spec.Operation) string {
 	p := &c.Policy
 	named := func(pattern ToolPattern) bool { return pattern.Names(op, c.toolName) }
+	listed := func(pattern ToolPattern) bool { return pattern.Names(op, c.ListedName) }
 	switch {
 	case op.Hidden || op.Stub:
 		return hiddenBySpec
@@ -67,9 +68,10 @@ func (c *Client) hiddenBy(op *spec.Operation) string {
 		return "tags"
 	case len(c.prefixes) > 0 && !slices.ContainsFunc(c.prefixes, func(prefix string) bool { return mayStartWith(op, prefix) }):
 		return "allow-path-prefixes"
-	case slices.ContainsFunc(c.denyTools, named):
+	case slices.ContainsFunc(c.denyTools, named) || slices.ContainsFunc(c.denyTools, listed):
 		return "deny-tools"
-	case len(p.AllowTools) > 0 && !slices.ContainsFunc(c.allowTools, named):
+	// A wildcard could match a shortened name by chance, so that name allows only when it is written out.
+	case len(p.AllowTools) > 0 && !slices.ContainsFunc(c.allowTools, named) && !slices.Contains(p.AllowTools, c.ListedName(op)):
 		return "allow-tools"
 	default:
 		return c.methodRefusedBy(op.Method)

@@ -23,6 +23,7 @@ type API struct {
 	Mode          Mode   `json:"tools" for:"tools" in:"flags" group:"Serving" value:"MODE" enum:"auto,operations,search" default:"auto" doc:"MODE operations is a tool for each, search a few that find and call any, and auto picks by size"`
 	NameTemplate  string `json:"toolNameTemplate" for:"tools" in:"flags" group:"Serving" value:"TEMPLATE" doc:"name tools by a TEMPLATE of {operationId}, {method}, {path}, {tag} and {service}"`
 	NameSeparator string `json:"toolNameSeparator" for:"tools" in:"flags" group:"Serving" value:"TEXT" doc:"join the parts of a tool's name with TEXT (default: _)"`
+	MaxNameLength int    `json:"maxToolNameLength" for:"tools" in:"flags" group:"Serving" value:"N" min:"24" max:"64" default:"64" doc:"list tools under names of at most N characters; policies still match the usual names"`
 	Descriptions  string `json:"descriptions" for:"tools" group:"Serving" value:"FILE" form:"path" doc:"take tool descriptions from a JSON or YAML FILE, by operationId"`
 	Format        string `json:"format" for:"server" in:"flags" group:"Serving" value:"FORMAT" enum:"toon,json" default:"toon" env:"SWAGGER_MCP_DEFAULT_FORMAT" doc:"the answers' FORMAT: toon, which is compact and for models, or json, which keeps every member"`
 

@@ -24,14 +24,14 @@ func exampleOf(s Setting, dir string) string {
 	case s.Kind() == fields.Boolean:
 		return "true"
 	case s.Kind() == fields.Integer:
-		return "70000"
+		return "50"
 	}
 	return "7s" // A duration, and plain text too.
 }
 
 func TestEveryAPISettingByFlagVariableAndFile(t *testing.T) {
 	// These hold for the whole server, so the file has no key for them under one API.
-	serverWide := []string{"max-workers", "format", "tools", "tool-name-template", "tool-name-separator", "max-result-chars", "result-ttl", "max-stored-mb"}
+	serverWide := []string{"max-workers", "format", "tools", "tool-name-template", "tool-name-separator", "max-tool-name-length", "max-result-chars", "result-ttl", "max-stored-mb"}
 	for _, s := range Of[Served]() {
 		t.Run(s.Flag, func(t *testing.T) {
 			dir := t.TempDir()

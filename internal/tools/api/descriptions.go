@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
@@ -15,10 +14,10 @@ import (
 // withDescriptions returns the specs with the services' custom descriptions applied, for the tools of both modes.
 func (t *Toolset) withDescriptions(specs []*spec.Spec) []*spec.Spec {
 	result := slices.Clone(specs)
-	names := sync.OnceValue(func() map[*spec.Operation]string { return t.assignNames(specs) })
+	toolName := t.namer(t.style, specs)
 	for i, descriptions := range t.descriptions {
 		if len(descriptions) > 0 {
-			result[i] = specs[i].Redescribe(func(o *spec.Operation) string { return cmp.Or(descriptions[names()[o]], descriptions[o.ID]) })
+			result[i] = specs[i].Redescribe(func(o *spec.Operation) string { return cmp.Or(descriptions[toolName(o)], descriptions[o.ID]) })
 		}
 	}
 	return result

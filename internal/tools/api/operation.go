@@ -71,7 +71,7 @@ func (t *Toolset) operationTool(target *target, o *spec.Operation) tool.Tool {
 	}
 	others := []string{"select"}
 	return tool.Tool{
-		Name:        target.toolName(o),
+		Name:        target.listedName(o),
 		Title:       t.title(target, o),
 		Description: description,
 		Hints:       hintsFor(o.Method),

@@ -37,20 +37,28 @@ type target struct {
 	// whole is the spec with custom descriptions applied. allowed has only what the policy allows.
 	whole, allowed *spec.Spec
 	client         *call.Client
-	// toolName names an operation, and byTool returns the allowed one that has a name, or nil.
-	toolName func(*spec.Operation) string
-	byTool   func(name string) *spec.Operation
+	// toolName names an operation for policies, transforms and descriptions. listedName is what clients
+	// see, and differs only under a lower limit on its length.
+	toolName, listedName func(*spec.Operation) string
+	// byTool returns the allowed operation that has either name, or nil.
+	byTool func(name string) *spec.Operation
 }
 
 // newSnapshot carries the clients of an earlier snapshot over, if there is one.
 func (t *Toolset) newSnapshot(services []Service, earlier *snapshot) (*snapshot, error) {
 	s := &snapshot{}
 	specs := t.withDescriptions(distinctSpecs(services))
-	names := sync.OnceValue(func() map[*spec.Operation]string { return t.assignNames(specs) })
-	toolName := func(o *spec.Operation) string { return names()[o] }
+	listedStyle, err := t.style.Within(services[0].Settings.MaxNameLength, t.spelling)
+	if err != nil {
+		return nil, err
+	}
+	toolName := t.namer(t.style, specs)
+	listedName := toolName
+	if listedStyle != t.style {
+		listedName = t.namer(listedStyle, specs)
+	}
 	for i, service := range services {
-		target := &target{Service: service, name: service.Settings.Name, whole: specs[i], toolName: toolName}
-		var err error
+		target := &target{Service: service, name: service.Settings.Name, whole: specs[i], toolName: toolName, listedName: listedName}
 		if earlier == nil || earlier.targets[i].Spec == nil {
 			target.client, err = t.newClient(target)
 		} else {
@@ -62,8 +70,9 @@ func (t *Toolset) newSnapshot(services []Service, earlier *snapshot) (*snapshot,
 		if err != nil {
 			return nil, err
 		}
+		target.client.ListedName = listedName
 		target.allowed = target.whole.Filter(target.client.Shows)
-		target.byTool = indexByName(target.allowed, toolName)
+		target.byTool = target.indexByName()
 		s.targets = append(s.targets, target)
 	}
 	t.pickTools(s)
@@ -110,22 +119,27 @@ func distinctSpecs(services []Service) []*spec.Spec {
 	return specs
 }
 
-// assignNames covers the operations that policy rules out too, so that no name depends on the policy.
-func (t *Toolset) assignNames(specs []*spec.Spec) map[*spec.Operation]string {
-	services := make([]toolname.Service, len(specs))
-	for i, s := range specs {
-		visible := slices.DeleteFunc(slices.Clone(s.Operations), func(o *spec.Operation) bool { return o.Hidden })
-		services[i] = toolname.Service{Name: t.shared.Names[i], Operations: visible}
-	}
-	return t.style.Assign(services, t.prefix+QueryResult)
+// namer returns a look-up of names that assigns them on first use. It covers the operations that policy
+// rules out too, so that no name depends on the policy.
+func (t *Toolset) namer(style toolname.Style, specs []*spec.Spec) func(*spec.Operation) string {
+	names := sync.OnceValue(func() map[*spec.Operation]string {
+		services := make([]toolname.Service, len(specs))
+		for i, s := range specs {
+			visible := slices.DeleteFunc(slices.Clone(s.Operations), func(o *spec.Operation) bool { return o.Hidden })
+			services[i] = toolname.Service{Name: t.shared.Names[i], Operations: visible}
+		}
+		return style.Assign(services, t.prefix+QueryResult)
+	})
+	return func(o *spec.Operation) string { return names()[o] }
 }
 
 // indexByName returns a look-up that builds its index on first use.
-func indexByName(s *spec.Spec, toolName func(*spec.Operation) string) func(string) *spec.Operation {
+func (target *target) indexByName() func(string) *spec.Operation {
 	index := sync.OnceValue(func() map[string]*spec.Operation {
-		byName := make(map[string]*spec.Operation, len(s.Operations))
-		for _, o := range s.Operations {
-			byName[toolName(o)] = o
+		byName := make(map[string]*spec.Operation, len(target.allowed.Operations))
+		for _, o := range target.allowed.Operations {
+			byName[target.toolName(o)] = o
+			byName[target.listedName(o)] = o
 		}
 		return byName
 	})

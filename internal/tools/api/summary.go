@@ -37,7 +37,7 @@ func (t *Toolset) Entries() []Entry {
 func (target *target) entries() []Entry {
 	entries := make([]Entry, len(target.allowed.Operations))
 	for i, o := range target.allowed.Operations {
-		entries[i] = Entry{Name: target.toolName(o), Method: o.Method, Path: o.Path, Description: describe(o), Tags: o.Tags, Operation: o}
+		entries[i] = Entry{Name: target.listedName(o), Method: o.Method, Path: o.Path, Description: describe(o), Tags: o.Tags, Operation: o}
 	}
 	return entries
 }
@@ -106,7 +106,10 @@ func (t *Toolset) Warnings(known ...string) []string {
 func (t *Toolset) deniesAnything(s *snapshot, target *target, pattern string) bool {
 	for _, spelled := range t.withPrefix([]string{pattern}, true) {
 		compiled := call.NewToolPattern(spelled)
-		if slices.ContainsFunc(target.whole.Operations, func(o *spec.Operation) bool { return compiled.Names(o, target.toolName) }) {
+		isNamed := func(o *spec.Operation) bool {
+			return compiled.Names(o, target.toolName) || compiled.Names(o, target.listedName)
+		}
+		if slices.ContainsFunc(target.whole.Operations, isNamed) {
 			return true
 		}
 		if s.mode == config.Search {

@@ -19,6 +19,8 @@ const (
 	maxLength = 64
 	// maxPrefix leaves room for the name of any built-in tool, and for something of an operation's.
 	maxPrefix = 32
+	// builtinRoom is what the longest name of a built-in tool needs after the prefix.
+	builtinRoom = 15
 )
 
 // A Style says how names are made. The zero value uses each operationId as it is, where that is legal.
@@ -29,6 +31,20 @@ type Style struct {
 	Separator string
 	// Prefix goes before the name of every tool, the built-in ones too.
 	Prefix string
+	// lowerLimit is set by [Style.Within].
+	lowerLimit int
+}
+
+// Within returns the style for a client that takes names of at most limit characters, or 64 for 0.
+func (s Style) Within(limit int, spelling config.Spelling) (Style, error) {
+	if limit < maxLength {
+		s.lowerLimit = limit
+	}
+	if needed := len(s.Builtin("")) + builtinRoom; s.limit() < needed {
+		return s, fmt.Errorf("%s %d: the prefix %q leaves too little room; allow %d, or use a shorter prefix",
+			spelling.Of("max-tool-name-length"), limit, s.Prefix, needed)
+	}
+	return s, nil
 }
 
 // A Service is a named list of operations.
@@ -89,7 +105,7 @@ func (s Style) Assign(services []Service, reserved ...string) map[*spec.Operatio
 	}
 	var needSuffix []claim
 	for _, c := range append(verbatim, derived...) {
-		if len(c.name) > maxLength || taken[c.name] {
+		if len(c.name) > s.limit() || taken[c.name] {
 			needSuffix = append(needSuffix, c)
 		} else {
 			names[c.operation] = c.name
@@ -160,8 +176,10 @@ func (s Style) numbered(name string, o *spec.Operation, attempt int) string {
 	hash := fnv.New32a()
 	hash.Write([]byte(o.String()))
 	suffix := fmt.Sprintf("%s%05d", s.separator(), int(hash.Sum32()%100_000)+attempt)
-	return s.shorten(name, maxLength-len(suffix)) + suffix
+	return s.shorten(name, s.limit()-len(suffix)) + suffix
 }
+
+func (s Style) limit() int { return cmp.Or(s.lowerLimit, maxLength) }
 
 func (s Style) separator() string { return cmp.Or(s.Separator, "_") }
 

@@ -94,14 +94,19 @@ func TestNamesAreAlwaysLegalAndDistinct(t *testing.T) {
 			Separator: rapid.StringMatching(`[_-]{0,3}`).Draw(t, "separator"),
 			Prefix:    rapid.StringMatching(`[a1-]{0,32}`).Draw(t, "prefix"),
 		}
+		limit := rapid.IntRange(24, 64).Draw(t, "limit")
+		style, err := style.Within(limit, config.API{}.Spelling())
+		if err != nil && len(style.Builtin("list_endpoints")) >= limit {
+			return
+		}
 		var operations []*spec.Operation
 		for _, id := range rapid.SliceOf(text).Draw(t, "ids") {
 			operations = append(operations, get(text.Draw(t, "path"), id))
 		}
 		seen := []string{style.Builtin("query_result")}
 		for _, name := range assign(style, operations...) {
-			if !legal.MatchString(name) || slices.Contains(seen, name) || !strings.Contains(name, style.Prefix) {
-				t.Fatalf("%q is illegal, repeated or without its prefix", name)
+			if !legal.MatchString(name) || len(name) > limit || slices.Contains(seen, name) || !strings.Contains(name, style.Prefix) {
+				t.Fatalf("%q is illegal, too long, repeated or without its prefix", name)
 			}
 			seen = append(seen, name)
 		}
