@@ -27,7 +27,8 @@ type LoadOptions struct {
 	RefHosts []string
 }
 
-// Load reads a spec, as JSON or YAML, from a path or an http or https URL. The options may be nil.
+// Load reads a spec, as JSON or YAML, from a path or an http or https URL, which may also be that of
+// the spec's documentation page or of the API. The options may be nil.
 func Load(ctx context.Context, location string, opts *LoadOptions) (*Spec, error) {
 	if opts == nil {
 		opts = &LoadOptions{}
@@ -39,6 +40,7 @@ func Load(ctx context.Context, location string, opts *LoadOptions) (*Spec, error
 	loaded, err := source.New(source.Options{}, spec.Parse).Load(ctx, source.Request{
 		Location:   location,
 		Configured: true,
+		Recognizes: spec.Is,
 		Access:     source.Access{Header: opts.Header, RefRoot: opts.RefRoot, RefHosts: hosts},
 	})
 	if err != nil {

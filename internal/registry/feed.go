@@ -8,6 +8,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/fetch/source"
+	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
 
 // How often a watched spec's source is asked. A file costs one stat; unlike file system events, that
@@ -33,12 +34,14 @@ type Feed struct {
 // FollowSpec starts to load a spec that the user has named.
 func (r *Registry) FollowSpec(req source.Request, watch bool) (*Feed, error) {
 	req.Accept = requireSpec
+	req.Recognizes = spec.Is
 	return r.follow(req, intervalFor(req.Location), watch)
 }
 
 // FollowSchema starts to load a library's url source, which is refreshed at an interval while it is used.
 func (r *Registry) FollowSchema(req source.Request, interval time.Duration) (*Feed, error) {
 	req.Accept = AcceptSchemas
+	req.Recognizes = isSpecOrSchema
 	return r.follow(req, interval, true)
 }
 

@@ -76,6 +76,7 @@ func requireSpec(bundle *tree.Bundle) error {
 // LoadSpec is Load for a document that must be a spec.
 func (r *Registry) LoadSpec(ctx context.Context, req source.Request) (*Version, error) {
 	req.Accept = requireSpec
+	req.Recognizes = spec.Is
 	return r.Load(ctx, req)
 }
 

@@ -15,11 +15,13 @@ var ErrNoSchema = errors.New("is no JSON Schema, OpenAPI or Swagger document")
 
 // AcceptSchemas is the Accept of a request for a spec or a JSON Schema.
 func AcceptSchemas(bundle *tree.Bundle) error {
-	if !spec.Is(bundle.Root) && !IsJSONSchema(bundle.Root.Root()) {
+	if !isSpecOrSchema(bundle.Root) {
 		return fmt.Errorf("%s %w", bundle.Root.Location, ErrNoSchema)
 	}
 	return nil
 }
+
+func isSpecOrSchema(doc *tree.Document) bool { return spec.Is(doc) || IsJSONSchema(doc.Root()) }
 
 // DeclaresJSONSchema reports whether a document names a draft of JSON Schema.
 func DeclaresJSONSchema(root tree.Node) bool {

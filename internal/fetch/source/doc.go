@@ -9,6 +9,7 @@
 //	the stale copy, if the source fails
 //
 // A [Request] says what to load, and its [Access] what the document may reach.
+// A URL that shows a viewer's page, or nothing, leads to a search for the spec.
 // A [Feed] keeps one document current in the background. [FromBytes] and [FromFS]
 // load without a cache.
 package source

@@ -94,6 +94,31 @@ func (b *bundleReader) readURL(ctx context.Context, key string, u *url.URL) (doc
 
 // fetch downloads u. If the server confirms saved, it returns that and no document.
 func (b *bundleReader) fetch(ctx context.Context, key string, u *url.URL, saved *download) (*download, *tree.Document, error) {
+	if key == rootKey && b.target.Recognizes != nil {
+		return b.find(ctx, saved)
+	}
+	got, err := b.receive(ctx, key, u, saved)
+	if err != nil {
+		return nil, nil, err
+	}
+	if got.isConfirmed {
+		return saved, nil, nil
+	}
+	doc, err := b.decode(key, got.Location, got.text)
+	return &got.download, doc, err
+}
+
+// A response is a download that has not been parsed.
+type response struct {
+	download
+	// url is where it came from after redirects, query included.
+	url  *url.URL
+	text []byte
+	// isConfirmed says that the saved copy is current, so that there is no text.
+	isConfirmed bool
+}
+
+func (b *bundleReader) receive(ctx context.Context, key string, u *url.URL, saved *download) (*response, error) {
 	ctx, cancel := context.WithTimeout(ctx, b.opts.Timeout)
 	defer cancel()
 	if b.opts.Unconditional || b.target.Refresh {
@@ -101,22 +126,21 @@ func (b *bundleReader) fetch(ctx context.Context, key string, u *url.URL, saved 
 	}
 	resp, err := b.get(ctx, key, u, saved)
 	if err != nil {
-		return nil, nil, b.explain(u, err)
+		return nil, b.explain(u, err)
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusNotModified && saved != nil {
-		return saved, nil, nil
+		return &response{download: *saved, isConfirmed: true}, nil
 	}
 	if resp.StatusCode/100 != 2 {
-		return nil, nil, b.explain(u, statusError(resp.StatusCode))
+		return nil, b.explain(u, statusError(resp.StatusCode))
 	}
 	text, err := b.readBody(key, resp)
 	if err != nil {
-		return nil, nil, b.explain(u, err)
+		return nil, b.explain(u, err)
 	}
-	d := &download{Location: redactURL(resp.Request.URL), ETag: resp.Header.Get("ETag"), LastModified: b.lastModified(resp)}
-	doc, err := b.decode(key, d.Location, text)
-	return d, doc, err
+	d := download{Location: redactURL(resp.Request.URL), ETag: resp.Header.Get("ETag"), LastModified: b.lastModified(resp)}
+	return &response{download: d, url: resp.Request.URL, text: text}, nil
 }
 
 func (b *bundleReader) get(ctx context.Context, key string, u *url.URL, saved *download) (*http.Response, error) {

@@ -83,6 +83,14 @@ func (l *Loaded[T]) Notice() string {
 // file of the bundle.
 func (s *snapshot) Fingerprint() string { return s.fingerprint() }
 
+// FoundAt returns where the spec was found, or "" if it is where the request said.
+func (s *snapshot) FoundAt() string {
+	if root := s.record.find(rootKey); root != nil && root.Found != nil {
+		return root.Location
+	}
+	return ""
+}
+
 // Files returns the local files that the bundle was read from or that it
 // lacks, for a caller that watches them.
 func (s *snapshot) Files() []string { return slices.Sorted(maps.Keys(s.files)) }

@@ -41,7 +41,9 @@ type download struct {
 	ETag         string `json:"etag,omitempty"`
 	LastModified string `json:"lastModified,omitempty"`
 	Size         int    `json:"size"`
-	json         []byte
+	// Found is set if the document is not at the URL that was named.
+	Found *finding `json:"found,omitempty"`
+	json  []byte
 }
 
 func (r *record) find(key string) *download {

@@ -33,6 +33,9 @@ type Request struct {
 	MaxAge time.Duration
 	// Accept, if set, refuses a document of the wrong kind, which then never replaces a good copy.
 	Accept func(*tree.Bundle) error
+	// Recognizes, if set, tells a spec from other documents. If a URL holds none, the spec is then looked for: in the
+	// page that the URL shows, and at the usual paths of its origin.
+	Recognizes func(*tree.Document) bool
 	Access
 }
 
@@ -152,9 +155,14 @@ func (t *target) identity() string {
 	return redactURL(t.url) + "?" + query.Encode()
 }
 
+// hasCredentials reports whether each request to the named origin is signed.
+func (t *target) hasCredentials() bool {
+	return len(t.Header) > 0 || t.Login != nil && t.Login.ID() != "" || t.url != nil && t.url.User != nil
+}
+
 // mayHoldSecret reports whether the request carries what could be a credential.
 func (t *target) mayHoldSecret() bool {
-	return len(t.Header) > 0 || t.Login != nil && t.Login.ID() != "" || t.url != nil && (t.url.User != nil || t.url.RawQuery != "")
+	return t.hasCredentials() || t.url != nil && t.url.RawQuery != ""
 }
 
 func (a Access) checkHost(u *url.URL) error {

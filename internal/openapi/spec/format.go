@@ -2,9 +2,13 @@ package spec
 
 import (
 	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
 // Is reports whether a document declares itself a Swagger or OpenAPI spec.
@@ -36,6 +40,7 @@ func formatOf(root tree.Node) (string, error) {
 
 func guessFormat(root tree.Node) string {
 	has := func(pointer string) bool { return root.At(pointer).Exists() }
+	indexed := indexedSpecs(root)
 	const convert = "; convert it to OpenAPI and pass the result"
 	switch {
 	case has("/info/_postman_id") || has("/item") && has("/info") || has("/collection/item"):
@@ -54,8 +59,8 @@ func guessFormat(root tree.Node) string {
 		return "it seems to be a GraphQL schema; pass the service's OpenAPI spec, if it has one"
 	case has("/libraries") || has("/sources"):
 		return "it seems to be a config file; pass it to --config"
-	case has("/urls/0/url") || has("/configUrl"):
-		return "it seems to be Swagger UI's settings; pass the spec that they name, " + root.At("/urls/0/url").Text() + root.Get("url").Text()
+	case len(indexed) > 0:
+		return "it is an index of specs; pass the one that you want: " + suggest.List(indexed, 8)
 	case strings.HasPrefix(root.Text(), "version https://git-lfs"):
 		return "it is a Git LFS pointer; run git lfs pull to get the file"
 	case has("/title") && has("/baseUri"):
@@ -67,4 +72,47 @@ func guessFormat(root tree.Node) string {
 	default:
 		return `it has no top-level "openapi" or "swagger" field; pass the API's openapi.json or openapi.yaml`
 	}
+}
+
+// indexedSpecs returns the URLs of the specs that a document lists, as Kubernetes' /openapi/v3 and the settings of
+// Swagger UI do. The shortest come first, since those tend to be the main ones.
+func indexedSpecs(root tree.Node) []string {
+	const maxDepth = 5
+	addressKey := regexp.MustCompile(`(?i)^(url|location|(serverRelative|swagger|openapi|spec)_?url)$`)
+	specAddress := regexp.MustCompile(`(?i)^\S*(openapi|swagger|api-docs|\.ya?ml$|\.json$)`)
+	base, err := url.Parse(root.Document().Location)
+	if err != nil || base.Host == "" {
+		base = &url.URL{}
+	}
+	var found []string
+	var visit func(n tree.Node, depth int)
+	visit = func(n tree.Node, depth int) {
+		if depth > maxDepth {
+			return
+		}
+		for item := range n.Items() {
+			visit(item, depth+1)
+		}
+		for name, value := range n.Members() {
+			visit(value, depth+1)
+			if !addressKey.MatchString(name) || !specAddress.MatchString(value.Text()) {
+				continue
+			}
+			// A hash in the query pins one version of the spec.
+			address, _, _ := strings.Cut(value.Text(), "?hash=")
+			if u, err := base.Parse(address); err == nil {
+				found = append(found, u.String())
+			}
+		}
+	}
+	visit(root, 0)
+	slices.Sort(found)
+	found = slices.Compact(found)
+	// An entry that others lie below only describes their group.
+	specs := slices.DeleteFunc(slices.Clone(found), func(address string) bool {
+		next, _ := slices.BinarySearch(found, address+"/")
+		return next < len(found) && strings.HasPrefix(found[next], address+"/")
+	})
+	slices.SortStableFunc(specs, func(a, b string) int { return len(a) - len(b) })
+	return specs
 }

@@ -146,14 +146,15 @@ paths:
 
 func TestWhatIsNoSpecIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		`<html><div id="swagger-ui"></div><script>SwaggerUIBundle({url: "/v2/api.json"})`: "Swagger UI page (HTML), not JSON or YAML; pass the spec that it loads, /v2/api.json",
-		`{"info": {"_postman_id": "1"}, "item": []}`:                                      "Postman collection",
-		`{"$schema": "x", "type": "object"}`:                                              "JSON Schema",
-		`asyncapi: 3.0.0`:                                                                 "AsyncAPI",
-		`openapi: 4.0.0`:                                                                  `api.yaml:1: openapi version "4.0.0" is not supported`,
-		`version https://git-lfs.github.com/spec/v1`:                                      "Git LFS pointer",
-		`{title: Pets, baseUri: /v1}`:                                                     "RAML",
-		`just words`:                                                                      `no top-level "openapi"`,
+		`<html><div id="swagger-ui"></div><script>SwaggerUIBundle({url: "/v2/api.json"})`:                           "Swagger UI page (HTML), not JSON or YAML; pass the spec that it loads, /v2/api.json",
+		`{"info": {"_postman_id": "1"}, "item": []}`:                                                                "Postman collection",
+		`{"$schema": "x", "type": "object"}`:                                                                        "JSON Schema",
+		`{"paths": {"a": {"serverRelativeURL": "/openapi/a"}, "b": {"serverRelativeURL": "/openapi/a/v1?hash=1"}}}`: "index of specs; pass the one that you want: /openapi/a/v1",
+		`asyncapi: 3.0.0`: "AsyncAPI",
+		`openapi: 4.0.0`:  `api.yaml:1: openapi version "4.0.0" is not supported`,
+		`version https://git-lfs.github.com/spec/v1`: "Git LFS pointer",
+		`{title: Pets, baseUri: /v1}`:                "RAML",
+		`just words`:                                 `no top-level "openapi"`,
 	} {
 		if _, err := parseAt("api.yaml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)

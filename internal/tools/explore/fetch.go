@@ -15,6 +15,8 @@ import (
 
 // An overview sums up a spec.
 type overview struct {
+	// FoundAt is the spec's own URL, if the call named its page or its API.
+	FoundAt     string   `json:"found_at,omitempty"`
 	Title       string   `json:"title"`
 	Version     string   `json:"version"`
 	Format      string   `json:"format"`
@@ -49,7 +51,7 @@ func overviewOf(a *endpoints.Index) overview {
 
 func (o overview) String() string {
 	return render.Labelled(
-		"title", o.Title, "version", o.Version, "format", o.Format, "description", o.Description,
+		"found at", o.FoundAt, "title", o.Title, "version", o.Version, "format", o.Format, "description", o.Description,
 		"servers", strings.Join(o.Servers, ", "),
 		"endpoints", fmt.Sprint(o.Endpoints), "tags", fmt.Sprint(o.Tags), "schemas", fmt.Sprint(o.Schemas),
 		"unreadable", o.Unreadable,
@@ -58,7 +60,7 @@ func (o overview) String() string {
 
 func (e *explorer) fetchSpec() tool.Tool {
 	type input struct {
-		URL     string `json:"url" required:"true" doc:"The URL of an OpenAPI or Swagger spec, in JSON or YAML. On stdio, a file path too."`
+		URL     string `json:"url" required:"true" doc:"The URL of an OpenAPI or Swagger spec, its docs page or its API. On stdio, a file path too."`
 		Refresh bool   `json:"refresh" doc:"Download it again even if it is cached."`
 		endpoints.FormatArgs
 	}
@@ -72,6 +74,7 @@ func (e *explorer) fetchSpec() tool.Tool {
 			e.fetched.Add(tool.RequestFrom(ctx).Caller, url)
 		}
 		o := overviewOf(indexOf(loaded))
+		o.FoundAt = loaded.FoundAt()
 		return tool.Text(render.Write(e.Output(ctx, in.FormatArgs, loaded.Notice()), o, o.String)), nil
 	})
 }
