@@ -3,105 +3,183 @@ package cli
 import (
 	"cmp"
 	"context"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
+	"github.com/apishelf/apishelf/internal/json/rawjson"
+	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/registry"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
-// A clientServer is one entry of an MCP client's configuration.
-type clientServer struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
-
-// clientFiles returns where each MCP client keeps its configuration.
-func clientFiles() map[string]string {
-	return map[string]string{
-		"claude-code":    ".mcp.json in your project",
-		"claude-desktop": "claude_desktop_config.json (Settings, Developer, Edit Config)",
-		"cursor":         ".cursor/mcp.json, in your project or your home folder",
-		"vscode":         ".vscode/mcp.json",
-	}
-}
-
-func clientNames() []string { return slices.Sorted(maps.Keys(clientFiles())) }
-
 func (p *program) clientConfigCommand() *cli.Command {
-	clients := clientNames()
 	return &cli.Command{
-		Name: "client-config", Usage: "print the snippet that connects an MCP client", ArgsUsage: strings.Join(clients, "|") + " [DOCS-FOLDER]",
-		Flags: p.serverFlags(),
-		Action: func(_ context.Context, command *cli.Command) error {
-			args, err := arguments(command, 1, 2)
-			if err != nil {
-				return err
-			}
-			if !slices.Contains(clients, args[0]) {
-				return usageError("no client %q%s", args[0], suggest.Hint(args[0], clients))
-			}
-			var settings config.Server
-			_, commonErr := p.layer.Common()
-			p.readVariables(command)
-			if err := cmp.Or(config.Apply(p.layer, &settings, config.Scope{}), commonErr); err != nil {
-				return err
-			}
-			if settings.Hosting.OverHTTP() {
-				return usageError("a client starts the server on stdio; for one on a port, give the client its URL, which ends in /mcp")
-			}
-			p.warnOfAbsentFiles(slices.Concat(settings.Specs, args[1:], []string{settings.File}))
-			server := clientServer{Args: p.serverArguments(command)}
-			for _, folder := range args[1:] {
-				server.Args = append(server.Args, p.withoutSecret("the repository", "", absolute(folder)))
-			}
-			server.Command, err = os.Executable()
-			if err != nil {
-				return err
-			}
-			return p.printClientConfig(args[0], &settings, server)
-		},
+		Name: "client-config", Usage: "print the snippet that connects an MCP client", ArgsUsage: strings.Join(clientNames(), "|") + " [DOCS-FOLDER]",
+		Flags: p.serverFlags(), Action: p.clientConfig,
 	}
 }
 
-func (p *program) printClientConfig(client string, settings *config.Server, server clientServer) error {
-	name := settings.Name
-	if apis, _, _ := settings.NameAPIs(nil); name == "" && len(apis) == 1 {
-		name = apis[0].Name
+func (p *program) clientConfig(ctx context.Context, command *cli.Command) error {
+	args, err := arguments(command, 1, 2)
+	if err != nil {
+		return err
 	}
-	key := "mcpServers"
-	if client == "vscode" {
-		key = "servers"
-		server.Type = "stdio"
+	c, ok := clients()[args[0]]
+	if !ok {
+		return usageError("no client %q%s", args[0], suggest.Hint(args[0], clientNames()))
 	}
-	servers := map[string]clientServer{cmp.Or(name, "apishelf"): server}
+	p.readVariables(command)
+	if len(args) > 1 {
+		p.setFlag("docs", args[1])
+	}
+	settings, err := p.settingsForClient()
+	if err != nil {
+		return err
+	}
+	apis := servedAPIs(ctx, settings)
+	name := c.serverName(settings, apis)
+	if c.maxNames > 0 {
+		p.limitToolNames(c.maxNames - len(name))
+	}
+
+	env := neededEnvironment(p.layer, settings, apis)
+	server := clientServer{Type: c.transport, Args: p.serverArguments(command, c, env)}
+	for _, folder := range args[1:] {
+		server.Args = append(server.Args, p.withoutSecret("the repository", "", absolute(folder)))
+	}
+	server.Command, err = os.Executable()
+	if err != nil {
+		return err
+	}
+	return p.printSnippet(c, name, server, env)
+}
+
+func (p *program) printSnippet(c client, name string, server clientServer, env *environment) error {
+	if all := strings.Join(append(server.Args, server.Command), " "); !utf8.ValidString(all) {
+		return usageError("a client's file can hold only UTF-8, which %q is not", all)
+	}
 	if strings.Contains(server.Command, "go-build") {
 		p.tell("This is a temporary binary of 'go run'. Install apishelf with 'go install ./cmd/apishelf', and run this again.")
 	}
-	p.tell(`Put this in %s. Credentials go in an "env" object beside "args"; 'apishelf doctor' names them.`, clientFiles()[client])
-	return printJSON(p, map[string]any{key: servers})
+	blanks := env.writeTo(&server, c)
+	p.tell("Put this in %s.", c.file)
+	switch {
+	case len(blanks) > 0:
+		p.tell(`This client cannot pass a variable on, so fill in %s under "env".`, strings.Join(blanks, ", "))
+	case len(env.secrets) > 0:
+		p.tell("It refers to variables, so start the client where they are set.")
+	case env.mayLackCredential:
+		p.tell("If an API needs a credential, set the variable that 'apishelf doctor' names, and run this again.")
+	}
+	if c.isTOML {
+		return p.print(server.toml(c.key, name))
+	}
+	return printJSON(p, rawjson.MustMarshal(map[string]map[string]clientServer{c.key: {name: server}}))
 }
 
-// serverArguments writes the command's flags out again, with paths that work from any folder.
-func (p *program) serverArguments(command *cli.Command) []string {
+// settingsForClient returns the settings that the server will have. A fault in a file is only a warning,
+// since the snippet can be right before the file is.
+func (p *program) settingsForClient() (*config.Server, error) {
+	var flags config.Server
+	_, commonErr := p.layer.Common()
+	if err := cmp.Or(config.Apply(p.layer, &flags, config.Scope{}), commonErr); err != nil {
+		return nil, err
+	}
+	if flags.Hosting.OverHTTP() {
+		return nil, usageError("a client starts the server on stdio; for one on a port, give the client its URL, which ends in /mcp")
+	}
+	settings, err := config.Load(p.layer)
+	if err != nil {
+		p.tell("warning: the server would not start: %v", err)
+		return &flags, nil
+	}
+	p.warnOfAbsentFiles(settings.Specs)
+	if settings.Hosting.OverHTTP() {
+		p.setFlag("transport", "stdio") // The config file has a port.
+	}
+	return settings, nil
+}
+
+// A servedAPI is what can be known of an API without the network.
+type servedAPI struct {
+	config.NamedAPI
+	// chosenName is empty if the user has given the API no name.
+	chosenName string
+	// model is nil unless the spec is a readable file.
+	model *spec.Spec
+}
+
+func servedAPIs(ctx context.Context, settings *config.Server) []servedAPI {
+	var chosen []string
+	for _, api := range settings.APIs {
+		chosen = append(chosen, api.Name)
+	}
+	for _, value := range settings.Specs {
+		name, _ := config.CutPathName(value)
+		chosen = append(chosen, name)
+	}
+	specs := registry.New(source.Options{Once: true})
+	defer specs.Close()
+	var apis []servedAPI
+	named, _, _ := settings.NameAPIs(nil) // The server reports a wrong name.
+	for _, n := range named {
+		api := servedAPI{NamedAPI: n}
+		if slices.Contains(chosen, n.Name) {
+			api.chosenName = n.Name
+		}
+		if !source.IsURL(n.Spec) {
+			if loaded, err := specs.LoadSpec(ctx, source.Request{Location: n.Spec}); err == nil {
+				api.model = loaded.Value.Spec
+			}
+		}
+		apis = append(apis, api)
+	}
+	return apis
+}
+
+// limitToolNames sets --max-tool-name-length, unless the user has given a lower one.
+func (p *program) limitToolNames(limit int) {
+	common, _ := p.layer.Common() // It has been checked.
+	p.layer = p.layer.Without("max-tool-name-length")
+	p.setFlag("max-tool-name-length", strconv.Itoa(min(limit, common.MaxNameLength)))
+}
+
+// serverArguments writes the command's flags out again, with paths that work from any folder. A flag
+// whose secret would show among the arguments goes into env instead, as its variable.
+func (p *program) serverArguments(command *cli.Command, c client, env *environment) []string {
 	var args []string
 	for _, s := range settingsOf(command) {
-		for _, v := range p.layer {
-			if v.Flag != s.Flag || s.Form() == "secret" {
-				continue
-			}
+		values := slices.DeleteFunc(slices.Clone(p.layer), func(v config.Value) bool { return v.Flag != s.Flag })
+		if len(values) == 0 || s.Form() == "secret" {
+			continue
+		}
+		if values[0].Variable != "" && slices.ContainsFunc(values, func(v config.Value) bool { return masked(s.Form(), v.Text) != v.Text }) {
+			env.secrets = append(env.secrets, values[0].Variable)
+			continue
+		}
+		var texts []string
+		for _, v := range values {
 			if s.Form() == "path" || s.Form() == "location" {
 				v.Text = absolute(v.Text)
 			}
-			args = append(args, s.Arguments(p.withoutSecret("--"+s.Flag, s.Form(), v.Text))...)
+			texts = append(texts, p.withoutSecret("--"+s.Flag, s.Form(), v.Text))
+		}
+		lines := strings.Join(texts, "\n")
+		if c.expandsArguments && takesReferences(s) && strings.Contains(lines, "${") {
+			env.fixed[s.Variables()[0]] = lines
+			continue
+		}
+		for _, text := range texts {
+			args = append(args, s.Arguments(text)...)
 		}
 	}
 	return args
@@ -132,17 +210,24 @@ func absolute(value string) string {
 
 // withoutSecret masks a header's secret and a URL's login or key, since a snippet is often committed.
 func (p *program) withoutSecret(place, form, value string) string {
-	_, rest := config.CutName(value)
-	masked := maskURL(rest)
+	shown := masked(form, value)
 	advice := "fill it in"
 	if form == "header" {
-		masked = maskHeader(rest)
-		advice = `write ${NAME} in its place, and set NAME in "env"`
+		advice = "write ${NAME} in its place, and run this again"
 	}
-	if masked != rest {
+	if shown != value {
 		p.tell("warning: a secret in %s is shown as %s; %s", place, auth.Mark, advice)
 	}
-	return strings.TrimSuffix(value, rest) + masked
+	return shown
+}
+
+func masked(form, value string) string {
+	_, rest := config.CutName(value)
+	name := strings.TrimSuffix(value, rest)
+	if form == "header" {
+		return name + maskHeader(rest)
+	}
+	return name + maskURL(rest)
 }
 
 // maskHeader leaves a value that refers to a variable, as that is the way to keep a secret out.

@@ -95,6 +95,7 @@ func TestHostingFlagsThatAreRefused(t *testing.T) {
 		"--port 70000":                              "65535",
 		"--transport sse --stateless":               "gives up",
 		"--port 0 --oidc-audience a":                "--oidc-issuer",
+		"--port 0 --oidc-scopes read":               "needs --oidc-issuer",
 		"--port 0 --forward-header Authorization:X": "separate header",
 		"--port 0 --forward-header X(1):Y":          "two header names",
 		"--port 0 --rate-limit NaN":                 "--rate-limit",

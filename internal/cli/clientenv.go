@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/call/auth"
+	"github.com/apishelf/apishelf/internal/config"
+)
+
+// An environment is what a server needs of its variables. Some clients give it almost none unasked.
+type environment struct {
+	// secrets are only ever referred to.
+	secrets []string
+	// session are those that may change between logins, and so are referred to where the client can do that.
+	session []string
+	// fixed are written out, since a client that starts from the desktop has not read the shell's profile.
+	fixed map[string]string
+	// mayLackCredential says that an API is called which can only get a credential from a variable.
+	mayLackCredential bool
+}
+
+// neededEnvironment returns the variables that the settings refer to, and those that are set now and would be read.
+func neededEnvironment(layer config.Layer, settings *config.Server, apis []servedAPI) *environment {
+	e := &environment{fixed: map[string]string{}}
+	e.session = whichAreSet("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR")
+	// A proxy's address may begin with a login.
+	e.secrets = slices.DeleteFunc(slices.Clone(e.session), func(name string) bool { return !strings.Contains(os.Getenv(name), "@") })
+	// The flags' own values apply to every API. A wrong one has been reported.
+	common, _ := layer.Common()
+	for _, s := range config.Flags[config.Served]() {
+		for _, v := range layer {
+			if v.Flag == s.Flag && takesReferences(s) {
+				e.addReferences(v.Text)
+			}
+		}
+	}
+	var names []string
+	for _, api := range apis {
+		names = append(names, api.Name)
+	}
+	for _, api := range apis {
+		e.addReferences(slices.Concat(api.Headers, api.SpecHeaders)...)
+		e.addCredentials(api, names, common.AuthScopes)
+	}
+	for _, lib := range settings.Libraries {
+		for _, src := range lib.Sources {
+			e.addReferences(slices.Concat(src.Settings.Headers, src.Settings.SpecHeaders)...)
+			if src.Call {
+				src.Settings.Name = auth.AnyName
+				e.addCredentials(servedAPI{NamedAPI: config.NamedAPI{Served: src.Settings}}, nil, common.AuthScopes)
+			}
+			if src.Type == config.GitType {
+				e.secrets = append(e.secrets, whichAreSet("GITHUB_TOKEN")...)
+				e.session = append(e.session, whichAreSet("SSH_AUTH_SOCK")...)
+			}
+		}
+	}
+	return e
+}
+
+func whichAreSet(variables ...string) []string {
+	return slices.DeleteFunc(variables, func(name string) bool { return os.Getenv(name) == "" })
+}
+
+// takesReferences reports whether the server replaces ${NAME} in a setting.
+func takesReferences(s config.Setting) bool { return s.Form() == "header" || s.Form() == "pair" }
+
+func (e *environment) addReferences(texts ...string) {
+	for _, match := range regexp.MustCompile(`\$\{([^}\n]+)\}`).FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
+		e.secrets = append(e.secrets, match[1])
+	}
+}
+
+func (e *environment) addCredentials(api servedAPI, allNames, commonScopes []string) {
+	e.mayLackCredential = true
+	opts := auth.Options{Name: api.Name, Names: allNames, Scopes: map[string]string{}}
+	for _, pair := range slices.Concat(api.AuthScopes, commonScopes) {
+		tag, prefix, _ := strings.Cut(pair, "=")
+		opts.Scopes[tag] = prefix
+	}
+	var variables []string
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		variables = append(variables, name)
+	}
+	e.secrets = append(e.secrets, whichAreSet(auth.VariablesAmong(variables, api.model, opts)...)...)
+}
+
+// writeTo puts the variables into a server's entry in the client's own way. It returns those that the user must fill in.
+func (e *environment) writeTo(server *clientServer, c client) (blanks []string) {
+	server.Env = e.fixed
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(e.secrets, e.session)))) {
+		switch {
+		case c.isTOML:
+			server.passed = append(server.passed, name)
+		case c.reference != "":
+			server.Env[name] = fmt.Sprintf(c.reference, name)
+		case slices.Contains(e.secrets, name):
+			// An empty variable counts as unset, where any other placeholder would be sent as a credential.
+			server.Env[name] = ""
+			blanks = append(blanks, name)
+		default:
+			server.Env[name] = os.Getenv(name)
+		}
+	}
+	return blanks
+}
