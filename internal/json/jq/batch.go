@@ -51,25 +51,48 @@ func (b *batch) split() {
 		if len(text) == 0 {
 			continue
 		}
-		from := len(b.members)
-		if end := rawjson.ScanValue(text, 0, 0, &b.members); end >= 0 && rawjson.SkipSpace(text, end) == len(text) {
-			b.items = append(b.items, item{text[:end], 1, line, span{from, len(b.members)}})
-			continue
-		}
-		b.broken.Count++
-		if len(b.broken.First) < maxBroken {
-			b.broken.First = append(b.broken.First, fmt.Sprintf("line %d: %s", line, diagnose(text)))
+		if fault := b.addLine(text, line); fault != nil {
+			b.broken.Count++
+			if len(b.broken.First) < maxBroken {
+				b.broken.First = append(b.broken.First, fmt.Sprintf("line %d: %s", line, diagnose(fault, rawjson.ScanData(fault, 0, 0, nil))))
+			}
 		}
 	}
 	b.firstLine = 0
 }
+
+// addLine adds the record on a line, or the objects and arrays between which a writer left out the line break.
+// If the line is broken, it adds nothing, and returns the text from the value that is at fault.
+func (b *batch) addLine(text []byte, line int) (fault []byte) {
+	before := len(b.items)
+	for {
+		from := len(b.members)
+		end := rawjson.ScanData(text, 0, 0, &b.members)
+		if end < 0 {
+			break
+		}
+		b.items = append(b.items, item{text[:end], 1, line, span{from, len(b.members)}})
+		rest := text[rawjson.SkipSpace(text, end):]
+		if len(rest) == 0 {
+			return nil
+		}
+		if !isContainer(text) || rest[0] != text[0] {
+			break
+		}
+		text = rest
+	}
+	b.items = b.items[:before]
+	return text
+}
+
+func isContainer(v []byte) bool { return v[0] == '{' || v[0] == '[' }
 
 // evaluate runs the plan's programs on the items, and the columns on those outputs that are final.
 func (b *batch) evaluate(ctx context.Context, p *plan, columns []*Query) {
 	if b.firstLine > 0 {
 		b.split()
 	}
-	m := machine{ctx: ctx, out: b.out}
+	m := machine{ctx: ctx, out: b.out, isData: true}
 	defer func() { b.out = m.out }()
 	for _, it := range b.items {
 		m.item = it.value

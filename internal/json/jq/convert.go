@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/itchyny/gojq"
 
@@ -38,6 +39,10 @@ func decode(b []byte, i int) (v any, end int) {
 	case 'n':
 		return nil, end
 	}
+	if word := rawjson.NonFinite(b[i:end]); word != "" {
+		f, _ := strconv.ParseFloat(word, 64)
+		return f, end
+	}
 	return json.Number(b[i:end]), end
 }
 
@@ -65,6 +70,9 @@ func (e *encoder) append(dst []byte, v any, depth int) (_ []byte, err error) {
 		return append(dst, v...), nil
 	case float64:
 		e.inexact = e.inexact || !roundTrips(v)
+		if word := rawjson.NonFiniteWord(v); word != "" && e.isData {
+			return append(dst, word...), nil
+		}
 	case []any:
 		dst = append(dst, '[')
 		for _, item := range v {

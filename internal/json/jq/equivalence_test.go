@@ -138,8 +138,12 @@ func TestEveryRouteAgreesWithGojq(t *testing.T) {
 			outputs, _, err = streamAll(q, Input{Reader: strings.NewReader(input)})
 			agree("Stream", input, outputs, err)
 		}
-		outputs, _, err := streamAll(q, Input{Reader: strings.NewReader(strings.Join(records, "\n")), Lines: true})
+		outputs, _, err := streamAll(q, Input{Reader: strings.NewReader(strings.Join(records, "\n")), Layout: Lines})
 		agree("Stream of lines", array, outputs, err)
+		if len(records) > 0 {
+			outputs, _, err = streamAll(q, Input{Reader: strings.NewReader(strings.Join(records, " ")), Layout: Sequence})
+			agree("Stream of a sequence", array, outputs, err)
+		}
 	})
 }
 
@@ -148,6 +152,7 @@ func FuzzScanner(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		text, _ = rawjson.QuoteNonFinite(text)
 		want := json.Valid(text) && utf8.Valid(text) && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) <= rawjson.MaxDepth
 		_, _, err := Describe(Input{Reader: bytes.NewReader(text)}, 2, 2)
 		if want && !rawjson.IsValue(text) || rawjson.IsValue(text) && !json.Valid(text) || rawjson.IsValue(text) != (err == nil) {

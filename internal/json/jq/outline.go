@@ -44,8 +44,8 @@ func TypeOf(v jsontext.Value) string {
 // of each array.
 func Describe(in Input, depth, sample int) (*Outline, *Broken, error) {
 	root := &Outline{}
-	if !in.Lines {
-		o := outliner{&reader{ctx: context.Background(), source: in.Reader, batch: &batch{}, line: 1}, sample}
+	if in.Layout == Document {
+		o := outliner{newReader(context.Background(), in.Reader), sample}
 		return root, nil, o.document(func() error { return o.add(root, depth) })
 	}
 	count := 0

@@ -21,6 +21,8 @@ type machine struct {
 	item    []byte
 	members []rawjson.Member
 	order   keyOrder
+	// isData is whether outputs may hold NaN, Infinity and -Infinity, as a data file may.
+	isData bool
 	// A linear run uses only filters, and gives up when they have read or written as many bytes as it had fuel.
 	isLinear bool
 	fuel     int

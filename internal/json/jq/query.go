@@ -87,7 +87,8 @@ func (q *Query) RunLinear(input []byte) ([]jsontext.Value, bool) {
 func (q *Query) run(m *machine, input []byte) ([]jsontext.Value, error) {
 	input = validUTF8(input)
 	if !rawjson.IsValue(input) {
-		return nil, fmt.Errorf("the input is not JSON: %s", diagnose(input))
+		end := rawjson.ScanValue(input, rawjson.SkipSpace(input, 0), 0, nil)
+		return nil, fmt.Errorf("the input is not JSON: %s", diagnose(input, end))
 	}
 	m.item = bytes.TrimSpace(input)
 	if err := q.whole.run(m, m.item); err != nil && !errors.Is(err, errStop) {

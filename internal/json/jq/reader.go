@@ -30,6 +30,10 @@ type reader struct {
 	line, counted int
 }
 
+func newReader(ctx context.Context, source io.Reader) *reader {
+	return &reader{ctx: ctx, source: source, batch: &batch{}, line: 1}
+}
+
 // refill drops the data before keep and reads on, to at least twice what is left.
 func (r *reader) refill(keep int) error {
 	if err := context.Cause(r.ctx); err != nil {
@@ -97,8 +101,8 @@ func (r *reader) expect(tokens string) (byte, error) {
 // scan returns the length of the value at pos, or 0 if more input is needed to tell.
 func (r *reader) scan(index *[]rawjson.Member) (int, error) {
 	rest := r.data[r.pos:]
-	end := rawjson.ScanValue(rest, 0, r.depth, index)
-	const longestToken = len(`\u0000`) // that the scanner may refuse because the data ends in it
+	end := rawjson.ScanData(rest, 0, r.depth, index)
+	const longestToken = len("-Infinity") // that the scanner may refuse because the data ends in it
 	switch {
 	case end >= 0 && (end < len(rest) || r.eof):
 		return end, nil
@@ -106,7 +110,7 @@ func (r *reader) scan(index *[]rawjson.Member) (int, error) {
 		return 0, nil
 	}
 	r.pos += min(^end, len(rest))
-	return 0, r.errorf("invalid JSON: %s", diagnoseAt(rest, end))
+	return 0, r.errorf("invalid JSON: %s", diagnose(rest, end))
 }
 
 // load consumes the value at pos. It is valid until the next call on r.
@@ -142,9 +146,11 @@ func (r *reader) skip() error {
 	return err
 }
 
-// children consumes the container at pos. For each child it calls visit, which must consume the value at pos.
-// The quoted name is nil in an array.
-func (r *reader) children(visit func(index int, name []byte) error) error {
+// A childVisitor must consume the value at pos. The quoted name is nil in an array.
+type childVisitor func(index int, name []byte) error
+
+// children consumes the container at pos, and calls visit for each child.
+func (r *reader) children(visit childVisitor) error {
 	object := r.data[r.pos] == '{'
 	next := ",]"
 	if object {
@@ -207,10 +213,36 @@ func (r *reader) document(visit func() error) error {
 	if err := visit(); err != nil {
 		return err
 	}
-	if _, err := r.peek(); err != nil || r.pos == len(r.data) {
-		return err
+	more, err := r.hasNextValue()
+	if more {
+		return ErrSequence
 	}
-	return r.errorf("invalid JSON: %s; a file of several values needs one on each line", trailingText)
+	return err
+}
+
+// sequence consumes the input as if its values were the items of an array.
+func (r *reader) sequence(visit childVisitor) error {
+	_, err := r.peek()
+	for index, more := 0, true; more && err == nil; index++ {
+		err = visit(index, nil)
+		if err == nil {
+			more, err = r.hasNextValue()
+		}
+	}
+	return err
+}
+
+// hasNextValue passes over the space after a value at the top level, and reports whether another begins there.
+func (r *reader) hasNextValue() (bool, error) {
+	isClean := endsCleanly(r.data, r.pos)
+	c, err := r.peek()
+	switch {
+	case err != nil || r.pos == len(r.data):
+		return false, err
+	case !isClean || strings.IndexByte(`{["-0123456789tfnNI`, c) < 0:
+		return false, r.errorf("invalid JSON: %s", trailingText)
+	}
+	return true, nil
 }
 
 // lines calls visit whenever data holds whole lines, the first of which is firstLine.

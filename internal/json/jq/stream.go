@@ -12,11 +12,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// An Input is UTF-8 JSON to be read once.
+// An Input is UTF-8 JSON to be read once. As in jq, NaN, Infinity and -Infinity are numbers in it.
 type Input struct {
 	Reader io.Reader
-	// Lines means one record on each line, which together act as an array.
-	Lines bool
+	Layout Layout
+	// Reopen, if set, returns the same text again, for a look at whether a [Document] really is one.
+	Reopen func() io.Reader
 }
 
 // maxBroken is how many broken lines are described.
@@ -34,7 +35,7 @@ func (b *Broken) add(more Broken) {
 }
 
 // A Row is one output of a streamed query. Its values are spaced as in the input, must not be changed,
-// and last only until the function that receives them returns.
+// and last only until the function that receives them returns. They may hold NaN, Infinity and -Infinity.
 type Row struct {
 	Value jsontext.Value
 	// Columns holds, for each column, its outputs for Value.
@@ -46,17 +47,22 @@ type Row struct {
 // Columns are further queries to run on each output, which is cheapest while it is in a core's cache.
 func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, error) {
 	s := stream{columns: columns, visit: visit}
-	if in.Lines {
-		s.plan = newLinesPlan(q.stages)
-	} else {
+	if in.Layout == Document {
 		s.plan = newPlan(q.stages)
+	} else {
+		s.plan = newLinesPlan(q.stages)
 	}
 	err := s.consume(in)
+	if errors.Is(err, errPathEnd) {
+		err = verifyDocument(in, nil)
+	} else if err != nil {
+		err = verifyDocument(in, err)
+	}
 	if s.plan.aggregation != nil && !s.bypassed && (err == nil || errors.Is(err, errEnough)) {
 		// The usual mistake is to write for one record, as one would for the jq command.
 		err = s.finish()
 		if err != nil && s.plan.aggregation.whole {
-			err = fmt.Errorf("%w; JSONL acts as an array, so begin with $[*] | to work on each record", err)
+			err = fmt.Errorf("%w; the records act as one array, so begin with $[*] | to work on each record", err)
 		}
 	}
 	if errors.Is(err, errStop) {
@@ -127,17 +133,10 @@ func (s *stream) produce(ctx context.Context, in Input, ordered chan<- *batch, f
 		ordered <- b
 		return empty
 	}
-	w := walker{&reader{ctx: ctx, source: in.Reader, handOff: handOff, batch: &batch{}, line: 1}, s.plan.steps}
-	var err error
-	if in.Lines {
-		err = w.walkLines()
-	} else {
-		err = w.document(func() error { return w.walk(0) })
-	}
+	w := walker{newReader(ctx, in.Reader), s.plan.steps}
+	w.handOff = handOff
+	err := w.walkInput(in.Layout)
 	handOff(w.batch)
-	if errors.Is(err, errPathEnd) {
-		return nil
-	}
 	return err
 }
 

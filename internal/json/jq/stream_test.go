@@ -14,7 +14,10 @@ import (
 )
 
 func streamAll(q *Query, in Input) (outputs []jsontext.Value, broken *Broken, err error) {
-	broken, err = q.Stream(in, nil, func(row Row) { outputs = append(outputs, rawjson.Compact(row.Value)) })
+	broken, err = q.Stream(in, nil, func(row Row) {
+		value, _ := rawjson.ClampNonFinite(rawjson.Compact(row.Value))
+		outputs = append(outputs, value)
+	})
 	return outputs, broken, err
 }
 
@@ -62,8 +65,9 @@ func TestStreamAcrossBatches(t *testing.T) {
 		`.[] | if .id == 2 then halt end | .id`: `[0 1]`,
 	} {
 		for name, got := range map[string]string{
-			"lines":  streamed(mustCompile(t, expr), Input{Reader: strings.NewReader(lines), Lines: true}),
-			"nested": streamed(mustCompile(t, ".b | "+expr), Input{Reader: strings.NewReader(`{"a":` + array + `,"b":` + array + `}`)}),
+			"lines":    streamed(mustCompile(t, expr), Input{Reader: strings.NewReader(lines), Layout: Lines}),
+			"in a row": streamed(mustCompile(t, expr), Input{Reader: strings.NewReader(orders(n, "")), Layout: Sequence}),
+			"nested":   streamed(mustCompile(t, ".b | "+expr), Input{Reader: strings.NewReader(`{"a":` + array + `,"b":` + array + `}`)}),
 		} {
 			if got != want {
 				t.Errorf("%s on %s: got %.200s, want %s", expr, name, got, want)
@@ -72,11 +76,26 @@ func TestStreamAcrossBatches(t *testing.T) {
 	}
 }
 
+func TestOnlyAStreamHoldsNaNAndInfinity(t *testing.T) {
+	q := mustCompile(t, "map(select(isinfinite)) | length")
+	for padding := range len("-Infinity,") { // Some batch ends at each letter.
+		text := "[NaN," + strings.Repeat(" ", padding) + strings.Repeat("-Infinity,", batchSize/8) + "1]"
+		if got, want := streamed(q, Input{Reader: strings.NewReader(text)}), fmt.Sprint([]int{batchSize / 8}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	for _, text := range []string{"NaN", `{"a":[Infinity]}`, "[-Infinity]"} {
+		if _, err := q.Run([]byte(text)); err == nil || !strings.Contains(err.Error(), "not JSON: invalid character") {
+			t.Errorf("Run on %s: got %v", text, err)
+		}
+	}
+}
+
 func TestItemLargerThanABatch(t *testing.T) {
 	big := `{"s":"` + strings.Repeat("x", 3*batchSize) + `"}`
 	q := mustCompile(t, "$[*].s | length")
-	for lines, text := range map[bool]string{true: "{}\n" + big + "\n{}", false: "[{}," + big + ",{}]"} {
-		if got, want := streamed(q, Input{Reader: strings.NewReader(text), Lines: lines}), fmt.Sprint([]int{0, 3 * batchSize, 0}); got != want {
+	for layout, text := range map[Layout]string{Lines: "{}\n" + big + "\n{}", Sequence: "{}" + big + "{}", Document: "[{}," + big + ",{}]"} {
+		if got, want := streamed(q, Input{Reader: strings.NewReader(text), Layout: layout}), fmt.Sprint([]int{0, 3 * batchSize, 0}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -106,7 +125,7 @@ func TestItems(t *testing.T) {
 func TestBrokenLinesAreCountedAndLocated(t *testing.T) {
 	text := orders(5000, "\n") + "\n{\"a\":\n\n\"\xe9 \"\n1 2\n" + strings.Repeat("[", 1001) + "\nnope\n}\n7"
 	for _, expr := range []string{"length", "[.[]] | length"} {
-		outputs, broken, err := streamAll(mustCompile(t, expr), Input{Reader: strings.NewReader(text), Lines: true})
+		outputs, broken, err := streamAll(mustCompile(t, expr), Input{Reader: strings.NewReader(text), Layout: Lines})
 		want := `[5001] &{6 [line 5001: the text ends before the value is complete line 5003: byte 0xE9 is not UTF-8; save the file as UTF-8 ` +
 			`line 5004: more text follows the value line 5005: it is nested deeper than the limit of 1000 ` +
 			`line 5006: invalid character 'o' in literal null (expecting 'u')]} <nil>`
@@ -122,7 +141,7 @@ func TestDocumentErrorsNameTheLine(t *testing.T) {
 		{"$[*]", "[1,\n2", "line 2: invalid JSON: the text ends before"},
 		{"$[*]", "[1,\n", "line 2: invalid JSON: the text ends before"},
 		{"$[*]", "[1\n2]", "line 2: invalid JSON: expected , or ] but found '2'"},
-		{"$[*]", "[1]\n[2]", "line 2: invalid JSON: more text follows"},
+		{"$[*]", "[1]\n,[2]", "line 2: invalid JSON: more text follows"},
 		{"$[*]", " \n", "the file is empty"},
 		{"$[*].a", "[{},\n5]", "line 2: expected an object but got: number (5)"},
 		{"$.a", "[1]", `line 1: cannot index an array with "a"`},
@@ -137,24 +156,24 @@ func TestDocumentErrorsNameTheLine(t *testing.T) {
 
 func TestStreamReportsAFailedRead(t *testing.T) {
 	errDisk := errors.New("disk")
-	in := Input{Reader: io.MultiReader(strings.NewReader("1\n"), iotest.ErrReader(errDisk)), Lines: true}
+	in := Input{Reader: io.MultiReader(strings.NewReader("1\n"), iotest.ErrReader(errDisk)), Layout: Lines}
 	if _, _, err := streamAll(mustCompile(t, "length"), in); !errors.Is(err, errDisk) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func BenchmarkStream(b *testing.B) {
-	for _, lines := range []bool{true, false} {
+	for _, layout := range []Layout{Lines, Document} {
 		text := orders(100_000, "\n")
-		if !lines {
+		if layout == Document {
 			text = "[" + orders(100_000, ",") + "]"
 		}
 		for name, expr := range map[string]string{"filters": `$[*] | select(.open and .total > 100) | .total`, "gojq": `$[*] | . as $o | $o.total`} {
-			b.Run(fmt.Sprintf("lines=%v/%s", lines, name), func(b *testing.B) {
+			b.Run(fmt.Sprintf("lines=%v/%s", layout == Lines, name), func(b *testing.B) {
 				q := mustCompile(b, expr)
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					if _, err := q.Stream(Input{Reader: strings.NewReader(text), Lines: lines}, nil, func(Row) {}); err != nil {
+					if _, err := q.Stream(Input{Reader: strings.NewReader(text), Layout: layout}, nil, func(Row) {}); err != nil {
 						b.Fatal(err)
 					}
 				}

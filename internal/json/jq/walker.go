@@ -18,6 +18,21 @@ type walker struct {
 	steps []step
 }
 
+// walkInput consumes all of the input that may be on the path.
+func (w walker) walkInput(layout Layout) error {
+	switch {
+	case layout == Document:
+		return w.document(func() error { return w.walk(0) })
+	case w.steps[0].kind == byName && w.steps[0].optional:
+		return nil
+	case w.steps[0].kind == byName:
+		return fmt.Errorf("the records of the file act as one array: "+nameOfArray, w.steps[0].name)
+	case layout == Sequence:
+		return w.walkChildren(0, w.sequence)
+	}
+	return w.walkLines()
+}
+
 // walk consumes the value at pos, which is n steps along the path.
 func (w walker) walk(n int) error {
 	if n == len(w.steps) {
@@ -31,7 +46,7 @@ func (w walker) walk(n int) error {
 	case c == '{' && next.kind == byName:
 		return w.walkToName(n)
 	case c == '[' && next.kind != byName, next.kind == iterate, next.kind == iterateKeys:
-		return w.walkChildren(n)
+		return w.walkChildren(n, w.children)
 	case next.optional:
 		return w.skip()
 	case c == '[':
@@ -85,11 +100,11 @@ func (w walker) walkToName(n int) error {
 	return nil
 }
 
-func (w walker) walkChildren(n int) error {
+func (w walker) walkChildren(n int, children func(childVisitor) error) error {
 	next := w.steps[n]
 	count := 0
 	isLastContainer := !slices.ContainsFunc(w.steps[:n], func(s step) bool { return !s.single() })
-	err := w.children(func(i int, name []byte) error {
+	err := children(func(i int, name []byte) error {
 		count++
 		switch {
 		case i >= next.to && isLastContainer:
@@ -115,12 +130,7 @@ func (w walker) walkChildren(n int) error {
 func (w walker) walkLines() error {
 	next := w.steps[0]
 	count := 0
-	switch {
-	case next.kind == byName && next.optional:
-		return nil
-	case next.kind == byName:
-		return fmt.Errorf(nameOfArray, next.name)
-	case next.kind != iterateKeys && next.from == 0 && next.to == toEnd:
+	if next.kind != iterateKeys && next.from == 0 && next.to == toEnd {
 		// Positions do not matter, so each batch is split on the core that evaluates it.
 		return w.lines(func() error { return nil })
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The functions in this file read JSON that is known to be valid and has no space around it.
+// The functions in this file read JSON that is known to be valid, if only for [ScanData], and has no space around it.
 
 // Children yields the quoted names and the values of an object, or the items of an array with nil names.
 func Children(v jsontext.Value) iter.Seq2[jsontext.Value, jsontext.Value] {
@@ -33,7 +33,7 @@ func Children(v jsontext.Value) iter.Seq2[jsontext.Value, jsontext.Value] {
 }
 
 // SkipValue returns the end of the value at b[i]. It ignores [MaxDepth], as a query may nest its input deeper.
-func SkipValue(b []byte, i int) int { return ScanValue(b, i, math.MinInt32, nil) }
+func SkipValue(b []byte, i int) int { return ScanData(b, i, math.MinInt32, nil) }
 
 // NextToken passes over space and a comma or colon.
 func NextToken(b []byte, i int) int {

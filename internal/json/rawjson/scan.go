@@ -36,13 +36,22 @@ func token(b []byte, i int) (int, byte) {
 
 // ScanValue scans any value. It also appends to index, if that is not nil, the members of an object.
 func ScanValue(b []byte, i, depth int, index *[]Member) int {
+	return scanValue(b, i, depth, index, false)
+}
+
+// ScanData is [ScanValue] for a data file, in which NaN, Infinity and -Infinity are numbers too.
+func ScanData(b []byte, i, depth int, index *[]Member) int {
+	return scanValue(b, i, depth, index, true)
+}
+
+func scanValue(b []byte, i, depth int, index *[]Member, isData bool) int {
 	switch At(b, i) {
 	case '"':
 		return ScanString(b, i)
 	case '{':
-		return scanContainer(b, i, depth+1, '}', index)
+		return scanContainer(b, i, depth+1, '}', index, isData)
 	case '[':
-		return scanContainer(b, i, depth+1, ']', nil)
+		return scanContainer(b, i, depth+1, ']', nil, isData)
 	case 't':
 		return scanWord(b, i, "true")
 	case 'f':
@@ -50,13 +59,19 @@ func ScanValue(b []byte, i, depth int, index *[]Member) int {
 	case 'n':
 		return scanWord(b, i, "null")
 	}
-	return scanNumber(b, i)
+	end := scanNumber(b, i)
+	if end < 0 && isData {
+		if word := NonFinite(b[i:]); word != "" {
+			return i + len(word)
+		}
+	}
+	return end
 }
 
 // scanContainer is where a query spends most of its time, so it takes plain names and whole numbers without a call.
 //
 //nolint:gocognit // Splitting it would put those calls back.
-func scanContainer(b []byte, i, depth int, closer byte, index *[]Member) int {
+func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData bool) int {
 	if depth > MaxDepth {
 		return ^i
 	}
@@ -97,7 +112,7 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member) int {
 				i = scanNumber(b, m.Value)
 			}
 		default:
-			i = ScanValue(b, i, depth, nil)
+			i = scanValue(b, i, depth, nil, isData)
 		}
 		if i < 0 {
 			return i

@@ -23,8 +23,9 @@ func fit[Answer any](j job, total int, answer func(n int) Answer) (result string
 }
 
 // compactCopy returns a compact copy of v, cut to size characters unless size is 0, and reports whether it was cut.
+// The copy is JSON, so NaN becomes "NaN".
 func compactCopy(v jsontext.Value, size int) (jsontext.Value, bool) {
-	v = rawjson.Compact(v)
+	v, _ = rawjson.QuoteNonFinite(rawjson.Compact(v))
 	if size == 0 {
 		return v, false
 	}

@@ -27,7 +27,7 @@ type change struct {
 func (c *comparison) compare(item *changedItem, path string, a, b jsontext.Value) {
 	kind := a.Kind()
 	if kind != b.Kind() || kind != jsontext.KindBeginObject && kind != jsontext.KindBeginArray {
-		if kind == b.Kind() && c.hasher.sum(a) == c.hasher.sum(b) {
+		if a != nil && b != nil && c.hasher.sum(a) == c.hasher.sum(b) {
 			return
 		}
 		item.Count++

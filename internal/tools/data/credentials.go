@@ -25,6 +25,7 @@ func credentialIn(head []byte, isLines bool) string {
 	if isLines {
 		return ""
 	}
+	head, _ = rawjson.QuoteNonFinite(head)
 	dec := jsontext.NewDecoder(bytes.NewBuffer(head), rawjson.Lenient())
 	name := ""
 	for dec.PeekKind() != 0 {

@@ -28,6 +28,9 @@ type job struct {
 	Stale string
 	// Implicit says that the user has not picked the folders, which may then hold credentials.
 	Implicit bool
+
+	// sequences are the files that have turned out to hold several values.
+	sequences []string
 }
 
 // run finds the files, and has a worker answer.
@@ -60,15 +63,26 @@ func serve(m worker.Message, _ *worker.Parent) (worker.Message, error) {
 	if err := m.Decode(&j); err != nil {
 		return worker.Message{}, err
 	}
+	for {
+		answer, err := j.answer(m.Body)
+		several, startsAgain := errors.AsType[sequenceError](err)
+		if !startsAgain {
+			return answer, err
+		}
+		j.sequences = append(j.sequences, several.file)
+	}
+}
+
+func (j job) answer(input []byte) (worker.Message, error) {
 	switch j.Tool {
 	case schemaTool:
-		return answerWith(j.schema, m.Body)
+		return answerWith(j.schema, input)
 	case queryTool:
-		return answerWith(j.query, m.Body)
+		return answerWith(j.query, input)
 	case statTool:
-		return answerWith(j.stat, m.Body)
+		return answerWith(j.stat, input)
 	default:
-		return answerWith(j.diff, m.Body)
+		return answerWith(j.diff, input)
 	}
 }
 

@@ -54,9 +54,9 @@ func (j job) query(in queryInput) (string, error) {
 type page struct {
 	limit, maxString, budget int
 
-	count, size        int
-	results            []jsontext.Value
-	clipped, shortened bool
+	count, size                 int
+	results                     []jsontext.Value
+	clipped, shortened, clamped bool
 }
 
 func (p *page) add(row jq.Row) {
@@ -64,7 +64,8 @@ func (p *page) add(row jq.Row) {
 	if len(p.results) == p.limit || p.budget > 0 && p.size > p.budget {
 		return
 	}
-	value := row.Value
+	value, clamped := rawjson.ClampNonFinite(row.Value)
+	p.clamped = p.clamped || clamped
 	if p.maxString > 0 {
 		var clipped bool
 		value, clipped = rawjson.ClipStrings(value, p.maxString)
@@ -87,6 +88,9 @@ func (p *page) note(showing int) string {
 	}
 	if p.clipped {
 		notes = append(notes, "Raise max_string for whole strings.")
+	}
+	if p.clamped {
+		notes = append(notes, "As in jq, NaN is shown as null and Infinity as the largest double; test for them with isnan and isinfinite.")
 	}
 	return strings.Join(notes, " ")
 }

@@ -3,15 +3,21 @@ package data
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
-
-	"github.com/go-json-experiment/json/jsontext"
+	"slices"
 
 	"github.com/apishelf/apishelf/internal/json/jq"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
+
+// A sequenceError says that a file which began like one value holds several. The job then starts again.
+type sequenceError struct{ file string }
+
+func (e sequenceError) Error() string { return e.file + ": " + jq.ErrSequence.Error() }
 
 // read makes one pass over a file, and adds the file's name to an error.
 func (j job) read(name string, pass func(jq.Input) error) error {
@@ -24,6 +30,9 @@ func (j job) read(name string, pass func(jq.Input) error) error {
 	if err == nil {
 		err = pass(in)
 	}
+	if errors.Is(err, jq.ErrSequence) {
+		return sequenceError{name}
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
@@ -31,37 +40,37 @@ func (j job) read(name string, pass func(jq.Input) error) error {
 }
 
 // inputOf looks at the beginning of a file to tell how its values are laid out.
-func (j job) inputOf(name string, file io.Reader) (jq.Input, error) {
+func (j job) inputOf(name string, file io.ReaderAt) (jq.Input, error) {
 	const headSize = 128 << 10
-	rest := textfile.Text(bufio.NewReaderSize(file, headSize))
+	open := func() io.Reader {
+		return textfile.Text(bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), headSize))
+	}
+	rest := open()
 	head, err := io.ReadAll(io.LimitReader(rest, headSize))
-	text := io.MultiReader(bytes.NewReader(head), rest)
+	if err != nil {
+		return jq.Input{}, err
+	}
+	in := jq.Input{Reader: io.MultiReader(bytes.NewReader(head), rest), Layout: jq.Lines, Reopen: open}
 	head = bytes.TrimSpace(head)
-	in := jq.Input{Reader: text, Lines: hasLines(name, head, "\n")}
 	if bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n') {
-		in = jq.Input{Reader: newlines{text}, Lines: hasLines(name, head, "\r")}
+		in.Reader = newlines{in.Reader}
+		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+	}
+	if extension(name) == ".json" {
+		in.Layout = jq.Document
+	}
+	in.Layout = jq.LayoutOf(head, in.Layout)
+	if slices.Contains(j.sequences, name) {
+		in.Layout = jq.Sequence
 	}
 	if !j.Implicit {
-		return in, err
+		return in, nil
 	}
-	if what := credentialIn(head, in.Lines); what != "" {
+	if what := credentialIn(head, in.Layout == jq.Lines); what != "" {
 		return in, fmt.Errorf("it holds a credential (%s), so it is not read from the working directory; "+
 			`if it is data, ask the user to serve its folder as a source of kind "data"`, what)
 	}
-	return in, err
-}
-
-// hasLines tells JSONL from JSON by the extension, unless the first line shows that to be wrong: many database
-// exports are JSONL in a .json file, and the reverse happens too.
-func hasLines(name string, head []byte, lineEnd string) bool {
-	first, _, several := bytes.Cut(head, []byte(lineEnd))
-	switch {
-	case several && jsontext.Value(first).IsValid(jsontext.AllowDuplicateNames(true)):
-		return true
-	case several && (first[0] == '[' || string(bytes.TrimSpace(first)) == "{"):
-		return false
-	}
-	return extension(name) != ".json"
+	return in, nil
 }
 
 // newlines reads a file whose lines end in CR alone as if they ended in LF. To JSON both are just space.

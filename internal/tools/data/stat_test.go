@@ -35,6 +35,32 @@ func TestStatIsExact(t *testing.T) {
 	}
 }
 
+func TestNaNAndInfinity(t *testing.T) {
+	const lines = `{"n":10,"x":NaN,"s":"NaN"}
+		{"n":5,"x":1}
+		{"n":1,"x":Infinity}
+		{"n":2,"x":-Infinity}`
+	b := newBench(t, "a.jsonl", lines, "lines.json", lines, "array.json", "["+strings.ReplaceAll(lines, "\n", ",\n")+"]",
+		"b.json", `[{"n":10,"x":null,"s":"NaN"},{"n":5,"x":1,"y":NaN},{"n":1,"x":-Infinity},{"x":-Infinity,"n":2}]`,
+		"broken.jsonl", "[NaN]\n[NaN,tru]\n[Infinit]\n[-NaN]\n")
+	for _, name := range []string{"a.jsonl", "lines.json", "array.json"} {
+		file := fmt.Sprintf(`{"file":%q,`, name)
+		const finite = `{"count":4,"numbers":1,"not_numbers":{"-Infinity":1,"Infinity":1,"NaN":1},"sum":`
+		b.expect("json_stat", file+`"value":".n"}`, `{"count":4,"sum":18,…*`)
+		b.expect("json_stat", file+`"value":".x"}`, finite+`1,"min":1,"max":1,"mean":1,"median":1}`)
+		b.expect("json_stat", file+`"value":".x * .n"}`, finite+`5,…*`)
+		b.expect("json_stat", file+`"group_by":".x"}`, `…*[{"key":"NaN","count":1},{"key":1,"count":1},{"key":"Infinity","count":1},{"key":"-Infinity","count":1}]}`)
+		b.expect("json_query", file+`"expr":"$[*] | select(.x | isnan)"}`, `…*[{"n":10,"x":null,"s":"NaN"}],"note":"As in jq…*`)
+		b.expect("json_query", file+`"expr":"$[*].x | select(. > 1)"}`, `…*[1.7976931348623157e+308],"note":"As in jq…*`)
+		b.expect("json_query", file+`"expr":"map(.x + 1) | add"}`, `…*[null],"note":"As in jq…*`)
+		b.expect("json_query", file+`"expr":"$[0].s"}`, `…*["NaN"]}`)
+		b.expect("json_schema", file+`"depth":1}`, "…*$[*].x number\n…*")
+		b.expect("json_diff", `{"file_b":"b.json","file_a":"`+name+`"}`, `…*"changed":3,"unchanged":1}…*`+
+			`{"path":".x","a":"NaN","b":null}…*{"path":".y","b":"NaN"}…*{"path":".x","a":"Infinity","b":"-Infinity"}]}]}`)
+	}
+	b.expect("json_stat", `{"file":"broken.jsonl"}`, `{"count":1,"broken_lines":{"count":3,"first":["line 2: invalid character ']' in literal true…*`)
+}
+
 func TestMedianOfManyDistinctNumbers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, spread := range []int{5, 2 * maxTallied, 1e9} {

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/json/jq"
+	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
 
 const (
@@ -53,12 +54,15 @@ func (v *value) parse(text jsontext.Value) {
 	if v.other != "number" {
 		return
 	}
+	v.other = rawjson.NonFinite(text)
+	if v.other != "" {
+		return
+	}
 	v.decimal.parse(text)
 	if v.magnitude() > maxPlaces || v.exponent < -maxPlaces {
 		v.other = "out of range"
 		return
 	}
-	v.other = ""
 	v.coefficient(&v.exact)
 	v.rounded, _ = strconv.ParseFloat(string(text), 64)
 }

@@ -145,9 +145,38 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestIndentedRecordsAreNotTakenForLines(t *testing.T) {
-	b := newBench(t, "a.jsonl", "{\n  \"n\": [\n    1\n  ]\n}\n{\n  \"n\": []\n}\n")
-	b.expect("json_stat", `{"file":"a.jsonl"}`, "error: a.jsonl: line 6: …*needs one on each line")
+func TestConcatenatedValuesActAsAnArray(t *testing.T) {
+	indented := func(n, padding int) string {
+		return fmt.Sprintf("{\n  \"pad\": %q,\n  \"n\": [\n    %d\n  ]\n}", strings.Repeat("x", padding), n)
+	}
+	for form, text := range map[string]string{
+		"indented":          indented(1, 0) + "\n" + indented(2, 0) + "\n",
+		"touching":          indented(1, 0) + indented(2, 0),
+		"on one line":       `{"n":[1]}{"n":[2]}`,
+		"first on one line": `{"n":[1]}` + "\n" + indented(2, 0),
+		"a missing break":   "\n" + `{"n":[1]} {"n":[2]}` + "\n",
+		"long first value":  indented(1, 2<<20) + indented(2, 0),
+		"long first line":   strings.ReplaceAll(indented(1, 200<<10), "\n", "") + "\n" + `{"n":[2]}`,
+	} {
+		t.Run(form, func(t *testing.T) {
+			b := newBench(t, "a.json", text, "a.jsonl", text)
+			for _, file := range []string{`{"file":"a.json"`, `{"file":"a.jsonl"`} {
+				b.expect("json_stat", file+`,"value":".n[]"}`, `{"count":2,"sum":3,…*"median":1.5}`)
+				b.expect("json_query", file+`,"expr":"$[*].n"}`, `…*"results":[[1],[2]]}`)
+				b.expect("json_query", file+`,"expr":"$[1].n[0]"}`, `…*"results":[2]}`)
+				b.expect("json_query", file+`,"expr":"first(.[] | type)"}`, `…*"results":["object"]}`)
+				b.expect("json_query", file+`,"expr":"$.n"}`, `error: …*act as one array…*`)
+				b.expect("json_schema", file+`}`, "$ array of 2\n…*")
+			}
+			b.expect("json_diff", `{"file_a":"a.json","file_b":"a.jsonl"}`, `{"counts":{"a":2,"b":2,…*"unchanged":2}}`)
+		})
+	}
+	b := newBench(t, "pages.json", "["+strings.Repeat("1,", 1<<20)+"1][2]", "cut.json", indented(1, 0)+indented(2, 0)+"\n{\n",
+		"date.json", "2024-12", "log.jsonl", "{}\n{}{}\n{}{\n{}")
+	b.expect("json_query", `{"file":"pages.json","expr":".[1]"}`, `…*"results":[[2]]}`)
+	b.expect("json_query", `{"file":"cut.json"}`, `error: cut.json: line 13: invalid JSON: the text ends before…*`)
+	b.expect("json_query", `{"file":"date.json","expr":"."}`, `error: date.json: line 1: invalid JSON: more text follows the value`)
+	b.expect("json_stat", `{"file":"log.jsonl"}`, `{"count":4,"broken_lines":{"count":1,"first":["line 3: the text ends before…*`)
 }
 
 func TestBrokenLinesShowInEveryAnswer(t *testing.T) {
@@ -223,6 +252,7 @@ func TestWorkingDirectoryGivesNoCredentials(t *testing.T) {
 		`{"installed": {"uris": ["a"], "client_secret": "GOCSPX-4f9a"}}`: true,
 		`{"Credentials": {"SecretAccessKey": "wJalrXUtnFEMI"}}`:          true,
 		`{"auths": {"registry": {"auth": "dXNlcjpwYXNzd29yZA=="}}}`:      true,
+		`{"limit": NaN, "api_key": "sk-4f9a1c77"}`:                       true,
 		`{"db": "postgres://app:hunter2@db/app"}`:                        true,
 		`{"nextPageToken": "abc123def", "sort_key": "created"}`:          false,
 		`{"password": "Enter your password", "token": "Token"}`:          false,

@@ -1,0 +1,80 @@
+package jq
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/apishelf/apishelf/internal/json/rawjson"
+)
+
+// A Layout says how the values of an input are laid out.
+type Layout int
+
+const (
+	// Document is one value.
+	Document Layout = iota
+	// Lines is JSONL. Its records together act as an array, and a broken line is left out.
+	Lines
+	// Sequence is values in a row, however they are spaced, as jq writes them. They act as an array too.
+	Sequence
+)
+
+// ErrSequence is the error for a [Document] that turns out to be a [Sequence]. Any outputs before it are void.
+var ErrSequence = errors.New("the input holds several values")
+
+// LayoutOf tells the layout from the beginning of an input. It returns the usual one where that shows nothing else:
+// many database exports are JSONL in a .json file, and the reverse happens too.
+func LayoutOf(head []byte, usual Layout) Layout {
+	head = bytes.TrimSpace(head)
+	first, _, hasLines := bytes.Cut(head, []byte{'\n'})
+	values, spansLines := wholeValues(head)
+	onFirstLine, _ := wholeValues(first)
+	switch {
+	case values > 1 && (spansLines || !hasLines):
+		return Sequence
+	case spansLines:
+		return Document
+	case hasLines && onFirstLine > 0:
+		return Lines
+	case hasLines && (first[0] == '[' || string(bytes.TrimSpace(first)) == "{"):
+		return Document
+	}
+	return usual
+}
+
+// wholeValues counts the values that text begins with, and reports whether one of them has a line break in it.
+func wholeValues(text []byte) (count int, spansLines bool) {
+	for i := 0; i < len(text); count++ {
+		end := rawjson.ScanData(text, i, 0, nil)
+		if end < 0 || !endsCleanly(text[i:], end-i) {
+			break
+		}
+		spansLines = spansLines || bytes.IndexByte(text[i:end], '\n') >= 0
+		i = rawjson.SkipSpace(text, end)
+	}
+	return count, spansLines
+}
+
+// endsCleanly reports whether another value may follow the one that ends at b[end]. So 2024-12 is not two numbers.
+func endsCleanly(b []byte, end int) bool {
+	return end == len(b) || bytes.ContainsAny(b[end-1:end+1], "{}[]\" \t\r\n")
+}
+
+// verifyDocument returns [ErrSequence] if the reading of a document ended within its first value, and more follow.
+// Looking costs about a millisecond for each megabyte, so it goes less far after a success than after a failure.
+func verifyDocument(in Input, outcome error) error {
+	if in.Layout != Document || in.Reopen == nil || errors.Is(outcome, ErrSequence) {
+		return outcome
+	}
+	reach := int64(256 << 20)
+	if outcome == nil || errors.Is(outcome, errStop) || errors.Is(outcome, errEnough) {
+		reach = 4 << 20
+	}
+	r := newReader(context.Background(), io.LimitReader(in.Reopen(), reach))
+	if err := r.document(r.skip); errors.Is(err, ErrSequence) {
+		return err
+	}
+	return outcome
+}
