@@ -19,6 +19,8 @@ type batch struct {
 	items     []item
 	members   []rawjson.Member
 	broken    Broken
+	// startsAbridged is whether the first item is only the beginning of a value.
+	startsAbridged bool
 
 	out   []jsontext.Value
 	spans []span // for each row, its value and then its columns

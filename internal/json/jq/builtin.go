@@ -29,7 +29,7 @@ func compileCall(call *gojq.Func) filter {
 		return quantifier(pipe(everyItem, compile(call.Args[0])), call.Name == "any")
 	case "any/2", "all/2":
 		// A filter takes every output before it answers, so the generator must be one that is sure to end.
-		if path := stagesOf(call.Args[0]); !slices.ContainsFunc(path, func(s stage) bool { return s.kind == notStep }) {
+		if path := stagesOf(call.Args[0]); isPath(path) {
 			return quantifier(pipe(compilePipeline(path), compile(call.Args[1])), call.Name == "any")
 		}
 	case "not/0":

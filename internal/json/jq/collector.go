@@ -17,6 +17,7 @@ var errEnough = errors.New("enough outputs")
 // A collector holds the outputs that an aggregation still needs.
 type collector struct {
 	count int
+	size  int // the bytes of all that was ever kept
 	kept  []collected
 	// cutoff is the sort key of the worst output that the last trim kept.
 	cutoff any
@@ -42,6 +43,7 @@ func (c *collector) collect(a *aggregation, b *batch) error {
 			}
 		}
 		c.kept = append(c.kept, collected{slices.Clone(value), key})
+		c.size += len(value)
 		switch wanted := a.first + a.last; {
 		case c.count == a.first && !a.sorted:
 			return errEnough

@@ -65,14 +65,14 @@ func drawPath(t *rapid.T) string {
 func drawExpr(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return pick(t, drawPath(t), drawPath(t), ".a", ".a.b?", `."c d"`, "1", "-1", "2.5", "1.50", "9007199254740993", `"a"`, "null", "true",
-			"length", "not", "keys", `has("a")`, "type", "empty", "tostring", "add", "{a, b}", "(nan > null)", "sort", "unique[0]?", `join("-")`, `"<\(.a)>"`, "@json", "del(.a, .b)", "pick(.a)", "[fromstream(tostream)]",
+			"length", "first", "last", "not", "keys", `has("a")`, "type", "empty", "tostring", "add", "{a, b}", "(nan > null)", "sort", "unique[0]?", `join("-")`, `"<\(.a)>"`, "@json", "del(.a, .b)", "pick(.a)", "[fromstream(tostream)]",
 			`setpath(["a"]; 1)`, "(.a -= 1)", "(.a //= 1)", "(.a = 1)", "(.[1] |= 2)", "(.b *= 2)",
 			`contains("a")`, `test("a|é")`, `startswith("]")`, `endswith("a")`)
 	}
 	form := pick(t, "X | X", "P | X", "P | X", "select(X)", "map(X)", "[X]", "[P | X] | X", "map(X) | length", "map(X) | map(X) | .[]",
 		"(X) == (X)", "(X) != (X)", "(X) < (X)", "(X) <= (X)", "(X) > (X)", "(X) >= (X)", "(X) and (X)", "(X) or (X)", "(X) // (X)",
 		"(X), (X)", "(X) + (X)", "(X) - (X)", "(X) / (X)", "(X) * 2", "(X) * (X | numbers)", "(X) % 2", `{b: (X), "c d": (X)}`, "(X)?", "(X)[0]", "first(P | X)", "[limit(2; P | X)]",
-		"any(X)", "all(X)", "any(P; X)", "all(P; X)", "del(P)", "(P |= 1)", "max_by(X)", "map(X) | min_by(X)", "sort_by(X) | P", "sort_by(X) | reverse | P", "(X) as $x | X | [., $x]", "def f: X; X | f")
+		"any(X)", "all(X)", "any(P; X)", "all(P; X)", "del(P)", "(P |= 1)", "max_by(X)", "map(X) | min_by(X)", "sort_by(X) | P", "sort_by(X) | last", "sort_by(X) | reverse | P", "(X) as $x | X | [., $x]", "def f: X; X | f")
 	var expr strings.Builder
 	for _, c := range form {
 		switch c {

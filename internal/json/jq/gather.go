@@ -39,10 +39,13 @@ func (a *aggregation) split(stages []stage) (inner, rest []stage) {
 	case a.last > 0 || key != nil:
 		return parseStages(everyItem), stages
 	}
-	if _, ok := callOf(first.tree, "length", 0); ok {
+	if first.isCall("length") {
 		return everyName, stages
 	}
-	if _, ok := callOf(first.tree, "keys", 0); ok {
+	if first.isCall("first") {
+		return parseStages(".[0:1][]"), stages
+	}
+	if first.isCall("keys") || first.isCall("keys_unsorted") {
 		return everyName, parseStages("unique", rest...)
 	}
 	if args, ok := callOf(first.tree, "map", 1); ok {
@@ -81,7 +84,7 @@ func (a *aggregation) pushDown(inner, rest []stage) (_, _ []stage, collects bool
 		if rest[0].kind == iterate || rest[0].kind == iterateIfArray {
 			return slices.Concat(inner, rest[1:]), nil, false
 		}
-		_, a.count = callOf(rest[0].tree, "length", 0)
+		a.count = rest[0].isCall("length")
 		if a.count {
 			return inner, rest[1:], true
 		}
@@ -114,7 +117,7 @@ func topK(stages []stage) (key *gojq.Query, first, last int) {
 	}
 	reversed := false
 	for _, s := range stages[1:] {
-		if _, ok := callOf(s.tree, "reverse", 0); ok {
+		if s.isCall("reverse") {
 			reversed = !reversed
 			continue
 		}
@@ -131,8 +134,12 @@ func topK(stages []stage) (key *gojq.Query, first, last int) {
 }
 
 // itemsNeeded returns how many items from the start or else the end of an array decide the result of s, or zeros.
-func (s step) itemsNeeded() (first, last int) {
+func (s stage) itemsNeeded() (first, last int) {
 	switch {
+	case s.isCall("first"):
+		first = 1
+	case s.isCall("last"):
+		last = 1
 	case s.kind != byIndex && s.kind != bySlice:
 	case s.from >= 0 && s.to > 0 && s.to != toEnd:
 		first = s.to

@@ -65,7 +65,7 @@ func endsCleanly(b []byte, end int) bool {
 // verifyDocument returns [ErrSequence] if the reading of a document ended within its first value, and more follow.
 // Looking costs about a millisecond for each megabyte, so it goes less far after a success than after a failure.
 func verifyDocument(in Input, outcome error) error {
-	if in.Layout != Document || in.Reopen == nil || errors.Is(outcome, ErrSequence) {
+	if in.Layout != Document || in.Reopen == nil || errors.Is(outcome, ErrSequence) || errors.Is(outcome, ErrTooLarge) {
 		return outcome
 	}
 	reach := int64(256 << 20)

@@ -54,10 +54,12 @@ func (m *machine) spendOn(values []jsontext.Value) bool {
 type program struct {
 	fast filter // nil if it would only hand everything to gojq
 	slow *interpreter
+	// isIdentity is whether the one output is the input.
+	isIdentity bool
 }
 
 func newProgram(stages []stage) *program {
-	p := &program{slow: newInterpreter(join(stages))}
+	p := &program{slow: newInterpreter(join(stages)), isIdentity: len(stages) == 0}
 	if len(stages) == 0 || compileStage(stages[0]) != nil {
 		p.fast = compilePipeline(stages)
 	}

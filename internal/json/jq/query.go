@@ -27,6 +27,8 @@ type Query struct {
 	source string
 	stages []stage
 	whole  *program
+	// maxSize is the bound of [Query.Bounded], or 0.
+	maxSize int
 }
 
 // Compile checks an expression, so that a mistake in it shows before there is any input. An empty one means ".".
@@ -65,11 +67,14 @@ func (q *Query) Items() *Query {
 
 // Listing returns [Query.Items] if q is only a path, so that a large array is streamed instead of loaded whole.
 func (q *Query) Listing() *Query {
-	if slices.ContainsFunc(q.stages, func(s stage) bool { return s.kind == notStep }) {
+	if !isPath(q.stages) {
 		return q
 	}
 	return q.Items()
 }
+
+// Then returns the query q | next.
+func (q *Query) Then(next *Query) *Query { return newQuery(slices.Concat(q.stages, next.stages)) }
 
 // Run applies the query to one JSON value and returns its outputs as compact JSON.
 func (q *Query) Run(input []byte) ([]jsontext.Value, error) {

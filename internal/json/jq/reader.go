@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -114,7 +115,11 @@ func (r *reader) scan(index *[]rawjson.Member) (int, error) {
 }
 
 // load consumes the value at pos. It is valid until the next call on r.
-func (r *reader) load() (item, error) {
+func (r *reader) load() (item, error) { return r.loadAtMost(math.MaxInt) }
+
+// loadAtMost is load, but does not read on into an array or object past limit bytes. It then consumes nothing,
+// and returns [ErrTooLarge].
+func (r *reader) loadAtMost(limit int) (item, error) {
 	for {
 		from := len(r.members)
 		size, err := r.scan(&r.members)
@@ -123,7 +128,11 @@ func (r *reader) load() (item, error) {
 			r.pos += size
 			return it, nil
 		}
-		if err == nil {
+		switch {
+		case err != nil:
+		case len(r.data)-r.pos >= limit && isContainer(r.data[r.pos:]):
+			err = ErrTooLarge
+		default:
 			err = r.refill(r.pos)
 		}
 		if err != nil {

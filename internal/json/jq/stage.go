@@ -1,11 +1,21 @@
 package jq
 
-import "github.com/itchyny/gojq"
+import (
+	"slices"
+
+	"github.com/itchyny/gojq"
+)
 
 // A stage is one link of a pipeline: .a[] | f has the three stages .a, .[] and f.
 type stage struct {
 	tree *gojq.Query
 	step // of kind notStep unless the stage is a constant step of a path
+}
+
+// isCall reports whether s is the named function, with no arguments.
+func (s stage) isCall(name string) bool {
+	_, ok := callOf(s.tree, name, 0)
+	return ok
 }
 
 // stagesOf flattens the pipes, parentheses and constant paths at the top of q. The identity has no stages.
@@ -19,6 +29,11 @@ func stagesOf(q *gojq.Query) []stage {
 		}
 	}
 	return []stage{{tree: q}}
+}
+
+// isPath reports whether all the stages are steps.
+func isPath(stages []stage) bool {
+	return !slices.ContainsFunc(stages, func(s stage) bool { return s.kind == notStep })
 }
 
 // selfContained reports whether the parts of q mean the same outside it, as it defines no name for them.

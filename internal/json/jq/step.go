@@ -33,6 +33,11 @@ type step struct {
 // single reports whether a walker that takes the step arrives at one value.
 func (s step) single() bool { return s.kind == byName || s.kind == byIndex }
 
+// leadsToOne reports whether each of the steps is single.
+func leadsToOne(steps []step) bool {
+	return !slices.ContainsFunc(steps, func(s step) bool { return !s.single() })
+}
+
 // apply is the filter for one step of a path.
 func (s step) apply(m *machine, v []byte) bool {
 	switch {

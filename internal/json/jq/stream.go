@@ -40,6 +40,8 @@ type Row struct {
 	Value jsontext.Value
 	// Columns holds, for each column, its outputs for Value.
 	Columns [][]jsontext.Value
+	// IsAbridged is whether Value was past the bound of [Query.Bounded].
+	IsAbridged bool
 }
 
 // Stream runs the query on an input of any size and calls visit with each output, in order.
@@ -51,6 +53,9 @@ func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, er
 		s.plan = newPlan(q.stages)
 	} else {
 		s.plan = newLinesPlan(q.stages)
+	}
+	if isPath(q.stages) {
+		s.maxSize = q.maxSize
 	}
 	err := s.consume(in)
 	if errors.Is(err, errPathEnd) {
@@ -80,6 +85,7 @@ type stream struct {
 	columns []*Query
 	visit   func(Row)
 	broken  Broken
+	maxSize int
 
 	collector
 	bypassed bool // whether there have been outputs that did not need the plan's aggregation
@@ -133,7 +139,10 @@ func (s *stream) produce(ctx context.Context, in Input, ordered chan<- *batch, f
 		ordered <- b
 		return empty
 	}
-	w := walker{newReader(ctx, in.Reader), s.plan.steps}
+	w := walker{reader: newReader(ctx, in.Reader), steps: s.plan.steps, hasColumns: len(s.columns) > 0}
+	if s.plan.aggregation == nil && s.plan.programs[len(w.steps)].isIdentity {
+		w.maxSize = s.maxSize
+	}
 	w.handOff = handOff
 	err := w.walkInput(in.Layout)
 	handOff(w.batch)
@@ -143,16 +152,21 @@ func (s *stream) produce(ctx context.Context, in Input, ordered chan<- *batch, f
 func (s *stream) deliver(b *batch) error {
 	s.broken.add(b.broken)
 	if s.plan.aggregation != nil && !b.final {
-		return cmp.Or(s.collect(s.plan.aggregation, b), b.err)
+		err := cmp.Or(s.collect(s.plan.aggregation, b), b.err)
+		if err == nil && s.maxSize > 0 && s.size > s.maxSize && s.plan.aggregation.then.isIdentity {
+			return ErrTooLarge
+		}
+		return err
 	}
 	s.bypassed = true
-	row := Row{Columns: make([][]jsontext.Value, len(s.columns))}
+	row := Row{Columns: make([][]jsontext.Value, len(s.columns)), IsAbridged: b.startsAbridged}
 	for spans := range slices.Chunk(b.spans, 1+len(s.columns)) {
 		row.Value = b.out[spans[0].from]
 		for i, column := range spans[1:] {
 			row.Columns[i] = b.out[column.from:column.to]
 		}
 		s.visit(row)
+		row.IsAbridged = false
 	}
 	return b.err
 }

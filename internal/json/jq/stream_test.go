@@ -102,7 +102,7 @@ func TestItemLargerThanABatch(t *testing.T) {
 }
 
 func TestCommonQueriesHoldOnlyAnItem(t *testing.T) {
-	for _, expr := range []string{"$.a[*]", ".a[] | f", "$.a[*].b[*]", ".a | length", "[.a[] | f] | length", ".a | map(f) | .[]", ".a[-1]", "limit(3; .a[])", ".a | sort_by(f) | reverse[:3]"} {
+	for _, expr := range []string{"$.a[*]", ".a[] | f", "$.a[*].b[*]", ".a | length", "[.a[] | f] | length", ".a | map(f) | .[]", ".a[-1]", ".a | last", ".a | sort_by(f) | first", "limit(3; .a[])", ".a | sort_by(f) | reverse[:3]"} {
 		tree, err := parse(expr)
 		if err != nil {
 			t.Fatal(err)

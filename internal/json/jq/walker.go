@@ -16,6 +16,9 @@ var errPathEnd = errors.New("end of the path")
 type walker struct {
 	*reader
 	steps []step
+	// maxSize bounds what is held of a value at the end of the path, unless it is 0.
+	maxSize    int
+	hasColumns bool
 }
 
 // walkInput consumes all of the input that may be on the path.
@@ -36,12 +39,16 @@ func (w walker) walkInput(layout Layout) error {
 // walk consumes the value at pos, which is n steps along the path.
 func (w walker) walk(n int) error {
 	if n == len(w.steps) {
-		return w.take(n)
+		return w.takeBounded(n)
 	}
 	next := w.steps[n]
 	c := rawjson.At(w.data, w.pos)
 	switch {
-	case c != '{' && c != '[', c == '{' && next.kind == iterateIfArray:
+	case c != '{' && c != '[':
+		return w.take(n)
+	case c == '{' && next.kind == iterateIfArray && n == len(w.steps)-1:
+		return w.takeBounded(n)
+	case c == '{' && next.kind == iterateIfArray:
 		return w.take(n)
 	case c == '{' && next.kind == byName:
 		return w.walkToName(n)
@@ -103,7 +110,7 @@ func (w walker) walkToName(n int) error {
 func (w walker) walkChildren(n int, children func(childVisitor) error) error {
 	next := w.steps[n]
 	count := 0
-	isLastContainer := !slices.ContainsFunc(w.steps[:n], func(s step) bool { return !s.single() })
+	isLastContainer := leadsToOne(w.steps[:n])
 	err := children(func(i int, name []byte) error {
 		count++
 		switch {

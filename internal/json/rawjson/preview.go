@@ -86,6 +86,10 @@ func appendContainer(dst, v []byte, budget, depth int) []byte {
 	total := 0
 	spare := room
 	for name, value := range Children(v) {
+		if more := notedMore(value); more > 0 {
+			total += more
+			continue
+		}
 		total++
 		if spare < 0 || depth == previewDepth {
 			continue
@@ -106,12 +110,41 @@ func appendContainer(dst, v []byte, budget, depth int) []byte {
 		}
 		dst = appendPreview(dst, child.value, share, depth+1)
 	}
-	if more := total - len(shown); more > 0 && v[0] == '[' {
-		dst = fmt.Appendf(Separate(dst), `"… %d more items (%d in all)"`, more, total)
-	} else if more > 0 {
-		dst = fmt.Appendf(Separate(dst), `"…":"%d more keys (%d in all)"`, more, total)
+	return EndPreview(dst, v[0], len(shown), total)
+}
+
+const (
+	itemsNote = `"… %d more items (%d in all)"`
+	keysNote  = `"%d more keys (%d in all)"`
+)
+
+// EndPreview ends the array or object that began with open, with a note if not all of its children are shown.
+func EndPreview(dst []byte, open byte, shown, total int) []byte {
+	note := itemsNote
+	closer := byte(']')
+	if open == '{' {
+		note = `"…":` + keysNote
+		closer = '}'
 	}
-	return append(dst, v[len(v)-1])
+	if shown < total {
+		dst = fmt.Appendf(Separate(dst), note, total-shown, total)
+	}
+	return append(dst, closer)
+}
+
+// notedMore returns how many children a note of [EndPreview] stands for, or 0 if v is none.
+// So the preview of a preview still has the true counts.
+func notedMore(v []byte) int {
+	if !bytes.HasSuffix(v, []byte(` in all)"`)) {
+		return 0
+	}
+	for _, note := range [...]string{itemsNote, keysNote} {
+		var more, total int
+		if _, err := fmt.Sscanf(string(v), note, &more, &total); err == nil {
+			return more
+		}
+	}
+	return 0
 }
 
 // fairShare returns the greatest width to which the children can all be held so that together they fit in room.

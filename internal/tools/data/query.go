@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,11 +38,15 @@ func (j job) query(in queryInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strings.HasPrefix(strings.TrimSpace(in.Expr), "$") { // Plain jq keeps jq's meaning.
+	if strings.HasPrefix(strings.TrimSpace(in.Expr), "$") {
 		q = q.Listing()
 	}
 	page := page{limit: *cmp.Or(in.Limit, new(defaultLimit)), maxString: *cmp.Or(in.MaxString, new(defaultMaxString)), budget: int(j.Budget)}
-	broken, err := j.stream(in.File, q, nil, page.add)
+	broken, err := j.stream(in.File, q.Bounded(j.largestValue()), nil, page.add)
+	if errors.Is(err, jq.ErrTooLarge) { // A path in plain jq keeps jq's meaning for as long as it can.
+		page.listed = true
+		broken, err = j.stream(in.File, q.Listing().Bounded(j.largestValue()), nil, page.add)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -54,9 +59,9 @@ func (j job) query(in queryInput) (string, error) {
 type page struct {
 	limit, maxString, budget int
 
-	count, size                 int
-	results                     []jsontext.Value
-	clipped, shortened, clamped bool
+	count, size                         int
+	results                             []jsontext.Value
+	clipped, shortened, clamped, listed bool
 }
 
 func (p *page) add(row jq.Row) {
@@ -75,11 +80,14 @@ func (p *page) add(row jq.Row) {
 	value, shortened := compactCopy(value, max(p.budget-frame, p.budget/2))
 	p.results = append(p.results, value)
 	p.size += len(value)
-	p.shortened = p.shortened || shortened
+	p.shortened = p.shortened || shortened || row.IsAbridged
 }
 
 func (p *page) note(showing int) string {
 	var notes []string
+	if p.listed {
+		notes = append(notes, "The array is too large for one result, so these are its items.")
+	}
 	switch {
 	case showing < min(p.count, p.limit), p.shortened:
 		notes = append(notes, "Shortened to fit: pick fewer fields, or go on with a slice such as $[100:].")

@@ -86,6 +86,14 @@ func (r newlines) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// largestValue is the size past which an array or object is not held whole just to be shown.
+func (j job) largestValue() int {
+	if j.Budget == 0 {
+		return 8 << 20
+	}
+	return max(1<<20, 16*int(j.Budget))
+}
+
 // stream runs a query over a file. It returns the lines that were left out, or nil.
 func (j job) stream(name string, q *jq.Query, columns []*jq.Query, visit func(jq.Row)) (broken *jq.Broken, err error) {
 	err = j.read(name, func(in jq.Input) error {

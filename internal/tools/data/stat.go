@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,7 +45,10 @@ func (j job) stat(in statInput) (string, error) {
 		columns = append(columns, groupBy)
 	}
 	stats := statistics{byKey: map[uint64]*group{}, hasher: newHasher(), keySize: int(j.Budget) / 20}
-	broken, err := j.stream(in.File, items.Items(), columns, stats.add)
+	broken, err := j.stream(in.File, items.Items().Bounded(j.largestValue()), columns, stats.add)
+	if errors.Is(err, jq.ErrTooLarge) {
+		err = j.statOfLargeItem(in.File, items, columns, &stats)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -66,6 +70,23 @@ func (j job) stat(in statInput) (string, error) {
 		}
 		return shown
 	})
+}
+
+// statOfLargeItem is for the one item that is too large to hold, such as a whole file. It streams each column apart.
+func (j job) statOfLargeItem(file string, item *jq.Query, columns []*jq.Query, stats *statistics) error {
+	stream := func(column *jq.Query, visit func(jq.Row)) error {
+		_, err := j.stream(file, item.Then(column).Bounded(j.largestValue()), nil, visit)
+		return err
+	}
+	row := jq.Row{Columns: make([][]jsontext.Value, len(columns))}
+	if len(columns) > 1 {
+		err := stream(columns[1], func(key jq.Row) { row.Columns[1] = append(row.Columns[1], slices.Clone(key.Value)) })
+		if err != nil {
+			return err
+		}
+	}
+	stats.add(row)
+	return stream(columns[0], func(value jq.Row) { stats.addValue(value.Value) })
 }
 
 type statistics struct {
@@ -97,10 +118,15 @@ func (s *statistics) add(row jq.Row) {
 		target.items++
 	}
 	for _, v := range row.Columns[0] {
-		s.value.parse(v)
-		for _, target := range s.targets {
-			target.add(&s.value)
-		}
+		s.addValue(v)
+	}
+}
+
+// addValue adds a value of the latest item.
+func (s *statistics) addValue(v jsontext.Value) {
+	s.value.parse(v)
+	for _, target := range s.targets {
+		target.add(&s.value)
 	}
 }
 

@@ -230,6 +230,35 @@ func TestQuery(t *testing.T) {
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"last(range(1e12))"}`, `error: …*time limit of 1ms (--data-timeout)`)
 }
 
+func TestPathsStreamHoweverTheyAreWritten(t *testing.T) {
+	lines := records(40_000, `{"id":%d,"note":"`+strings.Repeat("x", 500)+`"}`)
+	orders := "[" + strings.ReplaceAll(strings.TrimSpace(lines), "\n", ",") + "]"
+	b := newBench(t, "a.jsonl", lines, "a.json", `{"a":{"orders":`+orders+`,"n":7},"z":true}`)
+	b.limits.Memory = int64(len(orders))
+	b.budget = 4000
+	const listed = `{"count":40000,"showing":1,"results":[{"id":0,…*"note":"The array is too large…*`
+	const abridged = `…*"orders":[{"id":0,…*more items (40000 in all)"],"n":7}…*"note":"Shortened…*`
+	for expr, want := range map[string]string{
+		`.a.orders`:              listed,
+		`.["a"] | .orders?`:      listed,
+		`.a.orders[0:]`:          listed,
+		`.a.orders | length`:     `…*[40000]}`,
+		`.a.orders | last | .id`: `…*[39999]}`,
+		`.a[]`:                   `{"count":2,…*more items (40000 in all)"]],…*`,
+		`.a`:                     abridged,
+		`.`:                      abridged,
+		`$`:                      abridged,
+		``:                       abridged,
+	} {
+		b.expect("json_query", fmt.Sprintf(`{"file":"a.json","expr":%q,"limit":1}`, expr), want)
+	}
+	b.expect("json_query", `{"file":"a.jsonl","expr":".","limit":1}`, listed)
+	b.expect("json_stat", `{"file":"a.json"}`, `{"count":1}`)
+	b.expect("json_stat", `{"file":"a.json","expr":".a.orders","value":".id"}`, `{"count":40000,"sum":799980000,…*`)
+	b.expect("json_stat", `{"file":"a.json","expr":".a","value":".orders[].id","group_by":".n"}`, `…*[{"key":7,"count":1,"numbers":40000,"sum":799980000,…*`)
+	b.expect("json_diff", `{"file_a":"a.json","file_b":"a.json","expr":".a.orders"}`, `…*"unchanged":40000}}`)
+}
+
 func TestAnswersFitTheBudget(t *testing.T) {
 	b := newBench(t, "a.jsonl", records(3000, `{"id":%d,"v":1}`), "b.jsonl", records(3000, `{"id":%d,"v":2}`))
 	b.budget = 2000
