@@ -1,15 +1,10 @@
 package jq
 
 import (
-	"context"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
-
-// maxFields is how many names an outline tells apart in one place. An object with more is a map of data.
-const maxFields = 200
 
 // An Outline is the structure of all the values that were examined in one place of an input.
 type Outline struct {
@@ -17,14 +12,18 @@ type Outline struct {
 	Types map[string]int
 	// Fields are the members of the objects, in the order of their first appearance.
 	Fields []Field
-	// OtherFields stands for the members for which Fields has no room.
+	// OtherFields stands for the members whose keys are data, such as ids or languages. It is nil unless the objects
+	// are maps. Keys has the first of those keys.
 	OtherFields *Outline
+	Keys        []string
+	// FewestKeys and MostKeys are the true sizes of the objects.
+	FewestKeys, MostKeys int
 	// Items stands for the items of the arrays. It is nil if none was examined.
 	Items *Outline
 	// Shortest and Longest are the true lengths of the arrays.
 	Shortest, Longest int
-	// Deeper is whether the objects have members below the depth that was asked for.
-	Deeper bool
+	// IsSampled is whether some items of the arrays, or values of the maps, were not examined.
+	IsSampled bool
 
 	byName map[string]*Outline
 }
@@ -40,86 +39,103 @@ func TypeOf(v jsontext.Value) string {
 	return [...]string{"null", "boolean", "boolean", "number", "string", "array", "object"}[typeRank(v)]
 }
 
-// Describe reads the whole input and outlines it, down to depth levels of objects and from the first sample items
-// of each array.
-func Describe(in Input, depth, sample int) (*Outline, *Broken, error) {
-	root := &Outline{}
-	if in.Layout == Document {
-		o := outliner{newReader(context.Background(), in.Reader), sample}
-		return root, nil, o.document(func() error { return o.add(root, depth) })
+// Count returns the number of values.
+func (o *Outline) Count() (n int) {
+	for _, count := range o.Types {
+		n += count
 	}
-	count := 0
-	broken, err := newQuery(parseStages(".[]")).Stream(in, nil, func(row Row) {
-		count++
-		if count <= sample {
-			o := outliner{&reader{batch: &batch{data: row.Value}, eof: true}, sample}
-			_ = o.add(ensure(&root.Items), depth) // the record has been checked
-		}
-	})
-	root.Types = map[string]int{"array": 1}
-	root.Shortest = count
-	root.Longest = count
-	return root, broken, err
+	return n
 }
+
+func newOutline() *Outline { return &Outline{Types: map[string]int{}} }
 
 func ensure(o **Outline) *Outline {
 	if *o == nil {
-		*o = &Outline{}
+		*o = newOutline()
 	}
 	return *o
 }
 
-type outliner struct {
-	*reader
-	sample int
-}
-
-// add consumes the value at pos and merges it into an outline.
-func (o outliner) add(into *Outline, depth int) error {
-	c := rawjson.At(o.data, o.pos)
-	if into.Types == nil {
-		into.Types = map[string]int{}
-	}
-	into.Types[TypeOf([]byte{c})]++
-	switch c {
-	case '{':
-		return o.children(func(_ int, name []byte) error {
-			if depth == 0 {
-				into.Deeper = true
-				return o.skip()
-			}
-			return o.add(into.field(rawjson.Unquote(name)), depth-1)
-		})
-	case '[':
-		length := 0
-		err := o.children(func(int, []byte) error {
-			length++
-			if length > o.sample {
-				return o.skip()
-			}
-			return o.add(ensure(&into.Items), depth)
-		})
-		into.Longest = max(into.Longest, length)
-		if into.Types["array"] == 1 || length < into.Shortest {
-			into.Shortest = length
-		}
-		return err
-	}
-	return o.skip()
-}
-
-func (o *Outline) field(name []byte) *Outline {
+// field returns the outline for a member. In a map, a new name is one of its keys, unless the type is new too.
+func (o *Outline) field(name []byte, typeName string) *Outline {
 	if known := o.byName[string(name)]; known != nil {
 		return known
 	}
-	if len(o.Fields) == maxFields {
-		return ensure(&o.OtherFields)
+	if o.isMapOf(typeName) {
+		o.addKey(string(name))
+		return o.OtherFields
 	}
+	f := Field{string(name), newOutline()}
+	o.addField(f)
+	return f.Outline
+}
+
+func (o *Outline) isMapOf(typeName string) bool {
+	return o.OtherFields != nil && o.OtherFields.Types[typeName] > 0
+}
+
+func (o *Outline) addField(f Field) {
 	if o.byName == nil {
 		o.byName = map[string]*Outline{}
 	}
-	f := Field{string(name), &Outline{}}
 	o.Fields = append(o.Fields, f)
 	o.byName[f.Name] = f.Outline
-	return f.Outline
+}
+
+// MaxKeys is how many of a map's keys an outline keeps.
+const MaxKeys = 50
+
+func (o *Outline) addKey(key string) {
+	if len(o.Keys) < MaxKeys && !slices.Contains(o.Keys, key) {
+		o.Keys = append(o.Keys, key)
+	}
+}
+
+// addArrays counts n arrays, whose lengths are within a range.
+func (o *Outline) addArrays(n, shortest, longest int) {
+	if o.Types["array"] == 0 || shortest < o.Shortest {
+		o.Shortest = shortest
+	}
+	o.Longest = max(o.Longest, longest)
+	o.Types["array"] += n
+}
+
+// addObjects counts n objects, whose sizes are within a range.
+func (o *Outline) addObjects(n, fewest, most int) {
+	if o.Types["object"] == 0 || fewest < o.FewestKeys {
+		o.FewestKeys = fewest
+	}
+	o.MostKeys = max(o.MostKeys, most)
+	o.Types["object"] += n
+}
+
+// merge adds the values of another place, which is then no longer usable.
+func (o *Outline) merge(other *Outline) {
+	for name, n := range other.Types {
+		switch name {
+		case "array":
+			o.addArrays(n, other.Shortest, other.Longest)
+		case "object":
+			o.addObjects(n, other.FewestKeys, other.MostKeys)
+		default:
+			o.Types[name] += n
+		}
+	}
+	o.IsSampled = o.IsSampled || other.IsSampled
+	if other.Items != nil {
+		ensure(&o.Items).merge(other.Items)
+	}
+	for _, f := range other.Fields {
+		if known := o.byName[f.Name]; known != nil {
+			known.merge(f.Outline)
+		} else {
+			o.addField(f)
+		}
+	}
+	if other.OtherFields != nil {
+		ensure(&o.OtherFields).merge(other.OtherFields)
+	}
+	for _, key := range other.Keys {
+		o.addKey(key)
+	}
 }

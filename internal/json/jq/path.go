@@ -2,10 +2,13 @@ package jq
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/apishelf/apishelf/internal/json/rawjson"
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 const pathName = `[\pL\pN_@$][\pL\pN\pM_@$-]*`
@@ -62,4 +65,33 @@ func translatePath(expr string) (head, rest string, err error) {
 		rest = ""
 	}
 	return jq.String(), rest, nil
+}
+
+// Path returns q as a path such as $.orders[*], if it has only keys, wildcards and positions from the start.
+func (q *Query) Path() (string, bool) {
+	path := []string{"$"}
+	for _, s := range q.stages {
+		switch {
+		case s.kind == byName:
+			path = append(path, Segment(s.name))
+		case s.kind == byIndex && s.from >= 0:
+			path = append(path, "["+strconv.Itoa(s.from)+"]")
+		case s.kind == iterate:
+			path = append(path, "[*]")
+		default:
+			return "", false
+		}
+	}
+	return strings.Join(path, ""), true
+}
+
+// Segment writes a name as a step that is valid both in a leading path and in plain jq.
+func Segment(name string) string {
+	plain := name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
+		return r != '_' && !prose.IsAlphanumeric(r)
+	})
+	if plain {
+		return "." + name
+	}
+	return "[" + string(rawjson.Quote(nil, name)) + "]"
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/json/jq"
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
 
@@ -56,7 +57,7 @@ func children(v jsontext.Value) (steps []string, values map[string]jsontext.Valu
 	for name, value := range rawjson.Children(v) {
 		step := fmt.Sprintf("[%d]", len(steps))
 		if name != nil {
-			step = segment(string(rawjson.Unquote(name)))
+			step = jq.Segment(string(rawjson.Unquote(name)))
 		}
 		if values[step] == nil {
 			steps = append(steps, step)

@@ -2,112 +2,78 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"math"
 	"strings"
-	"unicode"
 
 	"github.com/apishelf/apishelf/internal/json/jq"
-	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/library"
-	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 const (
 	defaultDepth  = 5
 	defaultSample = 1000
+	// usualOutline is the size in bytes of an outline for which no depth is given, about 1,100 tokens.
+	usualOutline = 4000
 )
 
 type schemaInput struct {
 	library.Argument
 	File   string `json:"file" required:"true" doc:"A path from list_data_files"`
-	Depth  int    `json:"depth" min:"1" doc:"Levels of objects (5)"`
-	Sample int    `json:"sample" min:"1" doc:"Items examined of each array (1000)"`
+	Path   string `json:"path" doc:"Outline only this part: $.orders[*].lines"`
+	Depth  int    `json:"depth" min:"1" doc:"Levels of objects (up to 5, as fit a short answer)"`
+	Sample int    `json:"sample" min:"1" doc:"Items examined of each array or map (1000)"`
 }
 
 func (j job) schema(in schemaInput) (string, error) {
+	q, err := compilePath("path", in.Path)
+	if err != nil {
+		return "", err
+	}
+	path, isPath := q.Path()
+	if !isPath {
+		return "", errors.New("path: it takes keys, [*] and positions from 0, as in $.orders[*].lines")
+	}
 	var root *jq.Outline
 	var broken *jq.Broken
-	paths := pathList{sample: cmp.Or(in.Sample, defaultSample)}
-	err := j.read(in.File, func(input jq.Input) (err error) {
-		root, broken, err = jq.Describe(input, cmp.Or(in.Depth, defaultDepth), paths.sample)
+	depth := cmp.Or(in.Depth, defaultDepth)
+	sample := cmp.Or(in.Sample, defaultSample)
+	err = j.read(in.File, func(input jq.Input) (err error) {
+		root, broken, err = q.Describe(input, depth, sample)
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
-	paths.add("$", root, "")
+	if root.Count() == 0 {
+		return "", fmt.Errorf("path: %s has nothing at %s; without path, json_schema shows what it has", in.File, path)
+	}
 	warning := ""
 	if broken != nil {
 		warning = fmt.Sprintf("Broken lines, left out: %d (%s)\n", broken.Count, strings.Join(broken.First, "; "))
 	}
-	return j.Budget.Most(len(paths.lines), func(n int) string {
-		text := warning + strings.Join(paths.lines[:n], "\n")
-		if n < len(paths.lines) {
-			text += fmt.Sprintf("\n… %d more paths (%d in all); lower depth to see the upper levels whole", len(paths.lines)-n, len(paths.lines))
+	room := math.MaxInt
+	if j.Budget > 0 {
+		room = int(j.Budget) - len(warning) - len(foldedAdvice)
+	}
+	if in.Depth == 0 {
+		room = min(room, usualOutline)
+	}
+	top := &place{Outline: root, path: path, sample: sample}
+	top.unfold(depth, room)
+	lines, folded := top.lines()
+	advice := ""
+	if folded {
+		advice = foldedAdvice
+	}
+	return j.Budget.Most(len(lines), func(n int) string {
+		text := warning + strings.Join(lines[:n], "\n")
+		if n < len(lines) {
+			text += fmt.Sprintf("\n… %d more paths (%d in all); json_query lists them with keys", len(lines)-n, len(lines))
 		}
-		return text
+		return text + advice
 	}), nil
 }
 
-// A pathList writes an outline as one line for each path, in the form that expr takes.
-type pathList struct {
-	sample int
-	lines  []string
-}
-
-func (l *pathList) add(path string, o *jq.Outline, remark string) {
-	types := slices.Sorted(maps.Keys(o.Types))
-	slices.SortStableFunc(types, func(a, b string) int { return cmp.Compare(o.Types[b], o.Types[a]) })
-	if i := slices.Index(types, "array"); i >= 0 {
-		types[i] += l.lengths(o)
-	}
-	if o.Deeper {
-		remark += " (raise depth for its keys)"
-	}
-	l.lines = append(l.lines, path+" "+strings.Join(types, "|")+remark)
-	objects := o.Types["object"]
-	for _, field := range o.Fields {
-		presence := ""
-		if n := occurrences(field.Outline); n < objects {
-			presence = fmt.Sprintf(" (in %d of %d)", n, objects)
-		}
-		l.add(path+segment(field.Name), field.Outline, presence)
-	}
-	if o.OtherFields != nil {
-		l.add(path+".*", o.OtherFields, fmt.Sprintf(" (%d values under further keys)", occurrences(o.OtherFields)))
-	}
-	if o.Items != nil {
-		l.add(path+"[*]", o.Items, "")
-	}
-}
-
-func (l *pathList) lengths(o *jq.Outline) string {
-	text := fmt.Sprintf(" of %d", o.Shortest)
-	if o.Longest > o.Shortest {
-		text += fmt.Sprintf(" to %d", o.Longest)
-	}
-	if o.Longest > l.sample {
-		text += fmt.Sprintf(" (first %d examined)", l.sample)
-	}
-	return text
-}
-
-func occurrences(o *jq.Outline) (n int) {
-	for _, count := range o.Types {
-		n += count
-	}
-	return n
-}
-
-// segment writes a name as a step that is valid both in a leading path and in plain jq.
-func segment(name string) string {
-	plain := name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '_' && !prose.IsAlphanumeric(r)
-	})
-	if plain {
-		return "." + name
-	}
-	return "[" + string(rawjson.Quote(nil, name)) + "]"
-}
+const foldedAdvice = "\nTo open what is folded, call again with its path as path."

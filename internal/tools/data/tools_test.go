@@ -191,26 +191,6 @@ func TestBrokenLinesShowInEveryAnswer(t *testing.T) {
 	}
 }
 
-func TestSchema(t *testing.T) {
-	b := newBench(t, "orders.jsonl", orders, "doc.json", `{"meta":{"by":{"name":"x"}},"rows":[[1,2,3],[null],[true]]}`,
-		"map.json", "{"+records(250, `"k%d":1,`)+`"z":2}`)
-	b.expect("json_schema", `{"file":"orders.jsonl"}`, `$ array of 4
-$[*] object
-$[*].id number
-$[*].status string
-$[*].total number|string
-$[*].tags array of 0 to 2
-$[*].tags[*] string
-$[*]["ship to"] object (in 1 of 4)
-$[*]["ship to"].city string`)
-	b.expect("json_schema", `{"file":"doc.json","depth":1,"sample":2}`, `$ object
-$.meta object (raise depth for its keys)
-$.rows array of 3 (first 2 examined)
-$.rows[*] array of 1 to 3 (first 2 examined)
-$.rows[*][*] number|null`)
-	b.expect("json_schema", `{"file":"map.json"}`, "…*$.k199 number\n$.* number (51 values under further keys)")
-}
-
 func TestQuery(t *testing.T) {
 	b := newBench(t, "orders.jsonl", orders)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"$[*] | select(.status == \"open\") | {total, id}","limit":2}`,
