@@ -25,11 +25,11 @@ func TestTypeScriptClient(t *testing.T) {
 	}
 }
 
-// The client is told only its own id and secret: it finds the provider through
+// The client is told only its own id, secret and scope: it finds the provider through
 // the server's refusal and metadata, as a hosted client does.
 func TestOIDCSignIn(t *testing.T) {
 	issuer := startProcess(t, node(t, "provider.cjs")).url(t)
-	server := serve(t, startShelter(t).flags(t, "--tools", "search", "--oidc-issuer", issuer, "--oidc-audience", "shelf"))
+	server := serve(t, startShelter(t).flags(t, "--tools", "search", "--oidc-issuer", issuer, "--oidc-audience", "shelf", "--oidc-scopes", "use"))
 	run(t, node(t, "client.cjs", "oauth", server.url(t)+"/mcp", issuer))
 	if want := `"caller":"oidc:agent","tool":"read_endpoint","method":"GET"`; !strings.Contains(server.text(), want) {
 		t.Errorf("no audit line has %s", want)

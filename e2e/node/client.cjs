@@ -13,7 +13,7 @@ const transports = {
   sse: () => new SSEClientTransport(new URL(target)),
   'streamable-http': () => new StreamableHTTPClientTransport(new URL(target)),
   oauth: () => new StreamableHTTPClientTransport(new URL(target), {
-    authProvider: new ClientCredentialsProvider({ clientId: 'agent', clientSecret: 'agent-secret', expectedIssuer: args[0] }),
+    authProvider: new ClientCredentialsProvider({ clientId: 'agent', clientSecret: 'agent-secret', scope: 'use', expectedIssuer: args[0] }),
   }),
 };
 
@@ -28,6 +28,7 @@ async function main() {
 
   const { tools } = await client.listTools();
   assert.ok(tools.some(tool => tool.name === 'search_spec'));
+  assert.ok(tools.every(tool => tool.title));
   const { endpoints: [hit] } = await call('search_spec', { query: 'get a pet', format: 'json' });
   assert.equal(`${hit.method} ${hit.path}`, 'GET /pets/{petId}');
   const { status, body } = await call('read_endpoint', { endpoint: `${hit.method} ${hit.path}`, path: { petId: 7 } });

@@ -1,5 +1,5 @@
 // An OpenID provider on loopback that gives the client "agent" JWT access
-// tokens for the audience "shelf".
+// tokens for the audience "shelf", with the scope "use" if it asks for that.
 const { generateKeyPairSync } = require('node:crypto');
 const { createServer } = require('node:http');
 const { Provider } = require('oidc-provider');
@@ -11,7 +11,7 @@ const server = createServer().listen(0, '127.0.0.1', () => {
     clients: [{ client_id: 'agent', client_secret: 'agent-secret', grant_types: ['client_credentials'], response_types: [], redirect_uris: [] }],
     features: {
       clientCredentials: { enabled: true },
-      resourceIndicators: { getResourceServerInfo: () => ({ audience: 'shelf', scope: '', accessTokenFormat: 'jwt' }) },
+      resourceIndicators: { getResourceServerInfo: () => ({ audience: 'shelf', scope: 'use', accessTokenFormat: 'jwt' }) },
     },
   });
   server.on('request', provider.callback());

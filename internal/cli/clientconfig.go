@@ -70,6 +70,11 @@ func (p *program) printSnippet(c client, name string, server clientServer, env *
 	if strings.Contains(server.Command, "go-build") {
 		p.tell("This is a temporary binary of 'go run'. Install apishelf with 'go install ./cmd/apishelf', and run this again.")
 	}
+	for _, variable := range env.secrets {
+		if c.expandsTwice && strings.Contains(os.Getenv(variable), "$") {
+			p.tell("warning: this client will change the value of %s, as it holds a $; use a secret without one", variable)
+		}
+	}
 	blanks := env.writeTo(&server, c)
 	p.tell("Put this in %s.", c.file)
 	switch {

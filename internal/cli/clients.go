@@ -21,6 +21,8 @@ type client struct {
 	reference string
 	// expandsArguments says that the client would replace ${NAME} in an argument, where any user can read the value.
 	expandsArguments bool
+	// expandsTwice says that the client takes a $ in a variable's value for another reference.
+	expandsTwice bool
 	// splitsAtUnderscore says that the client's policy rules misread a server's name that has one.
 	splitsAtUnderscore bool
 	// maxNames, if set, bounds the length of the server's name and a tool's together.
@@ -37,7 +39,7 @@ func clients() map[string]client {
 		"cursor": {file: ".cursor/mcp.json, in your project or your home folder", key: "mcpServers", reference: "${env:%s}", maxNames: 59},
 		"gemini": {
 			file: ".gemini/settings.json, in your project or your home folder", key: "mcpServers",
-			reference: "${%s}", expandsArguments: true, splitsAtUnderscore: true,
+			reference: "${%s}", expandsArguments: true, expandsTwice: true, splitsAtUnderscore: true,
 		},
 		"vscode": {file: ".vscode/mcp.json", key: "servers", transport: "stdio", reference: "${env:%s}"},
 	}
