@@ -2,7 +2,6 @@ package library
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -16,12 +15,12 @@ type Entry struct {
 	// it: the second "README.md" is "README~2.md".
 	Name string
 	File File
-	fsys fs.FS
+	root rootFS
 }
 
 // Text reads the file as UTF-8, through [textfile.ReadText]. Its error names the file.
 func (e Entry) Text() ([]byte, error) {
-	file, err := e.fsys.Open(e.File.Path)
+	file, err := e.root.Open(e.File.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +50,7 @@ func merge(listings []*Listing) (entries []Entry) {
 				name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(file.Path, ext), n, ext)
 			}
 			taken[name] = true
-			entries = append(entries, Entry{Name: name, File: file, fsys: listing.root})
+			entries = append(entries, Entry{Name: name, File: file, root: listing.root})
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })

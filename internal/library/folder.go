@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -23,9 +24,12 @@ const (
 // A Folder is a source of files: a directory on disk, or one in the present
 // clone of a repository. It is safe for concurrent use.
 type Folder struct {
-	label string
-	// locate returns the path as of now, which for a clone differs by commit.
-	locate func(context.Context) (string, error)
+	label  string
+	locate locator
+	// name is the folder's path below what locate finds.
+	name string
+	// included are the files that those of the listing have included so far.
+	included versions
 
 	mu       sync.Mutex
 	listing  *Listing
@@ -35,31 +39,18 @@ type Folder struct {
 	checking bool
 }
 
-// diskFolder returns the folder at path, which need not exist yet. If path is
-// a file, the folder holds that file alone.
-func diskFolder(path string) *Folder {
-	return &Folder{label: path, locate: func(context.Context) (string, error) { return filepath.Abs(path) }}
+// A locator returns a source's origin as of now, which for a clone differs by commit, and the path of a folder in it.
+type locator func(context.Context) (origin, path string, err error)
+
+// onDisk locates a path, which need not exist yet. If it is a file, the folder holds that file alone.
+func onDisk(dir string) locator {
+	return func(context.Context) (string, string, error) {
+		origin, err := filepath.Abs(dir)
+		return origin, "", err
+	}
 }
 
-// subFolder returns the folder called name inside what locate finds: a base
-// directory and a path in it. Neither may lead out of the base, as a link that
-// someone committed to a repository could.
-func subFolder(label string, locate func(context.Context) (base, path string, err error), name string) *Folder {
-	return &Folder{label: label, locate: func(ctx context.Context) (string, error) {
-		base, path, err := locate(ctx)
-		path = filepath.Join(path, name)
-		if err != nil || path == "" {
-			return base, err
-		}
-		root, err := os.OpenRoot(base)
-		if err != nil {
-			return "", err
-		}
-		defer root.Close()
-		_, err = root.Stat(path)
-		return filepath.Join(base, path), err
-	}}
-}
+func diskFolder(dir string) *Folder { return &Folder{label: dir, locate: onDisk(dir)} }
 
 // String names the folder as it was configured, for messages.
 func (f *Folder) String() string { return f.label }
@@ -80,24 +71,43 @@ func (f *Folder) DirOf(ctx context.Context, name string) (string, error) {
 
 func (f *Folder) root(ctx context.Context) (rootFS, error) {
 	var info fs.FileInfo
-	path, err := f.locate(ctx)
+	origin, folder, err := f.locate(ctx)
+	folder = filepath.Join(folder, f.name)
 	if err == nil {
-		info, err = os.Stat(path)
+		info, err = statIn(origin, folder)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return rootFS{}, fmt.Errorf("source %s is unavailable: the folder does not exist", f)
 	case err != nil:
 		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
-	case !info.IsDir():
-		path, err = filepath.EvalSymlinks(path)
-		return rootFS{dir: filepath.Dir(path), only: filepath.Base(path)}, err
 	}
-	return rootFS{dir: path}, nil
+	root := rootFS{dir: filepath.Join(origin, folder), origin: origin, folder: filepath.ToSlash(folder), included: &f.included}
+	if !info.IsDir() {
+		file, err := filepath.EvalSymlinks(root.dir)
+		root.dir = filepath.Dir(file)
+		root.only = filepath.Base(file)
+		root.folder = path.Dir(root.folder)
+		return root, err
+	}
+	return root, nil
+}
+
+// statIn refuses a name that leads out of origin, as a link that someone committed to a repository could.
+func statIn(origin, name string) (fs.FileInfo, error) {
+	if name == "" {
+		return os.Stat(origin)
+	}
+	root, err := os.OpenRoot(origin)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.Stat(name)
 }
 
 // List returns the folder's files, or says why the source is down. It returns
-// the same pointer for as long as no file has changed, so whatever was derived
+// the same pointer for as long as no file has changed, included ones too, so whatever was derived
 // from a listing is current while the pointers are equal.
 //
 // It is cheap enough for every tool call. An edit shows at once, or within
@@ -109,6 +119,9 @@ func (f *Folder) List(ctx context.Context) (*Listing, error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.included.dropOutdated() {
+		f.listing = nil
+	}
 	if f.listing != nil && f.listing.root == root && f.entries > smallFolder && !f.watcher.sawChange() {
 		if time.Since(f.walkedAt) < walkInterval {
 			return f.listing, nil

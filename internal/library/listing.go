@@ -37,6 +37,9 @@ type rootFS struct {
 	dir string
 	// only, if set, is the one file in dir that can be seen.
 	only string
+	// Includes may reach all of origin, from which folder is the path to dir.
+	origin, folder string
+	included       *versions
 }
 
 var errSpecialFile = errors.New("not a regular file")
@@ -95,7 +98,7 @@ func (w *walker) visit(ctx context.Context, dir string) error {
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case strings.HasPrefix(entry.Name(), "."), entry.Name() == "node_modules":
+		case isHidden(entry.Name()):
 		case entry.IsDir():
 			if err := w.visit(ctx, name); err != nil {
 				w.problems = append(w.problems, err)
@@ -118,6 +121,9 @@ func (w *walker) add(name string, info fs.FileInfo, err error) {
 	}
 }
 
-// marksCache recognises the tag that programs, this one included, leave in
-// their cache folders (https://bford.info/cachedir/).
-func marksCache(entry fs.DirEntry) bool { return entry.Name() == "CACHEDIR.TAG" }
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// cacheTag is what programs, this one included, leave in their cache folders (https://bford.info/cachedir/).
+const cacheTag = "CACHEDIR.TAG"
+
+func marksCache(entry fs.DirEntry) bool { return entry.Name() == cacheTag }

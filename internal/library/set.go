@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
 	"net/url"
@@ -94,7 +93,7 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	if err != nil {
 		return nil, err
 	}
-	locate := func(context.Context) (string, string, error) { return given.Path, "", nil }
+	locate := onDisk(given.Path)
 	switch given.Type {
 	case config.URLType:
 		src.label = source.Redact(given.Origin)
@@ -111,7 +110,7 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	if given.Folder != "" {
 		src.label += " (" + given.Folder + ")"
 	}
-	src.folder = subFolder(src.label, locate, given.Folder)
+	src.folder = &Folder{label: src.label, locate: locate, name: given.Folder}
 	if given.Kind == config.Schema {
 		src.schemas = &schemaFolder{folder: src.folder, specs: s.opts.Registry, access: access}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
 // A corpus is a library's documentation at one moment.
@@ -39,7 +40,7 @@ func newCorpus(contents library.Contents, previous *corpus) *corpus {
 			continue
 		}
 		f := unchanged[entry]
-		if f == nil {
+		if f == nil || f.format != format || f.includes.Changed() {
 			f = newFile(entry, format)
 		}
 		c.files = append(c.files, f)
@@ -60,6 +61,9 @@ func (c *corpus) readAll() []error {
 		if _, problem := f.load(); problem != nil {
 			problems = append(problems, problem)
 		}
+	}
+	if incomplete := filterFiles(c.files, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
+		problems = append(problems, fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1)))
 	}
 	return problems
 }
@@ -83,9 +87,9 @@ func (c *corpus) open(name string) (f *file, warning string, err error) {
 	page, problem := f.load()
 	switch {
 	case problem == nil:
-		return f, "", nil
+		return f, f.includeWarning(page.Text), nil
 	case page.Text == "":
 		return nil, "", problem
 	}
-	return f, "\n" + library.Warnings([]error{problem}), nil
+	return f, "\n" + library.Warnings([]error{problem}) + f.includeWarning(page.Text), nil
 }

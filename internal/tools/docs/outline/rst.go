@@ -23,11 +23,11 @@ const (
 
 func (b *builder) readRST(lines []line) {
 	var styles []string // of the titles, in the order of their first use, which gives their levels
-	var literal Literal
+	var code Code
 	inParagraph := false
 	for i := 0; i < len(lines)-2; i++ {
 		l := lines[i]
-		if literal.holds(l.text, l.indent) || l.text == "" {
+		if code.holdsLiteral(l) || l.text == "" {
 			inParagraph = false
 			continue
 		}
@@ -78,7 +78,7 @@ func (b *builder) addRSTMarkup(l line) {
 		b.addAnchor(strings.Trim(label, "`:"), l.start)
 		return
 	}
-	name, argument := Directive(l.text)
+	name, argument := directive(l.text)
 	if name == "index" { // often between a label and its title
 		return
 	}
@@ -104,8 +104,8 @@ func isListItem(text string) bool {
 	return hasAnyPrefix(strings.TrimLeft(text, "0123456789#*."), " ", ") ") || hasAnyPrefix(text, "- ", "+ ", "| ", "• ")
 }
 
-// Directive returns the name and the argument of a trimmed line such as ".. name:: argument", or empty strings.
-func Directive(text string) (name, argument string) {
+// directive returns the name and the argument of a trimmed line such as ".. name:: argument", or empty strings.
+func directive(text string) (name, argument string) {
 	text, explicit := strings.CutPrefix(text, ".. ")
 	name, argument, found := strings.Cut(text, "::")
 	name = strings.TrimSpace(name)
@@ -113,37 +113,4 @@ func Directive(text string) (name, argument string) {
 		return "", ""
 	}
 	return strings.ToLower(name), strings.TrimSpace(argument)
-}
-
-// Literal tells which lines of reStructuredText are code or comments, where markup means nothing.
-type Literal struct {
-	// depth is the least indentation of the current block's lines, or 0 outside a block.
-	depth int
-}
-
-// Holds reports whether a line is in such a block. Call it for each line in turn.
-func (l *Literal) Holds(line string) bool {
-	return l.holds(strings.TrimSpace(line), indentOf(line))
-}
-
-func (l *Literal) holds(text string, indent int) bool {
-	if text == "" || l.depth > 0 && indent >= l.depth {
-		return l.depth > 0
-	}
-	l.depth = 0
-	name, _ := Directive(text)
-	switch {
-	case name != "":
-		if strings.Contains(literalDirectives, " "+name+" ") {
-			l.depth = indent + 1
-		}
-	case text == ".." || strings.HasPrefix(text, ".. ") && !strings.HasPrefix(text, ".. _"):
-		l.depth = indent + 1
-	case strings.HasSuffix(text, "::"):
-		l.depth = indent + 1
-		if isListItem(text) { // The item's next paragraph is indented too.
-			l.depth += strings.IndexByte(text, ' ') + 1
-		}
-	}
-	return false
 }

@@ -1,0 +1,283 @@
+package include
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
+)
+
+// A part is a file, and which of its text to include. The choices apply in the order of the fields.
+type part struct {
+	target string
+	slice  []lineRange
+	// object is a Python class, function or Class.method.
+	object string
+	// These are texts to find. With wholeLines, each stands for the line that has it.
+	startAfter, startAt, endBefore, endAt string
+	wholeLines                            bool
+	// regions are names of marked regions. As in AsciiDoc, "!name" leaves one out, "*" is any region and "**" any line.
+	regions []string
+	lines   []lineRange
+	// marksGaps puts a line of dots between two ranges of lines.
+	marksGaps     bool
+	dropsScissors bool
+	dedents       bool
+}
+
+// selects reports whether the part is less than the file.
+func (p part) selects() bool {
+	return p.slice != nil || p.regions != nil || p.lines != nil || p.object+p.startAfter+p.startAt+p.endBefore+p.endAt != ""
+}
+
+// selectBySuffix takes what follows "file:", which is a region or lines. The tail completes a lone line number.
+func (p *part) selectBySuffix(suffix, tail string) {
+	if strings.Trim(suffix, "0123456789:,-") != "" {
+		p.regions = []string{suffix}
+		return
+	}
+	for _, item := range splitList(suffix) {
+		if !strings.Contains(item, ":") {
+			item += tail
+		}
+		p.lines = append(p.lines, ranges(item, ":")...)
+	}
+}
+
+func (p part) cut(text string) (string, error) {
+	for _, step := range []func(string) (string, error){
+		func(text string) (string, error) { return cutLines(text, p.slice, false) },
+		p.cutObject, p.cutBetween, p.cutRegions,
+		func(text string) (string, error) { return cutLines(text, p.lines, p.marksGaps) },
+	} {
+		var err error
+		text, err = step(text)
+		if err != nil {
+			return "", err
+		}
+	}
+	if p.dropsScissors && strings.Contains(text, "8<-") {
+		text = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), scissors().MatchString), "")
+	}
+	if p.dedents {
+		text = dedent(text)
+	}
+	return text, nil
+}
+
+// A lineRange has line numbers from 1, or from -1 for the last line. A first of 0 means that it is not valid.
+type lineRange struct{ first, last int }
+
+// ranges reads a list such as "1,3-5,8-", where a range has the given separator.
+func ranges(list, separator string) (all []lineRange) {
+	for _, item := range splitList(list) {
+		from, to, isRange := strings.Cut(item, separator)
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.Atoi(cmp.Or(from, "1"))
+		last, lastErr := strconv.Atoi(cmp.Or(to, "-1"))
+		r := lineRange{cmp.Or(first, 1), last}
+		if firstErr != nil || lastErr != nil {
+			r = lineRange{}
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func cutLines(text string, wanted []lineRange, marksGaps bool) (string, error) {
+	if wanted == nil {
+		return text, nil
+	}
+	lines := slices.Collect(strings.Lines(endLine(text)))
+	number := func(n int) int {
+		if n < 0 {
+			return max(1, len(lines)+1+n)
+		}
+		return n
+	}
+	var out strings.Builder
+	for i, r := range wanted {
+		first := number(r.first)
+		last := min(number(r.last), len(lines))
+		switch {
+		case first == 0:
+			return "", errors.New("its line numbers are not valid")
+		case first > last:
+			return "", fmt.Errorf("it has %s, and none in the range from %d", prose.Count(len(lines), "line"), first)
+		case out.Len() > len(text):
+			return "", errors.New("its ranges of lines add up to more than the file")
+		case marksGaps && i > 0 && first != wanted[i-1].last+1:
+			out.WriteString("...\n")
+		}
+		out.WriteString(strings.Join(lines[first-1:last], ""))
+	}
+	return out.String(), nil
+}
+
+func (p part) cutBetween(text string) (string, error) {
+	if start := cmp.Or(p.startAt, p.startAfter); start != "" {
+		from, to, err := p.find(text, start)
+		if err != nil {
+			return "", err
+		}
+		if p.startAt == "" {
+			from = to
+		}
+		text = text[from:]
+	}
+	if end := cmp.Or(p.endAt, p.endBefore); end != "" {
+		from, to, err := p.find(text, end)
+		if err != nil {
+			return "", err
+		}
+		if p.endAt == "" {
+			to = from
+		}
+		text = text[:to]
+	}
+	return text, nil
+}
+
+func (p part) find(text, wanted string) (from, to int, err error) {
+	from = strings.Index(text, wanted)
+	if from < 0 {
+		return 0, 0, fmt.Errorf("it lacks the text %q", wanted)
+	}
+	to = from + len(wanted)
+	if p.wholeLines {
+		from = strings.LastIndexByte(text[:from], '\n') + 1
+		to += strings.IndexByte(text[to:]+"\n", '\n') + 1
+	}
+	return from, min(to, len(text)), nil
+}
+
+// Each generator has its own marks for the start and the end of a region.
+var (
+	regionMark = lazily(`8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]|\b(tag|end)::(\S+?)\[\](?:\s|$)|\bANCHOR(_END)?:\s*([\w-]+)`)
+	scissors   = lazily(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
+)
+
+func (p part) cutRegions(text string) (string, error) {
+	if p.regions == nil {
+		return text, nil
+	}
+	wanted := map[string]bool{}
+	for _, region := range p.regions {
+		wanted[strings.TrimPrefix(region, "!")] = region[0] != '!'
+	}
+	missing := slices.DeleteFunc(slices.Clone(p.regions), func(region string) bool { return region[0] == '!' || region[0] == '*' })
+	outside, given := wanted["**"]
+	if !given {
+		outside = len(missing) == 0 && !wanted["*"]
+	}
+	var open []string
+	var out strings.Builder
+	selected := outside
+	for line := range strings.Lines(text) {
+		var mark []string
+		if strings.Contains(line, "8<-") || strings.Contains(line, "[]") || strings.Contains(line, "ANCHOR") {
+			mark = regionMark().FindStringSubmatch(line)
+		}
+		if mark == nil {
+			if selected {
+				out.WriteString(line)
+			}
+			continue
+		}
+		name := mark[2] + mark[4] + mark[6]
+		open = slices.DeleteFunc(open, func(region string) bool { return region == name })
+		if kind := mark[1] + mark[3] + mark[5]; kind != "end" && kind != "_END" && len(open) < maxDepth {
+			open = append(open, name)
+			missing = slices.DeleteFunc(missing, func(region string) bool { return region == name })
+		}
+		selected = isSelected(open, wanted, outside)
+	}
+	if len(missing) > 0 {
+		return "", fmt.Errorf("it has no region %q", missing[0])
+	}
+	return out.String(), nil
+}
+
+// isSelected decides on a line within the open regions: the innermost that is named has the last word.
+func isSelected(open []string, wanted map[string]bool, selected bool) bool {
+	anyRegion, hasWildcard := wanted["*"]
+	for i, region := range open {
+		if value, named := wanted[region]; named {
+			selected = value
+		} else if hasWildcard && (i == 0 || selected) {
+			selected = anyRegion
+		}
+	}
+	return selected
+}
+
+var pythonDefinition = lazily(`^\s*(?:class|def|async\s+def)\s+([\pL\pN_]+)`)
+
+// cutObject finds a Python definition by its indentation.
+func (p part) cutObject(text string) (string, error) {
+	if p.object == "" {
+		return text, nil
+	}
+	lines := slices.Collect(strings.Lines(text))
+	for name := range strings.SplitSeq(p.object, ".") {
+		at := -1
+		for i, line := range lines {
+			groups := pythonDefinition().FindStringSubmatch(line)
+			if groups != nil && groups[1] == name && (at < 0 || indentOf(line) < indentOf(lines[at])) {
+				at = i
+			}
+		}
+		if at < 0 {
+			return "", fmt.Errorf("it does not define %s", p.object)
+		}
+		first := at
+		for first > 0 && strings.HasPrefix(strings.TrimSpace(lines[first-1]), "@") {
+			first--
+		}
+		lines = lines[first : at+blockLength(lines[at:])]
+	}
+	return strings.Join(lines, ""), nil
+}
+
+// blockLength returns how many lines belong to the Python statement in the first.
+func blockLength(lines []string) int {
+	length := 1
+	inString := false
+	for i, line := range lines {
+		words := strings.TrimSpace(line)
+		switch {
+		case i == 0, words == "":
+		case inString, indentOf(line) > indentOf(lines[0]), words[0] == ')':
+			length = i + 1
+		case words[0] != '#':
+			return length
+		}
+		if (strings.Count(line, `"""`)+strings.Count(line, "'''"))%2 == 1 {
+			inString = !inString
+		}
+	}
+	return length
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// dedent removes the indentation that all lines share.
+func dedent(text string) string {
+	shared := len(text)
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			shared = min(shared, indentOf(line))
+		}
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(line[min(shared, indentOf(line)):])
+	}
+	return out.String()
+}
