@@ -44,6 +44,8 @@ type position struct {
 	// left out, which is how a long list is paged.
 	subject bool
 	skip    int
+	// described is the description on the line of the field, which the options of its unions need not repeat.
+	described string
 }
 
 func (at position) field(name string) position {
@@ -156,8 +158,9 @@ func (b *builder) fields(n *node, shape *jsonschema.Shape, at position) {
 			child = cmp.Or(p.Schema.Content(), p.Schema).Shape()
 		}
 		below := at.field(p.Name)
+		below.described = child.Explanation()
 		f := field{p.Name, p.Required && (!at.inRequest || !child.ReadOnly), b.node(child, below)}
-		f.Description = b.describe(descriptionOf(child), below)
+		f.Description = b.describe(below.described, below)
 		n.Fields = append(n.Fields, f)
 	}
 }

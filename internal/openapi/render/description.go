@@ -5,7 +5,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
-	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
@@ -13,14 +12,6 @@ const (
 	longestSentence = 160
 	longestExample  = 600
 )
-
-// descriptionOf returns a shape's description, or else that of its nameless items.
-func descriptionOf(shape *jsonschema.Shape) string {
-	if shape.Description == "" && shape.Items != nil && shape.Items.Shape().Name == "" {
-		return shape.Items.Shape().Description
-	}
-	return shape.Description
-}
 
 // shortens reports whether prose is cut at a position. What was asked for by name is cut only as a last resort.
 func (b *builder) shortens(at position) bool {

@@ -111,9 +111,10 @@ func (b *builder) parameters(from []*spec.Parameter, at position) (built []param
 		shape := p.Schema.Shape()
 		below := at.field(p.Name)
 		below.level = 0
+		below.described = cmp.Or(p.Description, shape.Explanation())
 		n := b.tree(shape, below)
 		below.level = 1
-		n.Description = b.describe(cmp.Or(p.Description, descriptionOf(shape)), below)
+		n.Description = b.describe(below.described, below)
 		n.Deprecated = n.Deprecated || p.Deprecated
 		built = append(built, parameter{p.In, field{p.Name, p.Required, n}, styleOf(p)})
 	}

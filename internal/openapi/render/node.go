@@ -22,6 +22,8 @@ type node struct {
 	Enum   []jsontext.Value `json:"enum,omitempty"`
 	attributes
 	Description string `json:"description,omitempty"`
+	// needsLine marks an option of a union whose description would be lost in "a | b".
+	needsLine bool
 
 	Fields []field `json:"fields,omitempty"`
 	// Folded marks an object whose fields are left out, though FieldNames may name them.

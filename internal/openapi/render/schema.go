@@ -31,8 +31,9 @@ func writeSubject(label string, t target, skip int, opts Options) string {
 	opts.extraDepth = 1
 	return fit(opts, tokensForSubject, func(b *builder) *subject {
 		at := position{schemaStyle: &b.request, part: t.part, nested: foldedFields, inRequest: t.inRequest, subject: true, skip: skip}
+		at.described = cmp.Or(t.description, t.shape.Explanation())
 		n := b.tree(t.shape, at)
-		n.Description = b.describe(cmp.Or(t.description, descriptionOf(t.shape)), at)
+		n.Description = b.describe(at.described, at)
 		return &subject{field: field{label, t.required, n}}
 	})
 }

@@ -9,6 +9,8 @@ import (
 const maxSubtypes = 12
 
 func (b *builder) unions(n *node, shape *jsonschema.Shape, at position) {
+	// The only description that a subject has is not cut, as there is no other way to ask for it.
+	sole := at.subject && at.described == "" && len(shape.DescribedOptions()) == 1
 	for _, u := range shape.Unions {
 		built := union{Kind: "anyOf"}
 		if u.Exclusive {
@@ -21,7 +23,7 @@ func (b *builder) unions(n *node, shape *jsonschema.Shape, at position) {
 			within.skip = 0 // It counted options.
 		}
 		for _, option := range options {
-			built.Options = append(built.Options, b.option(option, n, within))
+			built.Options = append(built.Options, b.option(option, n, within, sole))
 		}
 		n.Unions = append(n.Unions, built)
 	}
@@ -51,21 +53,29 @@ func (b *builder) subtypes(n *node, shape *jsonschema.Shape, at position) {
 	n.Unions = append(n.Unions, built)
 }
 
-func (b *builder) option(option jsonschema.Option, parent *node, at position) *node {
+func (b *builder) option(option jsonschema.Option, parent *node, at position, sole bool) *node {
 	shape := option.Schema.Shape()
 	n := b.node(shape, at)
 	n.When = option.Tags
 	if len(shape.Unions) == 0 && len(n.Requires) == 0 {
 		n.Type = cmp.Or(n.Type, parent.Type)
 	}
-	// The text form has room to describe only the options that get a line of their own.
-	if n.Ref == "" && !n.Folded && len(shape.Properties)+len(shape.Enum) > 0 {
-		if len(shape.Enum) > 0 {
-			n.Description = shape.Title
-		}
+	text := shape.Description
+	if shape.Items != nil {
+		text = shape.Explanation()
+	}
+	if len(shape.Enum) > 0 {
+		text = cmp.Or(text, shape.Title)
+	}
+	// What a named schema says of itself can be read under its name, so it is not worth a line.
+	isNamed := n.Ref != "" || n.Schema != "" && len(shape.Enum) == 0
+	wouldBeLost := n.SameAs == "" && (!isNamed || shape.DescribedInPlace())
+	isOpenObject := n.Schema != "" && len(shape.Properties) > 0
+	if text != at.described && (wouldBeLost || isOpenObject) {
 		at.level = max(at.level, 1)
-		at.subject = false
-		n.Description = b.describe(cmp.Or(shape.Description, n.Description), at)
+		at.subject = sole && shape.DescribedInPlace()
+		n.Description = b.describe(text, at)
+		n.needsLine = wouldBeLost && n.Description != ""
 	}
 	return n
 }

@@ -123,10 +123,10 @@ func (n *node) isInlineUnion() bool {
 	return len(n.Unions) == 1 && n.Unions[0].Kind != "subtypes" && len(n.Fields)+len(n.Enum)+len(n.elements()) == 0 && n.Unions[0].fitsOneLine(1)
 }
 
-// fitsOneLine reports whether at most so many options have lines of their own, and no value needs describing.
+// fitsOneLine reports whether at most so many options have lines of their own, and none needs one for its description.
 func (u union) fitsOneLine(withLines int) bool {
 	for _, option := range u.Options {
-		if len(option.Enum) > 0 && option.Description != "" {
+		if option.needsLine {
 			return false
 		}
 		if option.hasLines() {

@@ -207,3 +207,20 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestDescriptionOfAnOptionIsSearched(t *testing.T) {
+	s := spectest.Parse(t, `
+openapi: 3.1.0
+info: {title: Kettles, version: "1"}
+paths:
+  /pour:
+    post:
+      requestBody:
+        content:
+          application/json:
+            schema: {properties: {angle: {anyOf: [{type: number, description: In gradians.}, {type: string}]}}}
+`)
+	if hits := New(s).Search("gradians", Options{}).Hits; len(hits) != 1 {
+		t.Errorf("got %d hits, want 1", len(hits))
+	}
+}

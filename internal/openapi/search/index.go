@@ -75,6 +75,14 @@ func decodeBackwards(profiles []profile, indexing *atomic.Int64) {
 
 func firstSentence(description string) string { return prose.Summary(description, maxSentence) }
 
+// optionSentences returns what the options of a schema's unions say of themselves.
+func optionSentences(s *jsonschema.Schema) (sentences []string) {
+	for _, option := range s.Shape().DescribedOptions() {
+		sentences = append(sentences, firstSentence(option.Description))
+	}
+	return sentences
+}
+
 // An outline is the searchable text of a schema or of an operation's inputs.
 type outline struct{ names, descriptions string }
 
@@ -93,6 +101,7 @@ func (o outlines) inputs(detail *spec.Detail) outline {
 		if p.In == spec.InQuery {
 			names = append(names, o.of(p.Schema, false).names)
 			descriptions = append(descriptions, firstSentence(p.Description))
+			descriptions = append(descriptions, optionSentences(p.Schema)...)
 		}
 	}
 	if detail.Body != nil {
@@ -129,6 +138,7 @@ func (o outlines) of(s *jsonschema.Schema, deep bool) outline {
 		if deep {
 			names = append(names, o.of(field.Schema, false).names)
 			descriptions = append(descriptions, firstSentence(field.Schema.Shape().Description))
+			descriptions = append(descriptions, optionSentences(field.Schema)...)
 		}
 	}
 	found := outline{strings.Join(names, " "), strings.Join(descriptions, " ")}

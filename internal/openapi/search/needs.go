@@ -68,7 +68,7 @@ func inputsOf(op *spec.Operation) []input {
 	if detail.Body != nil {
 		for _, p := range detail.Body.Content.Preferred().Schema.Shape().Fields() {
 			if shape := p.Schema.Shape(); !jsonschema.Request.Omits(shape) {
-				add(p.Name, shape.Description, p.Required, shape)
+				add(p.Name, shape.Explanation(), p.Required, shape)
 			}
 		}
 	}
