@@ -55,7 +55,7 @@ func (c *catalogs) of(docs []*library.Document) []schemaFile {
 		if current[key] == nil {
 			current[key] = newCatalog(doc)
 		}
-		files[i] = schemaFile{doc, current[key]}
+		files[i] = schemaFile{Document: doc, catalog: current[key]}
 	}
 	c.byVersion = current
 	return files
@@ -142,8 +142,21 @@ func (d *definition) summary() string {
 		return render.EntryOf(d.operation, nil).Summary
 	}
 	text := cmp.Or(d.node.Get("description").Text(), d.node.Get("title").Text())
-	if text == d.name {
-		return ""
+	if text == "" || text == d.name {
+		text = optionDescription(d.node)
 	}
 	return prose.Sentence(text, 100)
+}
+
+// optionDescription returns the description on the options of a union, if they have just one between them.
+func optionDescription(n tree.Node) string {
+	found := ""
+	for option := range cmp.Or(n.Get("anyOf"), n.Get("oneOf")).Items() {
+		text := option.Get("description").Text()
+		if text != "" && found != "" && text != found {
+			return ""
+		}
+		found = cmp.Or(found, text)
+	}
+	return found
 }

@@ -75,7 +75,7 @@ func (s schemaFile) withBundle(bundle *tree.Bundle) schemaFile {
 			}
 		}
 	}
-	return schemaFile{s.Document, &catalog{root: root, definitions: func() []*definition { return own }}}
+	return schemaFile{Document: s.Document, catalog: &catalog{root: root, definitions: func() []*definition { return own }}}
 }
 
 func (d *definition) write(opts render.Options) (string, error) {

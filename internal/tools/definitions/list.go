@@ -29,6 +29,7 @@ func (e schemaEntry) String() string {
 }
 
 type definitionEntry struct {
+	Library string `json:"library,omitempty"`
 	Schema  string `json:"schema,omitempty"`
 	Name    string `json:"name"`
 	Summary string `json:"summary,omitempty"`
@@ -44,7 +45,15 @@ func (e definitionEntry) String() string {
 	if e.Field != "" {
 		line += " (has " + e.Field + ")"
 	}
-	return withSummary(line, e.Summary)
+	return withSummary(inBrackets(e.Library)+line, e.Summary)
+}
+
+// inBrackets returns the start of a line about one of several libraries.
+func inBrackets(library string) string {
+	if library == "" {
+		return ""
+	}
+	return "[" + library + "] "
 }
 
 func withSummary(line, summary string) string {

@@ -7,16 +7,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tool"
+	"github.com/apishelf/apishelf/internal/tools/endpoints"
 )
 
 const defaultHits = 20
 
 // A hit is a definition that a keyword found.
 type hit struct {
-	schema string
+	// library is set if the search covers several.
+	library, schema string
 	*definition
 	score float64
 	field string
@@ -25,6 +28,13 @@ type hit struct {
 type searchDefinitionsInput struct {
 	inSchema
 	byKeyword
+	inLibrary
+}
+
+type searchAllInput struct {
+	byKeyword
+	library.SearchArgument
+	endpoints.FormatArgs
 }
 
 func (t toolset) searchDefinitions(ctx context.Context, lib *library.Library, in searchDefinitionsInput) (tool.Result, error) {
@@ -42,13 +52,33 @@ func (t toolset) searchDefinitions(ctx context.Context, lib *library.Library, in
 	return hitList(hits, in.Keyword, nil).write(in.Output(ctx, t.jsonByDefault, file.Notice), in.PageArgs, defaultHits)
 }
 
-func (t toolset) searchAll(ctx context.Context, lib *library.Library, in byKeyword) (tool.Result, error) {
-	v := t.view(ctx, lib)
-	hits, err := searchFiles(v.schemas, in.Keyword)
+func (t toolset) searchAll(ctx context.Context, libs []*library.Library, in searchAllInput) (tool.Result, error) {
+	views := make([]view, len(libs))
+	var group sync.WaitGroup // Each may wait for a clone or a download.
+	for i, lib := range libs {
+		group.Go(func() { views[i] = t.view(ctx, lib) })
+	}
+	group.Wait()
+	var files []schemaFile
+	var notes []string
+	for i, v := range views {
+		name := ""
+		if len(libs) > 1 {
+			name = libs[i].Name
+		}
+		for _, file := range v.schemas {
+			file.library = name
+			files = append(files, file)
+		}
+		for _, note := range v.notes() {
+			notes = append(notes, inBrackets(name)+note)
+		}
+	}
+	hits, err := searchFiles(files, in.Keyword)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return hitList(hits, in.Keyword, v.notes()).write(in.Output(ctx, t.jsonByDefault, ""), in.PageArgs, defaultHits)
+	return hitList(hits, in.Keyword, notes).write(in.Output(ctx, t.jsonByDefault, ""), in.PageArgs, defaultHits)
 }
 
 func hitList(hits []hit, keyword string, notes []string) list[definitionEntry] {
@@ -56,7 +86,8 @@ func hitList(hits []hit, keyword string, notes []string) list[definitionEntry] {
 		noun: "definitions", total: len(hits), notes: notes,
 		empty: fmt.Sprintf("no definition matches %.80q; try other words, or list_definitions", keyword),
 		entry: func(i int) definitionEntry {
-			return definitionEntry{Schema: hits[i].schema, Name: hits[i].name, Summary: hits[i].summary(), Field: hits[i].field}
+			h := hits[i]
+			return definitionEntry{Library: h.library, Schema: h.schema, Name: h.name, Summary: h.summary(), Field: h.field}
 		},
 	}
 }
@@ -79,7 +110,7 @@ func searchFiles(files []schemaFile, keyword string) ([]hit, error) {
 	var distinct []hit
 	seen := map[hit]bool{}
 	for _, h := range hits {
-		if key := (hit{schema: h.schema, definition: h.definition}); !seen[key] {
+		if key := (hit{library: h.library, schema: h.schema, definition: h.definition}); !seen[key] {
 			seen[key] = true
 			distinct = append(distinct, h)
 		}
@@ -94,6 +125,7 @@ func firstHits(files []schemaFile, keyword string) []hit {
 		var hits []hit
 		for _, file := range files {
 			for _, h := range read(file.searcher()) {
+				h.library = file.library
 				h.schema = file.Name
 				hits = append(hits, h)
 			}

@@ -25,7 +25,6 @@ type inSchema struct {
 type byKeyword struct {
 	Keyword string `json:"keyword" required:"true" doc:"Words, or a pattern with * and ?; separate alternatives with |"`
 	tool.PageArgs
-	inLibrary
 }
 
 // Tools returns the five schema tools for the libraries on a shelf.
@@ -52,7 +51,7 @@ func Tools(shelf library.Shelf, jsonByDefault bool) []tool.Tool {
 			Name:        "search_definitions",
 			Description: "Search one schema's definitions by name, field, enum value and description, best first.",
 		}, t.searchDefinitions),
-		library.NewTool(shelf, tool.Definition{
+		library.NewSearchTool(shelf, tool.Definition{
 			Name:        "search_all_schemas",
 			Description: "Search the definitions of every schema by name, field, enum value and description, best first.",
 		}, t.searchAll),

@@ -24,8 +24,12 @@ var update = flag.Bool("update", false, "rewrite testdata/calls.txt")
 
 // shelfOf returns a library of the schemas in dir.
 func shelfOf(t *testing.T, dir string) library.Shelf {
+	return configuredShelf(t, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
+}
+
+func configuredShelf(t *testing.T, configText string) library.Shelf {
 	file := filepath.Join(t.TempDir(), "config.json")
-	fixture.Write(t, file, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
+	fixture.Write(t, file, configText)
 	settings, err := config.Load(config.Layer{{Flag: "config", Text: file}})
 	if err != nil {
 		t.Fatal(err)
@@ -128,5 +132,25 @@ func TestLargeAnswersStayWellFormed(t *testing.T) {
 		if got := jsontext.Value(call(tc[0], tc[1])); got.Compact() != nil || !strings.Contains(string(got), tc[2]) {
 			t.Errorf("%s %s: %s", tc[0], tc[1], got)
 		}
+	}
+}
+
+func TestSearchCoversAllLibraries(t *testing.T) {
+	var libraries []string
+	for _, name := range []string{"pots", "pans", "down"} {
+		dir := filepath.Join(t.TempDir(), name)
+		if name != "down" {
+			fixture.Fill(t, dir, "s.json", `{"$defs": {"Lid": {"anyOf": [{"type": "number", "description": "Of `+name+`."}, {"type": "string"}]}}}`)
+		}
+		libraries = append(libraries, fmt.Sprintf(`{"name": %q, "sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, name, dir))
+	}
+	shelf := configuredShelf(t, `{"libraries": [`+strings.Join(libraries, ",")+`]}`)
+	client := tooltest.Client{TB: t, Tools: Tools(shelf, false), Request: tool.Request{Budget: tool.DefaultBudget}}
+	const all = "[pots] s: Lid — Of pots.\n[pans] s: Lid — Of pans.\n# [down] not read: "
+	if got := client.Call(`search_all_schemas {"keyword":"lid"}`); !strings.HasPrefix(got, all) {
+		t.Errorf("without a library: %s", got)
+	}
+	if got := client.Call(`search_all_schemas {"keyword":"lid","library":"pans"}`); got != "s: Lid — Of pans." {
+		t.Errorf("with a library: %s", got)
 	}
 }

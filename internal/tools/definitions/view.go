@@ -28,6 +28,8 @@ type view struct {
 type schemaFile struct {
 	*library.Document
 	*catalog
+	// library is set in a search that covers several.
+	library string
 }
 
 func (t toolset) view(ctx context.Context, lib *library.Library) view {
