@@ -15,11 +15,11 @@ const Instructions = "API reference: find a symbol with search_api, or browse wi
 
 // scope is the part of every input that narrows where to look.
 type scope struct {
-	library.Argument
 	Package string `json:"package" doc:"Package, assembly or namespace"`
 }
 
 type indexInput struct {
+	library.Argument
 	scope
 	Page int `json:"page" min:"1" doc:"Page of a long answer"`
 }
@@ -35,7 +35,8 @@ type memberInput struct {
 }
 
 type searchInput struct {
-	Query string `json:"query" required:"true" doc:"Words, a name, or a pattern for names such as Get*|Set*"`
+	Query string `json:"query" required:"true" doc:"Words, a name, \"exact text\", or a pattern for names such as Get*|Set*"`
+	library.SearchArgument
 	scope
 	Offset int `json:"offset" min:"0" doc:"Entries to skip"`
 }
@@ -45,8 +46,8 @@ func Tools(shelf library.Shelf) []tool.Tool {
 	view := library.NewView(shelf, newCatalog)
 	return []tool.Tool{
 		library.ViewTool(view, "get_api_index", "List the API reference's packages, types and functions.", (*catalog).index),
-		library.ViewTool(view, "get_api_type", "Read a type with a list of its members, or a function or constant.", (*catalog).showType),
+		library.ViewTool(view, "get_api_type", "Read a type with a list of its members, or a function, constant or package comment.", (*catalog).showType),
 		library.ViewTool(view, "get_api_member", "Read one member of a type: every overload, with parameters and examples.", (*catalog).showMember),
-		library.ViewTool(view, "search_api", "Search the API reference's types, functions and members, best first.", (*catalog).search),
+		library.SearchTool(view, "search_api", "Search the API reference's names and comments, best first.", searchAPI),
 	}
 }

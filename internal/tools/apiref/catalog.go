@@ -28,6 +28,8 @@ type item struct {
 	*model.Symbol
 	pkg   *model.Package
 	owner *model.Symbol // of a member
+	// original is set if Symbol is a copy under one of its aliases.
+	original *model.Symbol
 }
 
 func newCatalog(contents library.Contents, previous *catalog) *catalog {
@@ -36,6 +38,10 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 		c.units = previous.units
 	}
 	c.units = loadUnits(contents.Entries, c.units)
+	// In a module that exports nothing, the internal packages are all there is to ask about.
+	hasPublic := slices.ContainsFunc(c.units, func(u *unit) bool {
+		return u.pkg != nil && u.pkg.Language == model.Go && !u.pkg.Internal && len(u.pkg.Symbols) > 0
+	})
 	merged := map[[2]string]*model.Package{}
 	for _, u := range c.units {
 		c.problems = append(c.problems, u.problems...)
@@ -44,16 +50,16 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 		}
 		key := [2]string{u.pkg.Name, string(u.pkg.Language)}
 		if merged[key] == nil {
-			merged[key] = &model.Package{Name: u.pkg.Name, Language: u.pkg.Language, Doc: u.pkg.Doc}
+			merged[key] = &model.Package{Name: u.pkg.Name, Language: u.pkg.Language, Internal: u.pkg.Internal && hasPublic, Doc: u.pkg.Doc}
 			c.packages = append(c.packages, merged[key])
 		}
 		c.add(merged[key], u.pkg.Symbols)
 	}
 	slices.SortStableFunc(c.packages, func(a, b *model.Package) int {
 		switch {
-		case isInternal(a) == isInternal(b):
+		case a.Internal == b.Internal:
 			return cmp.Compare(a.Name, b.Name)
-		case isInternal(a):
+		case a.Internal:
 			return 1
 		}
 		return -1
@@ -72,18 +78,24 @@ func (c *catalog) add(pkg *model.Package, symbols []*model.Symbol) {
 		present[identity(s)] = true
 	}
 	for _, s := range symbols {
-		if !present[identity(s)] {
-			present[identity(s)] = true
-			key := strings.ToLower(lastName(s.Name))
-			pkg.Symbols = append(pkg.Symbols, s)
-			c.byName[key] = append(c.byName[key], item{Symbol: s, pkg: pkg})
+		if present[identity(s)] {
+			continue
+		}
+		present[identity(s)] = true
+		pkg.Symbols = append(pkg.Symbols, s)
+		for it := range (item{Symbol: s, pkg: pkg}).exports {
+			key := strings.ToLower(lastName(it.Name))
+			c.byName[key] = append(c.byName[key], it)
 		}
 	}
 }
 
-// each visits every top-level symbol and then each of its own members, package by package.
+// each visits a package's comment, then every top-level symbol with its own members, package by package.
 func (c *catalog) each(visit func(item)) {
 	for _, pkg := range c.packages {
+		if !pkg.Doc.Empty() {
+			visit(overview(pkg))
+		}
 		for _, s := range pkg.Symbols {
 			visit(item{Symbol: s, pkg: pkg})
 			for _, m := range s.Members {
@@ -104,10 +116,44 @@ func (c *catalog) withProblems(err error) error {
 	return errors.Join(err, errors.New(library.Warnings(c.problems)))
 }
 
-// isInternal reports whether pkg is a Go package that only its own module can import.
-func isInternal(pkg *model.Package) bool {
-	return pkg.Language == model.Go && (endsWith(pkg.Name, "internal") ||
-		strings.HasPrefix(pkg.Name, "internal/") || strings.Contains(pkg.Name, "/internal/"))
+// overview returns the item that stands for a package itself.
+func overview(pkg *model.Package) item {
+	decl := model.Decl{Signature: pkg.Name, Doc: pkg.Doc}
+	return item{Symbol: &model.Symbol{Kind: model.Overview, Name: pkg.Name, Decls: []model.Decl{decl}}, pkg: pkg}
+}
+
+func (it item) isPublic() bool { return !it.pkg.Internal }
+
+// exports yields the item under its own name, and then under each of its aliases.
+func (it item) exports(yield func(item) bool) {
+	if !yield(it) {
+		return
+	}
+	for _, alias := range it.Aliases {
+		renamed := *it.Symbol
+		renamed.Namespace = alias.Namespace
+		renamed.Name = alias.Name
+		renamed.Aliases = nil
+		if !yield(item{Symbol: &renamed, pkg: it.pkg, original: it.Symbol}) {
+			return
+		}
+	}
+}
+
+// unaliased returns the item under its own name.
+func (it item) unaliased() item {
+	return item{Symbol: cmp.Or(it.original, it.Symbol), pkg: it.pkg, owner: it.owner}
+}
+
+// otherNames returns what the symbol is renamed to where it is exported again.
+func (it item) otherNames() (names []string) {
+	for _, alias := range it.Aliases {
+		name := lastName(alias.Name)
+		if name != lastName(it.Name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // topLevel returns the item itself, or the type of a member.
@@ -124,7 +170,7 @@ func (it item) localName() string {
 
 // qualifiedName returns the name that the item's language gives it from outside.
 func (it item) qualifiedName() string {
-	if it.pkg.Language == model.Go {
+	if it.pkg.Language == model.Go && it.Kind != model.Overview {
 		return it.pkg.Name + "." + it.localName()
 	}
 	return strings.TrimPrefix(it.topLevel().Namespace+"."+it.localName(), ".")
@@ -133,7 +179,7 @@ func (it item) qualifiedName() string {
 // displayName returns the qualified name, followed by the package if the name does not show it.
 func (c *catalog) displayName(it item) string {
 	name := it.qualifiedName()
-	if len(c.packages) == 1 || strings.HasPrefix(name, it.pkg.Name+".") {
+	if len(c.packages) == 1 || name == it.pkg.Name || strings.HasPrefix(name, it.pkg.Name+".") {
 		return name
 	}
 	return name + " (package " + it.pkg.Name + ")"

@@ -39,12 +39,14 @@ func fitList(render func(detail) string) (text string) {
 
 // memberList writes a type's own members by kind, and the names of those that it inherits.
 func (c *catalog) memberList(of item) string {
+	// The members of a value's type are all that there is to say of it.
+	isValue := of.Kind == model.Constant || of.Kind == model.Variable
 	var own, inherited groups
 	for _, m := range c.members(of) {
 		switch {
 		case m.From != "":
 			inherited.add("from "+m.From, m)
-		case m.owner != of.Symbol:
+		case m.owner != of.Symbol && !isValue:
 			inherited.add("from "+m.owner.Name, m)
 		default:
 			own.add(plural(m.Kind), m)
@@ -93,7 +95,7 @@ func (c *catalog) signatureList(members []item, level detail) string {
 // summary returns the end of a line about a declaration: " - " and its first sentence.
 func (c *catalog) summary(it item, decl model.Decl) string {
 	doc := c.doc(it, decl)
-	text := prose.Sentence(doc.Text, summaryChars)
+	text := firstSentence(doc, it.pkg.Language)
 	if note, deprecated := deprecation(doc); deprecated {
 		text = strings.TrimSpace("(deprecated) " + cmp.Or(text, prose.Sentence(note, summaryChars)))
 	}
@@ -101,6 +103,20 @@ func (c *catalog) summary(it item, decl model.Decl) string {
 		return ""
 	}
 	return " - " + text
+}
+
+// firstSentence sums a comment up. One that has only a "returns" note is summed up by that.
+func firstSentence(doc model.Doc, language model.Language) string {
+	text := doc.Text
+	for _, n := range doc.Notes {
+		if text == "" && n.Label == model.Returns {
+			text = "returns: " + n.Text
+		}
+	}
+	if language == model.TypeScript { // The targets of its links would fill the line.
+		return prose.Summary(text, summaryChars)
+	}
+	return prose.Sentence(text, summaryChars)
 }
 
 func deprecation(doc model.Doc) (note string, deprecated bool) {
@@ -115,9 +131,18 @@ func deprecation(doc model.Doc) (note string, deprecated bool) {
 func nameList(items []item) string {
 	names := make([]string, len(items))
 	for i, it := range items {
-		names[i] = it.Name + it.TypeParams
+		names[i] = it.Name + it.TypeParams + it.also()
 	}
 	return strings.Join(names, ", ")
+}
+
+// also returns what follows a name in a list: " (also Bus)".
+func (it item) also() string {
+	names := it.otherNames()
+	if len(names) == 0 {
+		return ""
+	}
+	return " (also " + strings.Join(names, ", ") + ")"
 }
 
 func plural(kind model.Kind) string {
@@ -153,7 +178,7 @@ func (c *catalog) symbolList(items []item, level detail) string {
 	var lines []string
 	if level == everyOverload {
 		for _, it := range items {
-			lines = append(lines, fmt.Sprintf("  %s %s%s", it.Kind, it.localName(), c.summary(it, it.mainOverload())))
+			lines = append(lines, fmt.Sprintf("  %s %s%s%s", it.Kind, it.localName(), it.also(), c.summary(it, it.mainOverload())))
 		}
 		return strings.Join(lines, "\n")
 	}

@@ -85,7 +85,7 @@ func (u *unit) read() {
 		u.pkg, err = readFile(u.entries[0])
 	}
 	u.report(err)
-	if u.pkg != nil && len(u.pkg.Symbols) == 0 && u.pkg.Doc == "" {
+	if u.pkg != nil && len(u.pkg.Symbols) == 0 && u.pkg.Doc.Empty() {
 		u.pkg = nil
 	}
 }

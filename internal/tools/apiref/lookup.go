@@ -5,41 +5,90 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
-// scopeFilter returns a test for the items of the package or namespace that a caller names.
-func (c *catalog) scopeFilter(name string) (func(item) bool, error) {
+// allInternal, as the argument "package", stands for every package that the index leaves out.
+const allInternal = "internal"
+
+// A scopeTest tells the items of the package or namespace that a caller named.
+type scopeTest func(item) bool
+
+// find returns the item under the first of its names that is in the scope.
+func (inside scopeTest) find(it item) (item, bool) {
+	if inside(it) {
+		return it, true
+	}
+	if len(it.topLevel().Aliases) > 0 {
+		for export := range (item{Symbol: it.topLevel(), pkg: it.pkg}).exports {
+			if inside(export) {
+				return export, true
+			}
+		}
+	}
+	return it, false
+}
+
+// has reports whether the item is in the scope under any of its names.
+func (inside scopeTest) has(it item) bool {
+	_, found := inside.find(it)
+	return found
+}
+
+// scopeFilter returns the test for the argument "package".
+func (c *catalog) scopeFilter(name string) (scopeTest, error) {
 	name = strings.TrimSpace(name)
 	if name == "" {
 		return func(item) bool { return true }, nil
 	}
-	byName := func(it item) bool {
-		return strings.EqualFold(it.pkg.Name, name) || strings.EqualFold(it.topLevel().Namespace, name)
-	}
-	// Go packages are named by their folder, but known by their import path or its last part.
-	byPath := func(it item) bool { return endsWith(it.pkg.Name, name) || endsWith(name, it.pkg.Name) }
 	var known []string
-	for _, inside := range []func(item) bool{byName, byPath} {
-		for _, pkg := range c.packages {
-			known = append(known, pkg.Name)
-			for _, s := range append([]*model.Symbol{{}}, pkg.Symbols...) { // a package may be empty
-				if inside(item{Symbol: s, pkg: pkg}) {
-					return inside, nil
-				}
-				if s.Namespace != "" && s.Namespace != known[len(known)-1] {
-					known = append(known, s.Namespace)
+	for _, pkg := range c.packages {
+		known = append(known, pkg.Name)
+		for _, s := range pkg.Symbols {
+			for it := range (item{Symbol: s, pkg: pkg}).exports {
+				if it.Namespace != "" && it.Namespace != known[len(known)-1] {
+					known = append(known, it.Namespace)
 				}
 			}
 		}
 	}
-	slices.Sort(known)
-	return nil, c.withProblems(fmt.Errorf("package: no package or namespace %s%s", name, suggest.Hint(name, slices.Compact(known))))
+	if prose.IsOneOf(name, known...) && (name != allInternal || len(c.packagesBelow(name)) == 0) {
+		return func(it item) bool { return prose.IsOneOf(name, it.pkg.Name, it.topLevel().Namespace) }, nil
+	}
+	packages := c.packagesNamed(name)
+	if len(packages) == 0 || name == allInternal {
+		packages = c.packagesBelow(name)
+	}
+	if len(packages) == 0 {
+		slices.Sort(known)
+		return nil, c.withProblems(fmt.Errorf("package: no package or namespace %s%s", name, suggest.Hint(name, slices.Compact(known))))
+	}
+	return func(it item) bool { return slices.Contains(packages, it.pkg) }, nil
+}
+
+// packagesNamed finds packages by their name, its last parts, or an import path that ends in it.
+func (c *catalog) packagesNamed(name string) []*model.Package {
+	found := filter(c.packages, func(pkg *model.Package) bool { return endsWith(pkg.Name, name) })
+	if len(found) > 0 {
+		found = prefer(found, func(pkg *model.Package) bool { return len(pkg.Name) == len(name) })
+		return prefer(found, func(pkg *model.Package) bool { return !pkg.Internal })
+	}
+	found = filter(c.packages, func(pkg *model.Package) bool { return endsWith(name, pkg.Name) })
+	slices.SortFunc(found, func(a, b *model.Package) int { return len(b.Name) - len(a.Name) })
+	return found[:min(len(found), 1)]
+}
+
+// packagesBelow finds the packages in a folder that is none itself.
+func (c *catalog) packagesBelow(folder string) []*model.Package {
+	return filter(c.packages, func(pkg *model.Package) bool {
+		return folder == allInternal && pkg.Internal || strings.Contains("/"+pkg.Name+"/", "/"+strings.Trim(folder, "/")+"/")
+	})
 }
 
 // symbolsNamed returns the top-level symbols that text can mean, keeping the most exact.
-func (c *catalog) symbolsNamed(text string, inside func(item) bool) []item {
+func (c *catalog) symbolsNamed(text string, inside scopeTest) []item {
 	name, arity := parseName(text)
 	found := filter(c.byName[strings.ToLower(lastName(name))], func(it item) bool {
 		full := strings.TrimPrefix(it.Namespace+"."+it.Name, ".")
@@ -50,22 +99,43 @@ func (c *catalog) symbolsNamed(text string, inside func(item) bool) []item {
 	found = prefer(found, func(it item) bool { return lastName(it.Name) == lastName(name) })
 	found = prefer(found, func(it item) bool { return arity < 0 || it.arity() == arity })
 	found = prefer(found, func(it item) bool { return strings.EqualFold(it.Name, name) })
-	if name == lastName(name) && slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
-		return found // a simple name does not choose between packages
+	// A simple name does not choose between packages.
+	if name != lastName(name) || !slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
+		found = prefer(found, func(it item) bool {
+			whole, _ := parseName(it.qualifiedName())
+			return strings.EqualFold(whole, name)
+		})
 	}
-	return prefer(found, func(it item) bool {
-		whole, _ := parseName(it.qualifiedName())
-		return strings.EqualFold(whole, name)
-	})
+	if len(found) > 1 && found[0].pkg.Language == model.Go && name != lastName(name) {
+		// example.com/m/internal/store.Open ends in store.Open too.
+		named := c.packagesNamed(strings.TrimSuffix(name, "."+lastName(name)))
+		found = prefer(found, func(it item) bool { return slices.Contains(named, it.pkg) })
+	}
+	var distinct []item
+	for _, it := range found {
+		if !slices.Contains(distinct, it.unaliased()) {
+			distinct = append(distinct, it.unaliased())
+		}
+	}
+	return distinct
 }
 
 // resolve returns the symbols that a type_name refers to. There are several only if they have the
 // same package, namespace and name, as Task and Task<T> do, or a class and its namespace.
-func (c *catalog) resolve(text string, inside func(item) bool) ([]item, error) {
+func (c *catalog) resolve(text string, inside scopeTest) ([]item, error) {
 	found := c.symbolsNamed(text, inside)
-	if len(found) == 0 {
-		found = c.findMembers(text, inside)
+	spelledExactly := slices.ContainsFunc(c.byName[strings.ToLower(lastName(text))], func(it item) bool { return it.Name == text && inside(it) })
+	// "time" is the package, although it also matches time.Time in another letter case.
+	if packages := c.overviewsNamed(text, inside); len(packages) > 0 && !spelledExactly {
+		found = packages
 	}
+	if !slices.ContainsFunc(found, item.isPublic) {
+		// A typed Go constant such as time.Second is a member, and wins over an internal name.
+		found = append(found, filter(c.findMembers(text, inside), func(it item) bool {
+			return len(found) == 0 || it.isPublic() && it.Kind == model.Constant
+		})...)
+	}
+	found = prefer(found, item.isPublic)
 	if len(found) == 0 {
 		return nil, c.withProblems(fmt.Errorf("type_name: no type or function %s%s", text, c.typeHint(text, inside)))
 	}
@@ -78,8 +148,19 @@ func (c *catalog) resolve(text string, inside func(item) bool) ([]item, error) {
 	return found, nil
 }
 
+// overviewsNamed returns the comments of the packages that text names, in its letter case.
+func (c *catalog) overviewsNamed(text string, inside scopeTest) (found []item) {
+	for _, pkg := range c.packagesNamed(text) {
+		sameCase := strings.HasSuffix(pkg.Name, text) || strings.HasSuffix(text, "/"+pkg.Name)
+		if sameCase && !pkg.Doc.Empty() && inside(overview(pkg)) {
+			found = append(found, overview(pkg))
+		}
+	}
+	return found
+}
+
 // findMembers finds "Type.Member", or a member by its name alone, such as a Go constant.
-func (c *catalog) findMembers(text string, inside func(item) bool) (found []item) {
+func (c *catalog) findMembers(text string, inside scopeTest) (found []item) {
 	name, _ := parseName(text)
 	if owner, isQualified := strings.CutSuffix(name, "."+lastName(name)); isQualified {
 		for _, it := range c.symbolsNamed(owner, inside) {
@@ -96,10 +177,10 @@ func (c *catalog) findMembers(text string, inside func(item) bool) (found []item
 	return found
 }
 
-func (c *catalog) typeHint(text string, inside func(item) bool) string {
+func (c *catalog) typeHint(text string, inside scopeTest) string {
 	name, _ := parseName(text)
 	if elsewhere := c.byName[strings.ToLower(lastName(name))]; len(elsewhere) > 0 {
-		return " there; closest: " + c.list(elsewhere, 5)
+		return " there; closest: " + c.list(prefer(elsewhere, item.isPublic), 5)
 	}
 	var names []string
 	for _, pkg := range c.packages {
@@ -123,12 +204,12 @@ func (c *catalog) list(items []item, limit int) string {
 	return suggest.List(names, limit)
 }
 
-func filter(items []item, wanted func(item) bool) []item {
-	return slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !wanted(it) })
+func filter[T any](items []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(it T) bool { return !wanted(it) })
 }
 
 // prefer keeps the wanted items, unless that is none of them.
-func prefer(items []item, wanted func(item) bool) []item {
+func prefer[T any](items []T, wanted func(T) bool) []T {
 	if kept := filter(items, wanted); len(kept) > 0 {
 		return kept
 	}

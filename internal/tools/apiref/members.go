@@ -29,6 +29,9 @@ func (c *catalog) members(of item) (all []item) {
 			// An unqualified base is in the same package.
 			found := c.symbolsNamed(base, func(it item) bool { return it.pkg == t.pkg || strings.Contains(base, ".") })
 			found = prefer(found, func(it item) bool { return it.Namespace == t.Namespace })
+			found = prefer(found, item.isPublic)
+			// A TypeScript interface may share its name with a variable.
+			found = prefer(found, func(it item) bool { return it.Kind != model.Variable && it.Kind != model.Constant })
 			if len(found) == 1 {
 				queue = append(queue, found[0])
 			}
@@ -62,9 +65,14 @@ func (c *catalog) membersNamed(of item, text string) []item {
 
 // nested returns what is declared directly inside a type or namespace.
 func nested(of item) (all []item) {
+	if of.Kind == model.Overview {
+		return nil
+	}
 	for _, s := range of.pkg.Symbols {
-		if s.Namespace == of.Namespace && strings.HasPrefix(s.Name, of.Name) && s.Name == of.Name+"."+lastName(s.Name) {
-			all = append(all, item{Symbol: s, pkg: of.pkg})
+		for it := range (item{Symbol: s, pkg: of.pkg}).exports {
+			if it.Namespace == of.Namespace && strings.HasPrefix(it.Name, of.Name) && it.Name == of.Name+"."+lastName(it.Name) {
+				all = append(all, it)
+			}
 		}
 	}
 	return all

@@ -47,6 +47,9 @@ func (c *catalog) showType(ctx context.Context, in typeInput) (string, error) {
 	if inner := nested(found[0]); len(inner) > 0 {
 		others = "\ndeclares:\n" + fitList(func(level detail) string { return c.symbolList(inner, level) }) + others
 	}
+	if found[0].Kind == model.Overview && len(found[0].pkg.Symbols) > 0 {
+		others = fmt.Sprintf("\n[get_api_index with package=%s lists its symbols]", found[0].Name)
+	}
 	return paged(ctx, strings.Join(parts, "\n\n")+others, in.Page)
 }
 
@@ -58,7 +61,7 @@ func (c *catalog) showMember(ctx context.Context, in memberInput) (string, error
 	var parts, known []string
 	for _, owner := range owners {
 		for _, m := range c.membersNamed(owner, in.MemberName) {
-			parts = append(parts, c.describe(m))
+			parts = append(parts, c.describe(m.unaliased()))
 		}
 		for _, m := range c.members(owner) {
 			known = append(known, m.Name)
@@ -80,6 +83,13 @@ func (c *catalog) describe(it item) string {
 	}
 	if len(it.Decls) > 1 {
 		out.WriteString(", " + prose.Count(len(it.Decls), "overload"))
+	}
+	if len(it.Aliases) > 0 {
+		var names []string
+		for _, alias := range it.Aliases {
+			names = append(names, strings.TrimPrefix(alias.Namespace+"."+alias.Name, "."))
+		}
+		out.WriteString(", also exported as " + suggest.List(names, 5))
 	}
 	shown := map[string]bool{}
 	for i, decl := range it.Decls {

@@ -32,6 +32,8 @@ func Wanted(file string) bool {
 type Folder struct {
 	positions *token.FileSet
 	files     []*ast.File
+	// commandDoc is the package comment of the files of package main.
+	commandDoc string
 }
 
 // NewFolder returns a folder with no files.
@@ -41,10 +43,15 @@ func NewFolder() *Folder { return &Folder{positions: token.NewFileSet()} }
 // does not depend on the machine that reads them.
 func (f *Folder) Add(name string, source []byte) error {
 	file, err := parser.ParseFile(f.positions, name, source, parser.ParseComments|parser.SkipObjectResolution)
-	if err == nil && file.Name.Name != "main" && !ignored(file) {
-		f.files = append(f.files, file)
+	if err != nil || ignored(file) {
+		return err
 	}
-	return err
+	if file.Name.Name != "main" {
+		f.files = append(f.files, file)
+	} else if file.Doc != nil {
+		f.commandDoc += file.Doc.Text() + "\n"
+	}
+	return nil
 }
 
 func ignored(file *ast.File) bool {
@@ -62,16 +69,20 @@ func ignored(file *ast.File) bool {
 }
 
 // Package converts the files added. It is named dir, or by its package clause
-// if dir is ".". It is nil if the folder holds only a command or tests.
+// if dir is ".". A command has its comment and no symbols.
 func (f *Folder) Package(dir string) (*model.Package, error) {
 	docs, err := doc.NewFromFiles(f.positions, f.files, dir, doc.AllMethods)
-	if err != nil || docs.Name == "" {
+	if err != nil {
 		return nil, err
 	}
+	isCommand := docs.Name == ""
 	if dir == "." {
-		dir = docs.Name
+		dir = cmp.Or(docs.Name, "main")
 	}
 	r := reader{positions: f.positions}
+	if isCommand {
+		return &model.Package{Name: dir, Language: model.Go, Internal: true, Doc: r.comment(f.commandDoc, nil)}, nil
+	}
 	symbols := slices.Concat(r.values(docs.Consts), r.values(docs.Vars), r.functions(docs.Funcs))
 	for _, t := range docs.Types {
 		// go/doc lists a function under the type that it returns. List it in the package too.
@@ -79,7 +90,8 @@ func (f *Folder) Package(dir string) (*model.Package, error) {
 		symbols = append(symbols, r.namedType(t, constructors))
 		symbols = append(symbols, constructors...)
 	}
-	return &model.Package{Name: dir, Language: model.Go, Doc: strings.TrimSpace(docs.Doc), Symbols: symbols}, nil
+	internal := slices.Contains(strings.Split(dir, "/"), "internal")
+	return &model.Package{Name: dir, Language: model.Go, Internal: internal, Doc: r.comment(docs.Doc, docs.Examples), Symbols: symbols}, nil
 }
 
 type reader struct{ positions *token.FileSet }
@@ -153,6 +165,7 @@ func (r reader) values(groups []*doc.Value) (symbols []*model.Symbol) {
 		if group.Decl.Tok == token.CONST {
 			kind = model.Constant
 		}
+		groupComment := r.comment(group.Doc, nil)
 		var groupType ast.Expr
 		for _, node := range group.Decl.Specs {
 			spec := *node.(*ast.ValueSpec) // all that a const or var declaration holds
@@ -160,7 +173,13 @@ func (r reader) values(groups []*doc.Value) (symbols []*model.Symbol) {
 				spec.Type = groupType // a constant that repeats the line above
 			}
 			groupType = spec.Type
-			comment := r.comment(cmp.Or(spec.Doc.Text()+spec.Comment.Text(), group.Doc), nil)
+			comment := r.comment(spec.Doc.Text()+spec.Comment.Text(), nil)
+			if comment.Text == "" {
+				comment.Text = groupComment.Text
+			} else {
+				comment.Note(model.Group, "", groupComment.Text)
+			}
+			comment.Notes = append(comment.Notes, groupComment.Notes...)
 			for i, name := range spec.Names {
 				if name.IsExported() {
 					decl := model.Decl{Signature: group.Decl.Tok.String() + " " + r.value(&spec, i), Doc: comment}

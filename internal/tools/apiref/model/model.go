@@ -12,7 +12,9 @@ var ErrOtherFormat = errors.New("not an API reference")
 type Package struct {
 	Name     string
 	Language Language
-	Doc      string
+	// Internal marks what other modules cannot import: an internal Go package, or a command.
+	Internal bool
+	Doc      Doc
 	// Symbols holds types, functions and variables. A nested type is listed
 	// here too, under a dotted name such as "Dictionary.Enumerator".
 	Symbols []*Symbol
@@ -44,6 +46,13 @@ type Symbol struct {
 	Bases []string
 	// From names the type from which a member is inherited.
 	From string
+	// Aliases are the other names under which a top-level symbol is exported.
+	Aliases []Export
+}
+
+// Export is a name under which a module exports a symbol.
+type Export struct {
+	Namespace, Name string
 }
 
 // Kind says what a symbol is, in the words of its language.
@@ -51,6 +60,7 @@ type Kind string
 
 // The kinds of symbol.
 const (
+	Overview    Kind = "package" // stands for a package's own comment
 	Class       Kind = "class"
 	Interface   Kind = "interface"
 	Struct      Kind = "struct"
@@ -109,6 +119,8 @@ const (
 	Throws     = "throws"
 	Example    = "example"
 	Deprecated = "deprecated"
+	// Group is the comment on a block of Go constants or variables.
+	Group = "group"
 )
 
 // Empty reports whether the comment says nothing.

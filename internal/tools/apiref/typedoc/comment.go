@@ -15,10 +15,12 @@ func (r *reflection) doc() model.Doc {
 	}
 	for _, p := range nonNil(r.Parameters) {
 		doc.Note(model.Param, p.Name, p.Comment.text())
-		if p.Type != nil && p.Type.Declaration != nil {
-			for _, field := range nonNil(p.Type.Declaration.Children) {
-				doc.Note(model.Param, p.Name+"."+field.Name, field.Comment.text())
-			}
+		p.Type.noteParts(&doc, model.Param, p.Name+".")
+	}
+	for _, t := range intersected(r.Type) {
+		// The fields of an alias or variable that is an object are listed as its members.
+		if !isObject(t) || r.kind() != kindTypeAlias && r.kind() != kindVariable {
+			t.noteParts(&doc, "field", "")
 		}
 	}
 	if r.Comment == nil {
@@ -30,6 +32,26 @@ func (r *reflection) doc() model.Doc {
 	}
 	doc.Note("tags", "", strings.Join(r.Comment.ModifierTags, " "))
 	return doc
+}
+
+// noteParts adds the comments inside a type that is written in place: on the fields of its objects, and on
+// the options of its unions.
+func (t *typeNode) noteParts(doc *model.Doc, label, prefix string) {
+	if t == nil {
+		return
+	}
+	for i, summary := range t.ElementSummaries[:min(len(t.ElementSummaries), len(t.Types))] {
+		doc.Note("option", t.Types[i].String(), prose(summary))
+	}
+	if t.Declaration != nil {
+		for _, field := range nonNil(t.Declaration.Children) {
+			doc.Note(label, prefix+field.Name, field.Comment.text())
+			field.Type.noteParts(doc, label, prefix+field.Name+".")
+		}
+	}
+	for _, inner := range slices.Concat(t.Types, t.TypeArguments, []*typeNode{t.ElementType, t.Target.node}) {
+		inner.noteParts(doc, label, prefix)
+	}
 }
 
 // label gives a block tag the name that the other languages use for it.

@@ -78,6 +78,7 @@ type flags struct {
 	Const     bool `json:"isConst"`
 	Optional  bool `json:"isOptional"`
 	Rest      bool `json:"isRest"`
+	External  bool `json:"isExternal"`
 }
 
 type comment struct {
@@ -106,6 +107,9 @@ type part struct {
 type typeNode struct {
 	Type             string       `json:"type"`
 	Name             string       `json:"name"`
+	QualifiedName    string       `json:"qualifiedName"`
+	Package          string       `json:"package"`
+	ElementSummaries [][]part     `json:"elementSummaries"`
 	Value            literal      `json:"value"`
 	TypeArguments    []*typeNode  `json:"typeArguments"`
 	Types            []*typeNode  `json:"types"`
@@ -148,13 +152,19 @@ func (l *list[T]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 // looseType is a "target": a type under an operator, but an id in a reference.
-type looseType struct{ node *typeNode }
+type looseType struct {
+	node *typeNode
+	id   int
+}
 
 func (t *looseType) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() != '{' {
-		return dec.SkipValue()
+	switch dec.PeekKind() {
+	case '{':
+		return json.UnmarshalDecode(dec, &t.node)
+	case '0':
+		return json.UnmarshalDecode(dec, &t.id)
 	}
-	return json.UnmarshalDecode(dec, &t.node)
+	return dec.SkipValue()
 }
 
 // tailPart is one half of a template literal's [type, text] pair.

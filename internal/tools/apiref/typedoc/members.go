@@ -49,22 +49,33 @@ func member(node *reflection) *model.Symbol {
 	return s
 }
 
-// accessor shows a getter and its setter as the one property that callers see.
+// accessor shows a getter and its setter as the one property that callers see. A field that is declared with
+// the keyword accessor has neither, and its type is its own.
 func accessor(node *reflection) model.Decl {
-	var valueType *typeNode
+	var read, written *typeNode
 	doc := node.doc()
-	for _, half := range nonNil(node.GetSignature, node.SetSignature) {
-		valueType = cmp.Or(valueType, half.Type)
-		if parameters := nonNil(half.Parameters); len(node.GetSignature) == 0 && len(parameters) > 0 {
-			valueType = parameters[0].Type
+	for _, getter := range nonNil(node.GetSignature) {
+		read = getter.Type
+	}
+	for _, setter := range nonNil(node.SetSignature) {
+		for _, p := range nonNil(setter.Parameters) {
+			written = p.Type
 		}
+	}
+	for _, half := range nonNil(node.GetSignature, node.SetSignature) {
 		if doc.Empty() {
 			doc = half.doc()
+		} else if text := half.Comment.text(); text != doc.Text {
+			doc.Note("set", "", text)
 		}
 	}
 	flags := node.Flags
-	flags.Readonly = len(node.SetSignature) == 0
-	decl := declare(node, flags.modifiers()+node.Name+valueType.withPrefix(": "))
+	flags.Readonly = len(node.GetSignature) > 0 && len(node.SetSignature) == 0
+	signature := flags.modifiers() + node.Name + cmp.Or(read, written, node.Type).withPrefix(": ")
+	if read != nil && written != nil && read.String() != written.String() {
+		signature += " (set: " + written.String() + ")"
+	}
+	decl := declare(node, signature)
 	decl.Doc = doc
 	return decl
 }
@@ -72,7 +83,10 @@ func accessor(node *reflection) model.Decl {
 // overloads returns one declaration for each signature of node.
 func overloads(node *reflection, head string) (decls []model.Decl) {
 	for _, s := range nonNil(node.Signatures) {
-		signature := head + s.parameterList() + when(node.kind() != kindConstructor, s.Type.withPrefix(": "))
+		signature := head + s.parameterList() + s.Type.withPrefix(": ")
+		if node.kind() == kindConstructor { // TypeDoc repeats the type parameters of the class on it.
+			signature = head + strings.TrimPrefix(s.parameterList(), s.typeParameterList())
+		}
 		decl := declare(s, signature)
 		if s.Comment == nil && node.Comment != nil {
 			shared := *s

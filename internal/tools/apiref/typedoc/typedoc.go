@@ -3,6 +3,7 @@ package typedoc
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,7 +17,12 @@ import (
 // project has no name of its own.
 func Read(data []byte, fallbackName string) (*model.Package, error) {
 	var project reflection
-	if err := json.Unmarshal(data, &project, jsontext.AllowDuplicateNames(true)); err != nil {
+	r := reader{byID: map[int]*declaration{}}
+	remember := json.UnmarshalFromFunc(func(_ *jsontext.Decoder, t *typeNode) error {
+		r.types = append(r.types, t)
+		return errors.ErrUnsupported // The decoder goes on as usual.
+	})
+	if err := json.Unmarshal(data, &project, jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(remember)); err != nil {
 		return nil, explain(err, &project, data)
 	}
 	if !project.isProject() {
@@ -25,52 +31,23 @@ func Read(data []byte, fallbackName string) (*model.Package, error) {
 	if project.Name == "Documentation" { // TypeDoc's own default
 		project.Name = ""
 	}
-	r := reader{byID: map[int]*reflection{}}
-	r.record(&project)
+	pkg := &model.Package{Name: cmp.Or(project.Name, project.PackageName, fallbackName), Language: model.TypeScript, Doc: project.doc()}
+	r.packageName = cmp.Or(project.PackageName, pkg.Name)
 	r.scope(&project, "", "")
-	return &model.Package{
-		Name:     cmp.Or(project.Name, project.PackageName, fallbackName),
-		Language: model.TypeScript,
-		Doc:      project.Comment.text(),
-		Symbols:  r.symbols,
-	}, nil
-}
-
-type reader struct {
-	byID    map[int]*reflection
-	symbols []*model.Symbol
-}
-
-func (r *reader) record(node *reflection) {
-	r.byID[node.ID] = node
-	for _, child := range nonNil(node.Children) {
-		r.record(child)
-	}
-}
-
-// scope adds what a project, module or namespace exports.
-func (r *reader) scope(parent *reflection, module, prefix string) {
-	for _, node := range nonNil(parent.Children) {
-		name := prefix + node.Name
-		switch node.kind() {
-		case kindModule:
-			r.scope(node, strings.TrimPrefix(module+"/"+node.Name, "/"), "")
-			continue
-		case kindReference:
-			// A re-export under the same name would only list the symbol twice.
-			target := r.byID[node.Target]
-			if target == nil || target.Name == name {
-				continue
+	r.followReferences()
+	r.nameDefaults()
+	r.adoptMembers()
+	for _, d := range r.declarations {
+		for _, node := range d.nodes {
+			if s := exported(node, d.exports[0].Name); s != nil {
+				s.Namespace = d.exports[0].Namespace
+				s.Aliases = d.exports[1:]
+				pkg.Symbols = append(pkg.Symbols, s)
 			}
-			node = target
-		case kindNamespace:
-			r.scope(node, module, name+".")
-		}
-		if s := exported(node, name); s != nil {
-			s.Namespace = module
-			r.symbols = append(r.symbols, s)
 		}
 	}
+	pkg.Doc.Notes = append(pkg.Doc.Notes, r.modules.Notes...)
+	return pkg, nil
 }
 
 // exported converts a declaration at the top of a module or namespace.
