@@ -65,6 +65,18 @@ func (a *App) addOthers() error {
 	return nil
 }
 
+// Servable is the [library.Counter] for the sources that consist of files.
+func Servable(kind config.Kind, contents library.Contents) (files int, problems []error) {
+	switch kind {
+	case config.Docs:
+		return docs.Servable(contents)
+	case config.Reference:
+		return apiref.Servable(contents)
+	default:
+		return data.Servable(contents), nil
+	}
+}
+
 // endpointOptions returns the defaults of the tools that read a spec.
 func (a *App) endpointOptions() endpoints.Options {
 	return endpoints.Options{JSON: a.Common.WantsJSON(), Limit: a.Settings.Limit}

@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/apishelf/apishelf/internal/app"
+	"github.com/apishelf/apishelf/internal/library"
 )
 
 type sourceReport struct {
@@ -15,10 +17,14 @@ type sourceReport struct {
 }
 
 func (r *report) addSources(ctx context.Context, a *app.App) {
-	for _, state := range a.Libraries.States(ctx) {
+	for _, state := range a.Libraries.States(ctx, app.Servable) {
 		r.Sources = append(r.Sources, sourceReport{state.Library, string(state.Kind), state.Origin, cmp.Or(state.Content, "down")})
 		for _, problem := range state.Problems {
-			r.Problems = append(r.Problems, state.Library+": "+problem.Error())
+			if errors.As(problem, new(library.Omission)) && state.Content != "" {
+				r.Notes = append(r.Notes, state.Library+": "+problem.Error())
+			} else {
+				r.Problems = append(r.Problems, state.Library+": "+problem.Error())
+			}
 		}
 	}
 }

@@ -57,7 +57,7 @@ func TestPathsAndWarnings(t *testing.T) {
 	dir := t.TempDir()
 	config, err := load(t, dir, "\ufeff"+`{"$schema": "x", "name": "My Lib", "cacheDir": "./cache", "port": 8080, "sources": [
 		{"type": "disk", "origin": "./docs", "kind": "docs", "serverUrl": "http://localhost"},
-		{"type": "url", "origin": "http://localhost/a.md", "kind": "docs"}]}`)
+		{"type": "url", "origin": "http://localhost/a.json", "kind": "data"}]}`)
 	if err != nil {
 		t.Fatal(err)
 	}

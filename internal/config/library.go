@@ -10,6 +10,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/fetch/git"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/fetch/site"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 )
 
@@ -27,6 +28,16 @@ const (
 	Data      Kind = "data"
 )
 
+// Needs says which files a source of the kind should have.
+func (k Kind) Needs() string {
+	return map[Kind]string{
+		Docs:      "Markdown, MDX, reStructuredText, AsciiDoc or llms.txt",
+		Reference: "TypeDoc JSON, .NET XML documentation or Go source",
+		Schema:    "JSON Schema, OpenAPI or Swagger",
+		Data:      "JSON, JSONL or NDJSON",
+	}[k]
+}
+
 // The types of source.
 const (
 	DiskType = "disk"
@@ -41,10 +52,10 @@ type Library struct {
 	Sources     []Source `json:"sources" required:"true" doc:"where the library's content comes from"`
 }
 
-// A Source is a folder, a repository or one document at a URL.
+// A Source is a folder, a repository, or a schema or site at a URL.
 type Source struct {
-	Type            string   `json:"type" required:"true" enum:"disk,github,url" doc:"a folder or file; a git repository on any host; or one schema at a URL"`
-	Origin          string   `json:"origin" required:"true" doc:"the path, the repository's URL (optionally with /tree/BRANCH/FOLDER), or the schema's URL"`
+	Type            string   `json:"type" required:"true" enum:"disk,github,url" doc:"a folder or file; a git repository on any host; or a schema or an llms.txt at a URL"`
+	Origin          string   `json:"origin" required:"true" doc:"the path, the repository's URL (optionally with /tree/BRANCH/FOLDER), or the URL of the schema or llms.txt"`
 	Kind            Kind     `json:"kind" required:"true" enum:"docs,api,schema,data" doc:"documentation; API references; JSON Schema, OpenAPI or Swagger; or JSON data"`
 	Folder          string   `json:"folder" doc:"a sub-folder of the origin; not for url sources"`
 	Name            string   `json:"name" doc:"the schema's name for a url source, and the API's name for a source that is called"`
@@ -114,7 +125,7 @@ func (s *Server) addArguments() error {
 	return s.promoteSources()
 }
 
-// resolveArgument tells a folder from a repository. Unlike a folder in the
+// resolveArgument tells a folder from a repository or a site. Unlike a folder in the
 // file, one that is missing is an error: it is most likely mistyped.
 func (s *Source) resolveArgument() error {
 	info, statErr := os.Stat(source.Abs("", s.Origin))
@@ -123,10 +134,12 @@ func (s *Source) resolveArgument() error {
 	case s.Kind == Docs && source.IsDocumentName(source.Redact(s.Origin)) && (statErr != nil || !info.IsDir()):
 		return fmt.Errorf("%s is no folder of documentation; pass a spec with --spec, or a config file with --config", source.Redact(s.Origin))
 	case statErr == nil:
+	case s.Kind == Docs && source.IsURL(s.Origin) && site.IsIndex(source.Redact(s.Origin)) && !strings.Contains(s.Origin, "/blob/"):
+		s.Type = URLType
 	case strings.Contains(s.Origin, "://") || strings.HasPrefix(s.Origin, "git@") || strings.HasPrefix(s.Origin, "github.com/"):
 		s.Type = GitType
 	default:
-		return fmt.Errorf("%s: no such folder; give a folder or the URL of a git repository", s.Origin)
+		return fmt.Errorf("%s: no such folder; give a folder, or the URL of a git repository or an llms.txt", s.Origin)
 	}
 	if err := s.resolve(""); err != nil {
 		return fmt.Errorf("%s: %w", source.Redact(s.Origin), err)

@@ -34,8 +34,8 @@ func (r *fileReader) checkSources(list tree.Node, sources []Source) []Source {
 		s := sources[i]
 		switch {
 		case s.Type == "" || s.Kind == "" || s.Origin == "": // Already reported.
-		case s.Type == URLType && s.Kind != Schema:
-			r.warn(n, fmt.Sprintf(`ignored: a url source must be of kind "schema", not %q`, s.Kind))
+		case s.Type == URLType && s.Kind != Schema && s.Kind != Docs:
+			r.warn(n, fmt.Sprintf(`ignored: a url source must be of kind "schema" or "docs", not %q`, s.Kind))
 		default:
 			r.Fail(n.Get("origin"), s.resolve(r.dir))
 			r.checkFields(n, &s)
@@ -50,7 +50,7 @@ func (r *fileReader) checkFields(n tree.Node, s *Source) {
 	r.ignore(n, "a source is always kept current", "watchSpec")
 	r.ignore(n, "a source's references stay within it", "refRoot")
 	if s.Type == URLType {
-		r.ignore(n, "a url source is a single document", "folder")
+		r.ignore(n, "a url source has none", "folder")
 		return
 	}
 	r.ignore(n, "it applies to url sources only", "refreshInterval", "allowSelfSignedCertificate", "specHeader")

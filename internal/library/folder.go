@@ -28,11 +28,14 @@ type Folder struct {
 	locate locator
 	// name is the folder's path below what locate finds.
 	name string
+	// missing, if set, says what the folder at a path should have but lacks.
+	missing func(dir string) []error
 	// included are the files that those of the listing have included so far.
 	included versions
 
 	mu       sync.Mutex
 	listing  *Listing
+	missed   string
 	entries  int
 	walkedAt time.Time
 	watcher  *watcher
@@ -78,7 +81,8 @@ func (f *Folder) root(ctx context.Context) (rootFS, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return rootFS{}, fmt.Errorf("source %s is unavailable: the folder does not exist", f)
+		err = fmt.Errorf("source %s is unavailable: the folder does not exist", f)
+		return rootFS{}, errors.Join(err, errors.Join(f.lacks(filepath.Join(origin, folder))...))
 	case err != nil:
 		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
 	}
@@ -91,6 +95,13 @@ func (f *Folder) root(ctx context.Context) (rootFS, error) {
 		return root, err
 	}
 	return root, nil
+}
+
+func (f *Folder) lacks(dir string) []error {
+	if f.missing == nil {
+		return nil
+	}
+	return f.missing(dir)
 }
 
 // statIn refuses a name that leads out of origin, as a link that someone committed to a repository could.
@@ -119,8 +130,10 @@ func (f *Folder) List(ctx context.Context) (*Listing, error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.included.dropOutdated() {
+	missing := f.lacks(filepath.Join(root.dir, root.only))
+	if missed := fmt.Sprint(missing); f.included.dropOutdated() || missed != f.missed {
 		f.listing = nil
+		f.missed = missed
 	}
 	if f.listing != nil && f.listing.root == root && f.entries > smallFolder && !f.watcher.sawChange() {
 		if time.Since(f.walkedAt) < walkInterval {
@@ -131,7 +144,7 @@ func (f *Folder) List(ctx context.Context) (*Listing, error) {
 			return f.listing, nil
 		}
 	}
-	if err := f.walk(ctx, root); err != nil {
+	if err := f.walk(ctx, root, missing); err != nil {
 		f.listing = nil
 		return nil, fmt.Errorf("source %s is unavailable: %w", f, err)
 	}
@@ -139,14 +152,14 @@ func (f *Folder) List(ctx context.Context) (*Listing, error) {
 }
 
 // walk brings the listing and the watcher up to date. The caller holds mu.
-func (f *Folder) walk(ctx context.Context, root rootFS) error {
+func (f *Folder) walk(ctx context.Context, root rootFS, missing []error) error {
 	f.watcher.reset()
 	found, err := walkRoot(ctx, root)
 	if err != nil {
 		return err
 	}
 	if f.listing == nil || f.listing.root != root || !slices.Equal(f.listing.Files, found.files) {
-		f.listing = &Listing{Files: found.files, Problems: found.problems, root: root}
+		f.listing = &Listing{Files: found.files, Problems: append(missing, found.problems...), root: root}
 	}
 	f.walkedAt = time.Now()
 	f.entries = len(found.files) + len(found.dirs)

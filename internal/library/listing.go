@@ -16,11 +16,16 @@ type Listing struct {
 	// and folders, node_modules, cache folders, links to folders, and links
 	// that lead outside.
 	Files []File
-	// Problems are the sub-folders that could not be read.
+	// Problems are the sub-folders that could not be read, and whatever else is known to be missing.
 	Problems []error
 
 	root rootFS
 }
+
+// An Omission is a problem that names something which is left out by a rule, so that the source is not at fault.
+type Omission struct{ Err error }
+
+func (o Omission) Error() string { return o.Err.Error() }
 
 // A File is one version of a file: two are equal if it has not changed.
 type File struct {

@@ -2,8 +2,10 @@ package library
 
 import (
 	"cmp"
-	"errors"
+	"context"
+	"fmt"
 	"log/slog"
+	"math"
 	"net/url"
 	"slices"
 	"sync"
@@ -12,6 +14,7 @@ import (
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/git"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/fetch/site"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/registry"
 )
@@ -19,9 +22,9 @@ import (
 // Options are what a [Set] needs besides its config.
 type Options struct {
 	Registry *registry.Registry
-	// CacheDir is where clones are kept.
+	// CacheDir is where clones and sites are kept.
 	CacheDir string
-	// Access returns how the documents of a schema source are reached. Name is that of a url source.
+	// Access returns how the documents of a source are reached. Name is that of a url source.
 	Access func(name string, src config.Source) (source.Access, error)
 	// GitHubToken is offered to github.com alone.
 	GitHubToken string
@@ -36,6 +39,7 @@ type Set struct {
 	libraries []*openLibrary
 	sources   []*openSource // of all the libraries
 	clones    *git.Clones
+	sites     []*site.Mirror
 }
 
 // An openLibrary is a library with its sources of every kind.
@@ -51,12 +55,23 @@ type openSource struct {
 	library, label string
 	folder         *Folder
 	feed           *registry.Feed
-	// checkout is set for a folder in a repository.
-	checkout *git.Checkout
+	// remote is set for a folder in the cache, and address then says what that is a copy of.
+	remote  remote
+	address string
 	// schemas is set for a folder of kind schema.
 	schemas *schemaFolder
 	// called holds the files whose specs are called, or have been reported as not called.
 	called sync.Map
+}
+
+// A remote is the cache's copy of a repository or a site.
+type remote interface {
+	Locate(context.Context) (origin, path string, err error)
+	// Wait waits for the update under way, and Err returns why the last one failed.
+	Wait(context.Context) error
+	Err() error
+	// Stale is Err if there is an earlier copy to serve.
+	Stale() error
 }
 
 // Open starts to clone and fetch the sources in the background, and returns at once. A source that is
@@ -94,23 +109,25 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 		return nil, err
 	}
 	locate := onDisk(given.Path)
-	switch given.Type {
-	case config.URLType:
-		src.label = source.Redact(given.Origin)
-		src.feed, err = s.openFeed(given, access)
-		return src, err
-	case config.GitType:
-		if s.opts.CacheDir == "" {
-			return nil, errors.New("a repository needs a cache folder for its clone; give --cache-dir")
-		}
+	switch {
+	case given.Type == config.DiskType:
+	case s.opts.CacheDir == "" && (given.Type == config.GitType || given.Kind == config.Docs):
+		return nil, fmt.Errorf("the copy of %s needs a cache folder; give --cache-dir", source.Redact(given.Origin))
+	case given.Type == config.URLType:
+		return src, s.openURL(src, access)
+	default:
 		src.label = given.Address.String()
-		src.checkout = s.clones.Add(given.Address)
-		locate = src.checkout.Locate
+		src.remote = s.clones.Add(given.Address)
+		locate = src.remote.Locate
 	}
+	src.address = src.label
 	if given.Folder != "" {
 		src.label += " (" + given.Folder + ")"
 	}
 	src.folder = &Folder{label: src.label, locate: locate, name: given.Folder}
+	if given.Kind == config.Docs {
+		src.folder.missing = missingSubmodules
+	}
 	if given.Kind == config.Schema {
 		src.schemas = &schemaFolder{folder: src.folder, specs: s.opts.Registry, access: access}
 	}
@@ -120,14 +137,41 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	return src, nil
 }
 
-func (s *Set) openFeed(given config.Source, access source.Access) (*registry.Feed, error) {
-	u, err := url.Parse(given.Origin)
+// openURL gives a url source its feed, or for docs the folder that is the site's copy.
+func (s *Set) openURL(src *openSource, access source.Access) error {
+	src.label = source.Redact(src.Origin)
+	src.address = src.label
+	u, err := url.Parse(src.Origin)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	access.SelfSigned = *cmp.Or(given.SelfSigned, new(httpclient.IsLoopback(u.Hostname())))
-	interval := duration(cmp.Or(given.RefreshInterval, s.contents.RefreshInterval), time.Second)
-	return s.opts.Registry.FollowSchema(source.Request{Location: given.Origin, Access: access}, interval)
+	isLocal := httpclient.IsLoopback(u.Hostname())
+	access.SelfSigned = *cmp.Or(src.SelfSigned, &isLocal)
+	interval := duration(cmp.Or(src.RefreshInterval, s.contents.RefreshInterval), time.Second)
+	if src.Kind == config.Schema {
+		src.feed, err = s.opts.Registry.FollowSchema(source.Request{Location: src.Origin, Access: access}, interval)
+		return err
+	}
+	// Seconds suit a service that one is working on, but not the hundreds of pages of someone else's site.
+	if src.RefreshInterval == nil && !isLocal {
+		interval = cmp.Or(duration(s.contents.UpdateInterval, time.Minute), math.MaxInt64)
+	}
+	mirror := site.Open(u, site.Options{CacheDir: s.opts.CacheDir, Access: access, Interval: interval, Logger: s.opts.Logger})
+	s.sites = append(s.sites, mirror)
+	src.remote = mirror
+	src.folder = &Folder{label: src.label, locate: mirror.Locate, missing: func(string) []error { return missingPages(mirror) }}
+	return nil
+}
+
+func missingPages(mirror *site.Mirror) (problems []error) {
+	failed, skipped := mirror.Missing()
+	if failed != nil {
+		problems = append(problems, failed)
+	}
+	if skipped != nil {
+		problems = append(problems, Omission{skipped})
+	}
+	return problems
 }
 
 func (c *openLibrary) add(src *openSource) {
@@ -159,6 +203,9 @@ func (s *Set) Calls() bool {
 // Close ends all background work but the registry's.
 func (s *Set) Close() {
 	s.clones.Close()
+	for _, mirror := range s.sites {
+		mirror.Close()
+	}
 	for _, src := range s.sources {
 		if src.folder != nil {
 			src.folder.Close()

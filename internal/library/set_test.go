@@ -44,6 +44,8 @@ func openSet(t *testing.T, dir, text string) *Set {
 	return set
 }
 
+func countAll(_ config.Kind, contents Contents) (int, []error) { return len(contents.Entries), nil }
+
 func documentsOf(t *testing.T, set *Set) string {
 	docs, problems := set.Shelf(config.Schema).Libraries[0].Documents(t.Context())
 	var parts []string
@@ -76,7 +78,7 @@ libraries:
   - {type: github, origin: gone, kind: api}
   - {type: github, origin: repo, kind: docs, folder: escape}`)
 
-	states := set.States(t.Context())
+	states := set.States(t.Context(), countAll)
 	for i, want := range []string{"1 file []", "1 file []", "does not exist", "git ls-remote", "path escapes"} {
 		if got := fmt.Sprint(states[i].Content, " ", states[i].Problems); !strings.Contains(got, want) {
 			t.Errorf("%s: %s, want %s", states[i].Origin, got, want)
@@ -141,7 +143,7 @@ func TestURLSource(t *testing.T) {
 	if got := documentsOf(t, set); got != "v1, orders []" {
 		t.Errorf("cold start: %s", got)
 	}
-	set.States(t.Context()) // Lets both first fetches end.
+	set.States(t.Context(), countAll) // Lets both first fetches end.
 	body.Store(`{"type":"about:blank","title":"Starting up"}`)
 	fixture.Eventually(t, "the stale notice", func() bool {
 		return strings.Contains(documentsOf(t, set), "is no JSON Schema, OpenAPI or Swagger document, orders []")
@@ -150,5 +152,50 @@ func TestURLSource(t *testing.T) {
 	strict := openSet(t, dir, "sources: [{"+origin+", allowSelfSignedCertificate: false}]")
 	if got := documentsOf(t, strict); !strings.Contains(got, "is unavailable") || !strings.Contains(got, "certificate") {
 		t.Errorf("with the waiver off: %s", got)
+	}
+}
+
+func TestSiteIsRefreshedInTheBackground(t *testing.T) {
+	var index atomic.Value
+	index.Store("# Site\n[a](a.md)")
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/gone.md" {
+			w.WriteHeader(http.StatusNotFound)
+		}
+		fmt.Fprint(w, index.Load())
+	}))
+	defer service.Close()
+	set := openSet(t, t.TempDir(), "refreshInterval: 0\nsources: [{type: url, kind: docs, origin: '"+service.URL+"/llms.txt?key=hush'}]")
+	lib := set.Shelf(config.Docs).Libraries[0]
+	if got := paths(t, lib.Folders[0]); got != "a.md llms.txt" {
+		t.Errorf("cold start: %s", got)
+	}
+	index.Store("# Site\n[b](b.md) [gone](gone.md)")
+	fixture.Eventually(t, "the new page, and the missing one", func() bool {
+		listing, err := lib.Folders[0].List(t.Context())
+		return err == nil && listing.Files[0].Path == "b.md" && strings.Contains(fmt.Sprint(listing.Problems), "gone.md (HTTP 404")
+	})
+	index.Store("")
+	fixture.Eventually(t, "the stale notice", func() bool {
+		return paths(t, lib.Folders[0]) == "b.md llms.txt" && strings.HasPrefix(lib.Notice(), "stale copy of "+service.URL+"/llms.txt: ")
+	})
+}
+
+func TestMissingSubmodulesAreNamed(t *testing.T) {
+	dir := t.TempDir()
+	var modules strings.Builder
+	for _, name := range []string{"docs/empty", "docs/there", "vendor/lib"} {
+		fmt.Fprintf(&modules, "[submodule %q]\r\n\tpath = %[1]s\r\n\turl = https://me:hush@git.test/%[1]s\r\n", name)
+		fixture.Check(t, os.MkdirAll(filepath.Join(dir, "repo", name), 0o700))
+	}
+	fixture.Fill(t, dir, "repo/.git/HEAD", "", "repo/.gitmodules", modules.String(), "repo/docs/there/a.md", "a")
+	set := openSet(t, dir, `sources:
+- {type: disk, origin: repo/docs, kind: docs}
+- {type: disk, origin: repo, kind: docs, folder: vendor/lib/manual}
+- {type: disk, origin: repo, kind: docs, folder: docs/there}`)
+	for i, want := range []string{"source: docs/empty (https://git.test/docs/empty)]", "source: vendor/lib (https://git.test/vendor/lib)]", "[]"} {
+		if got := fmt.Sprint(set.States(t.Context(), countAll)[i].Problems); !strings.HasSuffix(got, want) {
+			t.Errorf("source %d: got %s, want %s", i, got, want)
+		}
 	}
 }

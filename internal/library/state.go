@@ -16,8 +16,8 @@ func (src *openSource) failure() error {
 	switch {
 	case src.feed != nil:
 		err = src.feed.Err()
-	case src.checkout != nil:
-		err = src.checkout.Err()
+	case src.remote != nil:
+		err = src.remote.Err()
 	default:
 		_, err = src.folder.root(context.Background())
 		return err
@@ -28,13 +28,13 @@ func (src *openSource) failure() error {
 	return nil
 }
 
-// notice says that the source is a clone which could not be refreshed. A feed's documents carry their own.
+// notice says that the source is a copy which could not be refreshed. A feed's documents carry their own.
 func (src *openSource) notice() string {
-	if src.checkout == nil {
+	if src.remote == nil {
 		return ""
 	}
-	if err := src.checkout.Stale(); err != nil {
-		return fmt.Sprintf("stale copy of %s: %s", src.Address, prose.Clip(err.Error(), 200))
+	if err := src.remote.Stale(); err != nil {
+		return fmt.Sprintf("stale copy of %s: %s", src.address, prose.Clip(err.Error(), 200))
 	}
 	return ""
 }
@@ -56,8 +56,8 @@ func (s *Set) Wait(ctx context.Context) {
 	for _, src := range s.sources {
 		if src.feed != nil {
 			src.feed.Settle(ctx)
-		} else if src.checkout != nil {
-			_ = src.checkout.Wait(ctx)
+		} else if src.remote != nil {
+			_ = src.remote.Wait(ctx)
 		}
 	}
 }
@@ -74,33 +74,45 @@ type State struct {
 	Problems []error
 }
 
+// A Counter returns how many files of a source the tools of its kind can serve, and what is wrong with the others.
+type Counter func(config.Kind, Contents) (files int, problems []error)
+
 // States waits for each source's first clone or fetch, and reports on it.
-func (s *Set) States(ctx context.Context) []State {
+func (s *Set) States(ctx context.Context, count Counter) []State {
 	s.Wait(ctx)
 	var states []State
 	for _, src := range s.sources {
 		state := State{Library: src.library, Kind: src.Kind, Origin: src.label}
-		state.Content, state.Problems = src.inspect(ctx)
+		state.Content, state.Problems = src.inspect(ctx, count)
 		states = append(states, state)
 	}
 	return states
 }
 
-func (src *openSource) inspect(ctx context.Context) (content string, problems []error) {
+func (src *openSource) inspect(ctx context.Context, count Counter) (content string, problems []error) {
+	served := 0
 	if src.Kind == config.Schema {
 		var docs []*Document
 		docs, problems = src.documents(ctx)
 		if len(docs) == 0 && len(problems) > 0 {
 			return "", problems
 		}
-		content = prose.Count(len(docs), "schema")
+		served = len(docs)
+		content = prose.Count(served, "schema")
 	} else {
 		listing, err := src.folder.List(ctx)
 		if err != nil {
 			return "", []error{err}
 		}
-		content = prose.Count(len(listing.Files), "file")
-		problems = listing.Problems
+		served, problems = count(src.Kind, Contents{Entries: merge([]*Listing{listing})})
+		problems = slices.Concat(listing.Problems, problems)
+		content = prose.Count(served, "file")
+		if others := len(listing.Files) - served; others > 0 {
+			content += fmt.Sprintf(" (and %d that no tool reads)", others)
+		}
+	}
+	if served == 0 {
+		problems = append(problems, fmt.Errorf("source %s serves nothing: a source of kind %q needs %s", src.label, src.Kind, src.Kind.Needs()))
 	}
 	if err := src.failure(); err != nil {
 		problems = append([]error{err}, problems...)

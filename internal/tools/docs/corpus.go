@@ -63,7 +63,8 @@ func (c *corpus) readAll() []error {
 		}
 	}
 	if incomplete := filterFiles(c.files, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
-		problems = append(problems, fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1)))
+		err := fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1))
+		problems = append(problems, library.Omission{Err: err})
 	}
 	return problems
 }
