@@ -106,15 +106,10 @@ func compileStage(s stage) filter {
 	case len(q.Term.SuffixList) > 0:
 		return nil
 	}
+	if text := constantText(q); text != nil {
+		return func(m *machine, _ []byte) bool { return m.emit(text) }
+	}
 	switch t := q.Term; t.Type {
-	case gojq.TermTypeNull, gojq.TermTypeTrue, gojq.TermTypeFalse:
-		return constant([]byte(t.String()))
-	case gojq.TermTypeNumber, gojq.TermTypeUnary:
-		return compileNumber(t.String())
-	case gojq.TermTypeString:
-		if text, ok := constantString(q); ok {
-			return constant(rawjson.Quote(nil, text))
-		}
 	case gojq.TermTypeArray:
 		if t.Array.Query != nil {
 			return collect(compile(t.Array.Query))
@@ -127,17 +122,24 @@ func compileStage(s stage) filter {
 	return nil
 }
 
-func constant(text []byte) filter {
-	return func(m *machine, _ []byte) bool { return m.emit(text) }
-}
-
-// compileNumber covers the literals that gojq would write back as they are.
-func compileNumber(literal string) filter {
-	f, err := strconv.ParseFloat(literal, 64)
-	if err != nil || !plainNumber(f) || strconv.FormatFloat(f, 'f', -1, 64) != literal {
+// constantText returns the JSON of a literal that gojq would write back as it is, or nil.
+func constantText(q *gojq.Query) []byte {
+	if text, ok := constantString(q); ok {
+		return rawjson.Quote(nil, text)
+	}
+	if q.Term == nil || plainTerm(q, q.Term.Type) == nil {
 		return nil
 	}
-	return constant([]byte(literal))
+	switch q.Term.Type {
+	case gojq.TermTypeNull, gojq.TermTypeTrue, gojq.TermTypeFalse:
+		return []byte(q.Term.String())
+	case gojq.TermTypeNumber, gojq.TermTypeUnary:
+		literal := q.Term.String()
+		if f, err := strconv.ParseFloat(literal, 64); err == nil && plainNumber(f) && strconv.FormatFloat(f, 'f', -1, 64) == literal {
+			return []byte(literal)
+		}
+	}
+	return nil
 }
 
 // collect is [f].

@@ -69,11 +69,26 @@ func plainNumber(f float64) bool { return roundTrips(f) && (f == 0 || math.Abs(f
 // pairwise applies an operator to every pair of outputs of its operands, in jq's order.
 func pairwise(q *gojq.Query, apply func(m *machine, l, r []byte) bool) filter {
 	left, right := compile(q.Left), compile(q.Right)
+	name, constant := fieldAndConstant(q)
 	return func(m *machine, v []byte) bool {
+		if constant != nil && v[0] == '{' {
+			if l := m.field(v, name); l != nil {
+				return m.spend(len(l)+len(constant)) && apply(m, l, constant)
+			}
+		}
 		return m.each(right, v, func(r []byte) bool {
 			return m.each(left, v, func(l []byte) bool { return m.spend(len(l)+len(r)) && apply(m, l, r) })
 		})
 	}
+}
+
+// fieldAndConstant returns the operands of the commonest form, as in .total > 100. The constant is nil for another.
+func fieldAndConstant(q *gojq.Query) (name string, constant []byte) {
+	left := stagesOf(q.Left)
+	if len(left) != 1 || left[0].kind != byName {
+		return "", nil
+	}
+	return left[0].name, constantText(q.Right)
 }
 
 // logical implements "or" if decisive is true, and "and" if it is false.

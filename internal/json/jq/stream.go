@@ -48,7 +48,7 @@ type Row struct {
 // It returns the lines that it had to leave out, or nil.
 // Columns are further queries to run on each output, which is cheapest while it is in a core's cache.
 func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, error) {
-	s := stream{columns: columns, visit: visit}
+	s := stream{columns: columns, visit: visit, wanted: q.maxOutputs}
 	if in.Layout == Document {
 		s.plan = newPlan(q.stages)
 	} else {
@@ -86,6 +86,7 @@ type stream struct {
 	visit   func(Row)
 	broken  Broken
 	maxSize int
+	wanted  int // counts down the outputs; it never reaches 0 if all are wanted
 
 	collector
 	bypassed bool // whether there have been outputs that did not need the plan's aggregation
@@ -167,6 +168,10 @@ func (s *stream) deliver(b *batch) error {
 		}
 		s.visit(row)
 		row.IsAbridged = false
+		s.wanted--
+		if s.wanted == 0 {
+			return errStop
+		}
 	}
 	return b.err
 }

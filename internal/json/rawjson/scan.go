@@ -34,6 +34,15 @@ func token(b []byte, i int) (int, byte) {
 	return i, 0
 }
 
+// tokenAfter is token for what follows the comma or colon at b[i], which is often one space.
+func tokenAfter(b []byte, i int) (int, byte) {
+	i++
+	if uint(i) < uint(len(b)) && b[i] == ' ' {
+		i++
+	}
+	return token(b, i)
+}
+
 // ScanValue scans any value. It also appends to index, if that is not nil, the members of an object.
 func ScanValue(b []byte, i, depth int, index *[]Member) int {
 	return scanValue(b, i, depth, index, false)
@@ -96,11 +105,13 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 				}
 			}
 			m.NameEnd = i
-			i, c = token(b, i)
-			if c != ':' {
-				return ^i
+			if At(b, i) != ':' {
+				i, c = token(b, i)
+				if c != ':' {
+					return ^i
+				}
 			}
-			i, c = token(b, i+1)
+			i, c = tokenAfter(b, i)
 		}
 		m.Value = i
 		switch {
@@ -111,6 +122,8 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 			if At(b, i) == '.' || At(b, i)|0x20 == 'e' {
 				i = scanNumber(b, m.Value)
 			}
+		case c == '{':
+			i = scanContainer(b, i, depth+1, '}', nil, isData)
 		default:
 			i = scanValue(b, i, depth, nil, isData)
 		}
@@ -121,13 +134,15 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 		if index != nil {
 			*index = append(*index, m)
 		}
-		i, c = token(b, i)
-		if c == closer {
-			return i + 1
-		} else if c != ',' {
-			return ^i
+		if At(b, i) != ',' {
+			i, c = token(b, i)
+			if c == closer {
+				return i + 1
+			} else if c != ',' {
+				return ^i
+			}
 		}
-		i, c = token(b, i+1)
+		i, c = tokenAfter(b, i)
 	}
 }
 

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strconv"
 
@@ -30,15 +31,28 @@ type oldItem struct {
 
 const noOldItem = -1
 
+// The columns of an item's row. There is no key column if the call gave no key path.
+const (
+	hashColumn = iota
+	keyColumn
+)
+
+// hashes returns the column that hashes each item, which is thus done on all cores.
+func (c *comparison) hashes() *jq.Query {
+	return jq.Computed(func(item jsontext.Value) []byte { return binary.LittleEndian.AppendUint64(nil, c.hasher.sum(item)) })
+}
+
+func hashOf(row jq.Row) uint64 { return binary.LittleEndian.Uint64(row.Columns[hashColumn][0]) }
+
 // keyOf returns an item's key: its position if the call gave no key path, or an array if the path has several values.
 func keyOf(position int, row jq.Row) jsontext.Value {
-	if len(row.Columns) == 0 {
+	if len(row.Columns) <= keyColumn {
 		return strconv.AppendInt(nil, int64(position), 10)
 	}
-	if parts := orNull(row.Columns[0]); len(parts) == 1 {
+	if parts := orNull(row.Columns[keyColumn]); len(parts) == 1 {
 		return parts[0]
 	}
-	return rawjson.Array(row.Columns[0])
+	return rawjson.Array(row.Columns[keyColumn])
 }
 
 func (c *comparison) hashKey(position int, row jq.Row) uint64 {
@@ -51,7 +65,7 @@ func (c *comparison) hashKey(position int, row jq.Row) uint64 {
 
 func (c *comparison) addOld(position int, row jq.Row) {
 	c.Counts.A++
-	c.old = append(c.old, oldItem{hash: c.hasher.sum(row.Value)})
+	c.old = append(c.old, oldItem{hash: hashOf(row)})
 	key := c.hashKey(position, row)
 	if _, repeated := c.keys[key]; repeated {
 		c.Counts.Repeated++
@@ -91,7 +105,7 @@ func (c *comparison) addNew(position int, row jq.Row) {
 		return
 	}
 	c.old[old].matched = true
-	if c.old[old].hash == c.hasher.sum(row.Value) {
+	if c.old[old].hash == hashOf(row) {
 		c.Counts.Unchanged++
 		return
 	}
@@ -99,6 +113,21 @@ func (c *comparison) addNew(position int, row jq.Row) {
 	if len(c.pending) < c.limit {
 		c.pending[old] = rawjson.Compact(row.Value)
 	}
+}
+
+// oldToShow returns how many of the old items it takes to reach the last one that is shown.
+func (c *comparison) oldToShow() (n int) {
+	removed := 0
+	for position := 0; position < len(c.old) && removed < c.limit; position++ {
+		if !c.old[position].matched {
+			removed++
+			n = position + 1
+		}
+	}
+	for position := range c.pending {
+		n = max(n, position+1)
+	}
+	return n
 }
 
 func (c *comparison) showOld(position int, row jq.Row) {

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"bytes"
 	"math/big"
 	"strconv"
 )
@@ -13,9 +12,9 @@ type decimal struct {
 	exponent int
 }
 
-// parse sets d to a valid JSON number, reusing its memory.
-func (d *decimal) parse(number []byte) {
-	digits := d.digits[:0]
+// parseDecimal reads a valid JSON number, and keeps its digits in room if they fit.
+func parseDecimal(number, room []byte) decimal {
+	digits := room[:0]
 	exponent := 0
 	fraction := false
 	for i, c := range number {
@@ -32,13 +31,14 @@ func (d *decimal) parse(number []byte) {
 			digits = append(digits, c)
 		}
 	}
-	d.digits = digits[:len(bytes.TrimRight(digits, "0"))]
-	d.negative = number[0] == '-'
-	d.exponent = exponent + len(digits) - len(d.digits)
-	if len(d.digits) == 0 {
-		d.negative = false
-		d.exponent = 0
+	if len(digits) == 0 {
+		return decimal{digits: digits}
 	}
+	for digits[len(digits)-1] == '0' {
+		digits = digits[:len(digits)-1]
+		exponent++
+	}
+	return decimal{negative: number[0] == '-', digits: digits, exponent: exponent}
 }
 
 // magnitude is the number of digits before the point; it is negative for zeros after it.

@@ -57,17 +57,18 @@ func (j job) diff(in diffInput) (string, error) {
 	if err := cmp.Or(exprErr, keyErr); err != nil {
 		return "", err
 	}
-	var columns []*jq.Query
-	if in.Key != "" {
-		columns = append(columns, key)
-	}
 	c := comparison{hasher: newHasher(), limit: *cmp.Or(in.Limit, new(defaultLimit)), valueSize: int(j.Budget) / 20}
 	c.keys = map[uint64]int{}
 	c.repeats = map[uint64][]int{}
 	c.pending = map[int]jsontext.Value{}
+	columns := []*jq.Query{hashColumn: c.hashes()}
+	if in.Key != "" {
+		columns = append(columns, key)
+	}
+	items = items.Items()
 	pass := func(file string, visit func(position int, row jq.Row)) (*jq.Broken, error) {
 		position := 0
-		return j.stream(file, items.Items(), columns, func(row jq.Row) {
+		return j.stream(file, items, columns, func(row jq.Row) {
 			visit(position, row)
 			position++
 		})
@@ -85,7 +86,9 @@ func (j job) diff(in diffInput) (string, error) {
 		return "", fmt.Errorf("key: no item has %s; json_schema shows the paths, and expr selects the items", in.Key)
 	}
 	c.Counts.Removed = c.Counts.A - c.Counts.Changed - c.Counts.Unchanged
-	if c.limit > 0 && c.Counts.Removed+c.Counts.Changed > 0 {
+	if n := c.oldToShow(); n > 0 {
+		items = items.Head(n)
+		columns[hashColumn] = jq.Computed(func(jsontext.Value) []byte { return nil }) // They are not needed again.
 		_, err = pass(in.FileA, c.showOld)
 		if err != nil {
 			return "", err

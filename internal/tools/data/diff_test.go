@@ -1,6 +1,9 @@
 package data
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestDiffByKey(t *testing.T) {
 	b := newBench(t,
@@ -21,6 +24,15 @@ func TestDiffWithoutKey(t *testing.T) {
 	b := newBench(t, "a.json", `{"v":1,"rows":[[1,2],3]}`, "b.json", `{"v":2,"rows":[[2,1],3,4]}`)
 	b.expect("json_diff", `{"file_a":"a.json","file_b":"b.json","limit":1}`, `…*"changed":[{"key":0,"count":4,"changes":[{"path":".v","a":1,"b":2}]}],"note":…*`)
 	b.expect("json_diff", `{"file_a":"a.json","file_b":"b.json","expr":"$.rows"}`, `{"counts":{"a":2,"b":3,"added":1,"removed":0,"changed":1,"unchanged":1},"added":[{"key":2,"item":4}],…*`)
+}
+
+func TestDiffShowsItemsFromAnywhereInTheOldFile(t *testing.T) {
+	const n = 30_000
+	old := records(n, `{"id":%d,"v":1}`)
+	edited := strings.NewReplacer(`{"id":7,"v":1}`, `{"id":7,"v":2}`, `{"id":29998,"v":1}`, "").Replace(old)
+	b := newBench(t, "a.jsonl", old, "b.jsonl", edited)
+	b.expect("json_diff", `{"file_a":"a.jsonl","file_b":"b.jsonl","key":".id"}`, `…*"removed":[{"key":29998,…*"changed":[{"key":7,…*`)
+	b.expect("json_diff", `{"file_a":"b.jsonl","file_b":"a.jsonl","key":".id"}`, `…*"added":[{"key":29998,…*"changed":[{"key":7,…*`)
 }
 
 func TestDiffMatchesRepeatedKeysInOrder(t *testing.T) {

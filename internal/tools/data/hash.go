@@ -1,7 +1,9 @@
 package data
 
 import (
-	"hash/maphash"
+	"encoding/binary"
+	"math/bits"
+	"math/rand/v2"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -9,37 +11,97 @@ import (
 )
 
 // A hasher gives equal values the same 64 bits, whatever their spacing, key order, escapes or spelling of numbers.
-// That lets it stand in for values that there is no memory to keep. Its seed is random, so no file can aim at a collision.
-type hasher struct {
-	seed   maphash.Seed
-	number decimal
-}
+// That lets it stand in for values that there is no memory to keep. Its secrets are random, so no file can aim at a
+// collision. It is safe for concurrent use.
+type hasher struct{ secrets [2]uint64 }
 
-func newHasher() *hasher { return &hasher{seed: maphash.MakeSeed()} }
+func newHasher() *hasher { return &hasher{[2]uint64{rand.Uint64(), rand.Uint64()}} }
 
 func (h *hasher) sum(v jsontext.Value) uint64 {
-	sum := uint64(v[0])
-	switch v[0] {
-	case 'n', 't', 'f':
-	case '"':
-		sum = maphash.Bytes(h.seed, rawjson.Unquote(v))
-	case '[':
-		for _, item := range rawjson.Children(v) {
-			sum = h.mix(sum, h.sum(item))
-		}
-	case '{':
-		for name, value := range rawjson.Children(v) {
-			sum += h.mix(h.sum(name), h.sum(value))
-		}
-	default:
-		h.number.parse(v)
-		scale := uint64(h.number.exponent) << 1 //nolint:gosec // only the bits matter
-		if h.number.negative {
-			scale++
-		}
-		sum = h.mix(maphash.Bytes(h.seed, h.number.digits), scale)
-	}
+	sum, _ := h.sumAt(v, 0)
 	return sum
 }
 
-func (h *hasher) mix(a, b uint64) uint64 { return maphash.Comparable(h.seed, [2]uint64{a, b}) }
+// sumAt hashes the value at b[i] in one pass, and returns where it ends.
+func (h *hasher) sumAt(b []byte, i int) (sum uint64, end int) {
+	sum = uint64(b[i])
+	switch b[i] {
+	case 'n', 't':
+		return sum, i + len("null")
+	case 'f':
+		return sum, i + len("false")
+	case '"':
+		return h.sumString(b, i)
+	case '[':
+		for i = rawjson.SkipSpace(b, i+1); b[i] != ']'; i = rawjson.NextToken(b, i) {
+			var item uint64
+			item, i = h.sumAt(b, i)
+			sum = h.mix(sum, item)
+		}
+		return sum, i + 1
+	case '{':
+		for i = rawjson.SkipSpace(b, i+1); b[i] != '}'; i = rawjson.NextToken(b, i) {
+			var name, value uint64
+			name, i = h.sumString(b, i)
+			value, i = h.sumAt(b, rawjson.NextToken(b, i))
+			sum += h.mix(name, value)
+		}
+		return sum, i + 1
+	}
+	return h.sumNumber(b, i)
+}
+
+// sumString gives what sumText does for the text of the string at b[i]. Unless that has an escape,
+// it finds the end and hashes in one go, eight bytes at a time.
+func (h *hasher) sumString(b []byte, i int) (sum uint64, end int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for end = i + 1; end+8 <= len(b); end += 8 {
+		word := binary.LittleEndian.Uint64(b[end:])
+		special := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & highs
+		if special == 0 {
+			sum = h.mix(sum, word)
+			continue
+		}
+		n := bits.TrailingZeros64(special) / 8
+		if b[end+n] == '\\' {
+			break
+		}
+		return h.mixTail(sum, word, n), end + n + 1
+	}
+	end = rawjson.ScanString(b, i)
+	return h.sumText(0, rawjson.Unquote(b[i:end])), end
+}
+
+func (h *hasher) sumText(sum uint64, text []byte) uint64 {
+	for ; len(text) >= 8; text = text[8:] {
+		sum = h.mix(sum, binary.LittleEndian.Uint64(text))
+	}
+	word := uint64(0)
+	for i, c := range text {
+		word |= uint64(c) << (8 * i)
+	}
+	return h.mixTail(sum, word, len(text))
+}
+
+// mixTail mixes in the first n bytes of a word, and a bit that marks their end.
+func (h *hasher) mixTail(sum, word uint64, n int) uint64 {
+	mark := uint64(1) << (8 * n)
+	return h.mix(sum, word&(mark-1)|mark)
+}
+
+func (h *hasher) sumNumber(b []byte, i int) (sum uint64, end int) {
+	end = rawjson.SkipValue(b, i)
+	var room [32]byte
+	number := parseDecimal(b[i:end], room[:]) // The letters of NaN and Infinity serve as digits.
+	scale := uint64(number.exponent) << 1     //nolint:gosec // only the bits matter
+	if number.negative {
+		scale++
+	}
+	return h.sumText(h.mix('0', scale), number.digits), end
+}
+
+// mix folds a product, as the runtime's own hash does on processors without AES.
+func (h *hasher) mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^h.secrets[0], b^h.secrets[1])
+	return high ^ low
+}

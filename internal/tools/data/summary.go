@@ -2,6 +2,7 @@ package data
 
 import (
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -58,12 +59,16 @@ func (v *value) parse(text jsontext.Value) {
 	if v.other != "" {
 		return
 	}
-	v.decimal.parse(text)
+	v.decimal = parseDecimal(text, v.digits)
 	if v.magnitude() > maxPlaces || v.exponent < -maxPlaces {
 		v.other = "out of range"
 		return
 	}
 	v.coefficient(&v.exact)
+	if v.exponent >= 0 && v.magnitude() <= floatDigits { // The usual whole number is not parsed twice.
+		v.rounded = float64(v.exact.Int64()) * math.Pow10(v.exponent)
+		return
+	}
 	v.rounded, _ = strconv.ParseFloat(string(text), 64)
 }
 
