@@ -31,6 +31,8 @@ type Builder struct {
 	lengths     []uint32       // in words, by document and field
 	pending     []occurrence   // of the document being added
 	slots       []uint32       // by term: where it last stood in pending
+	groups      []uint32       // by document
+	groupSizes  []uint32       // in documents
 }
 
 // occurrence counts a term in one field of one document.
@@ -89,7 +91,7 @@ func (b *Builder) count(terms []termID, field uint8, word bool) {
 
 // Build returns the index of the documents added. The builder must not be used again.
 func (b *Builder) Build() *Index {
-	ix := &Index{vocabulary: b.vocabulary, documents: len(b.occurrences), starts: b.postingStarts()}
+	ix := &Index{vocabulary: b.vocabulary, documents: len(b.occurrences), starts: b.postingStarts(), groups: b.groups, groupSizes: b.groupSizes}
 	terms := len(ix.starts) - 1
 	ix.postings = make([]posting, ix.starts[terms])
 	ix.idfs = make([]float32, terms)

@@ -13,6 +13,8 @@ type Index struct {
 	starts     []uint32  // by term: where its postings begin
 	idfs       []float32 // by term
 	titles     []title
+	groups     []uint32  // by document
+	groupSizes []uint32  // in documents
 	boards     sync.Pool // of *scoreboard
 }
 

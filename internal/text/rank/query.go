@@ -93,7 +93,7 @@ func (ix *Index) scan(query string) (words []string, identifiers []clause) {
 }
 
 // clauseFor gathers the forms of words[i].
-func (ix *Index) clauseFor(words []string, i int, sense Sense, beside *Index) clause {
+func (ix *Index) clauseFor(words []string, i int, sense Sense, beside []*Index) clause {
 	var forms []form
 	add := func(term string, weight float32) {
 		if id, ok := ix.lookup(term); ok && !slices.ContainsFunc(forms, func(f form) bool { return f.term == id }) {
@@ -110,7 +110,7 @@ func (ix *Index) clauseFor(words []string, i int, sense Sense, beside *Index) cl
 		add(Stem(synonym.Word), float32(synonym.Weight))
 	}
 	unmatched := ""
-	if len(forms) == 0 && (beside == nil || !beside.Has(words[i])) {
+	if len(forms) == 0 && !slices.ContainsFunc(beside, func(other *Index) bool { return other.Has(words[i]) }) {
 		unmatched = words[i]
 		for _, guess := range ix.guesses(words[i]) {
 			forms = append(forms, guess.form)

@@ -15,9 +15,12 @@ type Options struct {
 	Prior func(doc int) float64
 	// Interpret, if set, is asked about each of the query's [Words].
 	Interpret func(word string) Sense
-	// Beside, if set, is an index whose hits will be merged with these. A word
-	// that it has is no misspelling, so this index does not guess at it.
-	Beside *Index
+	// Beside are indexes whose hits will be merged with these. A word that one
+	// of them has is no misspelling, so this index does not guess at it.
+	Beside []*Index
+	// GroupShare is how much of a document's score, from 0 to 1, is that of its group.
+	// If it is set, every document must be in a group; see [Builder.EndGroup].
+	GroupShare float64
 }
 
 // Hit is a matching document.
@@ -53,12 +56,19 @@ func (ix *Index) Search(query string, opts Options) Result {
 			result.Unmatched = append(result.Unmatched, c.unmatched)
 		}
 	}
+	var groupScores []float32
+	if opts.GroupShare > 0 && len(board.matched) > 0 {
+		groupScores = ix.groupScores(result.clauses, board.weight)
+	}
 	best := topHits{limit: opts.Limit}
 	for _, doc := range board.matched {
 		if opts.Filter != nil && !opts.Filter(int(doc)) {
 			continue
 		}
 		hit := Hit{Doc: int(doc), Score: board.score(doc)}
+		if groupScores != nil {
+			hit.Score += opts.GroupShare * (float64(groupScores[ix.groups[doc]]) - hit.Score)
+		}
 		if opts.Prior != nil {
 			hit.Score *= opts.Prior(hit.Doc)
 		}

@@ -28,6 +28,28 @@ func docs(result rank.Result) []int {
 	return found
 }
 
+func TestGroupLiftsItsDocuments(t *testing.T) {
+	builder := rank.NewBuilder(rank.Field{Weight: 1})
+	for _, group := range [][]string{{"cache", "pets"}, {}, {"cache", "disk"}} {
+		for _, text := range group {
+			builder.Add(text)
+		}
+		builder.EndGroup()
+	}
+	if got := docs(builder.Build().Search("disk cache", rank.Options{GroupShare: 0.3})); !slices.Equal(got, []int{3, 2, 0}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestCloseness(t *testing.T) {
+	near := "a disk for the cache"
+	far := "a disk, and at the very end the cache"
+	result := index("|"+near, "|"+far).Search("disk cache", rank.Options{})
+	if got := []float64{result.Closeness(near, 20), result.Closeness(far, 20), result.Closeness("end", 20)}; !slices.Equal(got, []float64{1, 0.5, 0}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestRanking(t *testing.T) {
 	for _, c := range []struct {
 		name, query string
@@ -211,7 +233,7 @@ func TestNoGuessAtAWordOfTheIndexBeside(t *testing.T) {
 	if ix.Search("tests", rank.Options{}).Total != 1 {
 		t.Error("an unknown word was not guessed at")
 	}
-	if ix.Search("tests", rank.Options{Beside: index("Tests|")}).Total != 0 {
+	if ix.Search("tests", rank.Options{Beside: []*rank.Index{index("Tests|")}}).Total != 0 {
 		t.Error("a known word was taken for a misspelling")
 	}
 }

@@ -12,7 +12,7 @@ type match struct{ start, end, clause int }
 // Snippet returns about width bytes of text on one line, from the part with the most words of the query, with "…" at
 // each cut. The text should be one that was indexed; if nothing in it matches, the snippet is its beginning.
 func (r Result) Snippet(text string, width int) string {
-	first, last := r.densest(r.matches(text), width)
+	first, last, _ := r.densest(r.matches(text), width)
 	// Less of the spare room goes before the matches than after them.
 	start := max(0, min(first-max(width-(last-first), 0)/3, len(text)-width))
 	end := min(len(text), max(start+width, last))
@@ -38,14 +38,39 @@ func (r Result) Snippet(text string, width int) string {
 	return snippet
 }
 
+// Closeness returns the largest share of the query, from 0 to 1, that some width bytes of an indexed text hold.
+func (r Result) Closeness(text string, width int) float64 {
+	_, _, weight := r.densest(r.matches(text), width)
+	if weight == 0 {
+		return 0
+	}
+	var total float32
+	for _, c := range r.clauses {
+		if !c.optional {
+			total += c.weight
+		}
+	}
+	return float64(weight / total)
+}
+
 func (r Result) matches(text string) []match {
 	if len(r.clauses) == 0 {
 		return nil
 	}
+	var wanted [256]bool // by the low byte of a term, which rules out most tokens at once
+	for _, c := range r.clauses {
+		for _, f := range c.forms {
+			wanted[uint8(f.term)] = true
+		}
+	}
+	mayMatch := func(term termID) bool { return wanted[uint8(term)] }
 	var found []match
 	vocabulary := r.index.vocabulary
 	for start, end := range tokens(text) {
 		stems, whole, _ := vocabulary.termsOf(vocabulary.tokens[text[start:end]])
+		if !slices.ContainsFunc(stems, mayMatch) && !slices.ContainsFunc(whole, mayMatch) {
+			continue
+		}
 		for i, c := range r.clauses {
 			if slices.ContainsFunc(c.forms, func(f form) bool {
 				return slices.Contains(stems, f.term) || slices.Contains(whole, f.term)
@@ -58,10 +83,9 @@ func (r Result) matches(text string) []match {
 }
 
 // densest returns the first stretch of at most width bytes whose distinct
-// clauses weigh the most.
-func (r Result) densest(matches []match, width int) (start, end int) {
+// clauses weigh the most, and that weight.
+func (r Result) densest(matches []match, width int) (start, end int, best float32) {
 	counts := make([]int, len(r.clauses))
-	var best float32
 	left := 0
 	for right, m := range matches {
 		counts[m.clause]++
@@ -82,5 +106,5 @@ func (r Result) densest(matches []match, width int) (start, end int) {
 			end = m.end
 		}
 	}
-	return start, end
+	return start, end, best
 }

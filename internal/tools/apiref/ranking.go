@@ -98,7 +98,7 @@ func (r *ranking) search(query string, area *searchArea, all []*searchArea, offs
 	}
 	for _, other := range all {
 		if other != area {
-			opts.Beside = other.ranking().index
+			opts.Beside = append(opts.Beside, other.ranking().index)
 		}
 	}
 	if strings.Contains(query, " ") {

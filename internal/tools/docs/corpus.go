@@ -62,7 +62,7 @@ func (c *corpus) readAll() []error {
 			problems = append(problems, problem)
 		}
 	}
-	if incomplete := filterFiles(c.files, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
+	if incomplete := filter(c.files, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
 		err := fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1))
 		problems = append(problems, library.Omission{Err: err})
 	}
@@ -81,16 +81,16 @@ func onAllCores(work func(first, stride int)) {
 
 // open finds and reads the file that a caller names. The warning is for the end of the answer.
 func (c *corpus) open(name string) (f *file, warning string, err error) {
-	f, err = c.find(name)
+	f, warning, err = c.resolve(name)
 	if err != nil {
 		return nil, "", errors.Join(fmt.Errorf("file_path: %w", err), errors.Join(c.unreachable...))
 	}
 	page, problem := f.load()
 	switch {
 	case problem == nil:
-		return f, f.includeWarning(page.Text), nil
+		return f, warning, nil
 	case page.Text == "":
 		return nil, "", problem
 	}
-	return f, "\n" + library.Warnings([]error{problem}) + f.includeWarning(page.Text), nil
+	return f, warning + "\n" + library.Warnings([]error{problem}), nil
 }

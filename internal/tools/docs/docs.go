@@ -24,7 +24,7 @@ type subIndexInput struct {
 
 type fileInput struct {
 	library.Argument
-	FilePath string `json:"file_path" required:"true" doc:"As the index or a search shows it"`
+	FilePath string `json:"file_path" required:"true" doc:"As the index or a search shows it, or a link of the site"`
 	Page     int    `json:"page" min:"1" doc:"Page of a long answer"`
 }
 
@@ -35,11 +35,11 @@ type tocInput struct {
 
 type chaptersInput struct {
 	fileInput
-	Headings []string `json:"headings" required:"true" doc:"Each a heading, or \"Parent > Heading\""`
+	Headings []string `json:"headings" doc:"Each a heading, an #id, or \"Parent > Heading\" as a search shows it"`
 }
 
 type searchInput struct {
-	library.Argument
+	library.SearchArgument
 	Query       string `json:"query" required:"true" doc:"Words, a \"quoted phrase\" or a regular expression"`
 	PathPattern string `json:"path_pattern" doc:"Folder, file or glob, such as guides/**/*.md"`
 	Offset      int    `json:"offset" min:"0" doc:"Entries to skip"`
@@ -54,6 +54,6 @@ func Tools(shelf library.Shelf) []tool.Tool {
 		library.ViewTool(view, "read_doc_file", "Read a whole documentation file. For a part, use get_chapters.", (*corpus).read),
 		library.ViewTool(view, "get_file_toc", "List a documentation file's headings.", (*corpus).toc),
 		library.ViewTool(view, "get_chapters", "Read the sections under the given headings, with their subsections.", (*corpus).chapters),
-		library.ViewTool(view, "search_docs", "Search the documentation: the best sections, with file, heading and snippet.", (*corpus).search),
+		library.SearchTool(view, "search_docs", "Search the documentation: the best sections, with file, heading and snippet.", search),
 	}
 }

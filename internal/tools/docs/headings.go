@@ -2,68 +2,124 @@ package docs
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/apishelf/apishelf/internal/text/suggest"
-	"github.com/apishelf/apishelf/internal/tools/docs/markdown"
+	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
-// outermost drops the sections that are repeated, or are part of another one in the list.
-func outermost(page *markdown.Page, sections []int) (kept []int) {
-	listed := map[int]bool{}
-	done := map[int]bool{}
-	for _, i := range sections {
-		listed[i] = true
+// outermost drops the chapters that are repeated, or are part of another one in the list.
+func outermost(chapters []chapter) []chapter {
+	spans := make([]span, len(chapters))
+	for i, c := range chapters {
+		spans[i].from, spans[i].to = c.span()
 	}
-	for _, i := range sections {
-		for up := page.Sections[i].Parent; up != 0; up = page.Sections[up].Parent {
-			done[i] = done[i] || listed[up]
-		}
-		if !done[i] {
-			kept = append(kept, i)
-			done[i] = true
+	var kept []chapter
+	for i, s := range spans {
+		within := func(other span) bool { return other != s && other.from <= s.from && s.to <= other.to }
+		if slices.Index(spans, s) == i && !slices.ContainsFunc(spans, within) {
+			kept = append(kept, chapters[i])
 		}
 	}
 	return kept
 }
 
-// findSections returns the sections that a heading, an anchor or "Parent > Heading" names. It tries
-// the comparisons from strict to loose, and stops at the first with a match.
-func findSections(page *markdown.Page, name string) []int {
-	name = strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(name), "#"))
-	plain := markdown.Plain(name)
+// findChapters returns the chapters that a label, a heading, a term, an anchor or "Parent > Heading" names.
+func findChapters(page *outline.Page, name string) []chapter {
+	name = strings.TrimSpace(name)
+	all := chaptersOf(page)
+	labelled := findLabel(all, name)
+	if len(labelled) > 0 && strings.Contains(name, breadcrumbSeparator) {
+		return labelled
+	}
+	found := findHeading(all, name)
+	for _, c := range labelled {
+		if !slices.Contains(found, c) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// findLabel returns the chapter that a search shows under a label, or all namesakes if its number is left out.
+func findLabel(all []chapter, label string) []chapter {
+	named := func(name string) []chapter { return filter(all, func(c chapter) bool { return c.name() == name }) }
+	if at := strings.LastIndexByte(label, '('); at >= 0 {
+		var number, count int
+		_, err := fmt.Sscanf(label[at:], "(%d of %d)", &number, &count)
+		if namesakes := named(strings.TrimSpace(label[:at])); err == nil && count == len(namesakes) && 0 < number && number <= count {
+			return namesakes[number-1 : number]
+		}
+	}
+	return named(label)
+}
+
+// findHeading tries comparisons from strict to loose, and stops at the first with a match.
+func findHeading(all []chapter, name string) []chapter {
+	page := all[0].page
+	isAnchor := strings.HasPrefix(name, "#") && !strings.Contains(name, " ") || strings.HasPrefix(name, "{#")
+	id := anchorOf(name)
+	name = strings.TrimSpace(strings.TrimLeft(name, "#"))
+	plain := page.Plain(name)
 	loose := headingKey(name)
 	breadcrumb := strings.Split(name, breadcrumbSeparator)
-	for _, named := range []func(i int, heading string) bool{
-		func(_ int, heading string) bool {
-			return strings.EqualFold(heading, name) || strings.EqualFold(heading, plain)
+	hasID := func(c chapter) bool {
+		return c.term == noTerm && slices.ContainsFunc(page.Sections[c.section].IDs, func(own string) bool { return strings.EqualFold(own, id) })
+	}
+	for _, named := range []func(c chapter) bool{
+		func(c chapter) bool { return isAnchor && hasID(c) },
+		func(c chapter) bool {
+			return c.section > 0 && c.term == noTerm && (strings.EqualFold(c.heading(), name) || strings.EqualFold(c.heading(), plain))
 		},
-		func(i int, _ string) bool {
-			return len(breadcrumb) > 1 && matchesBreadcrumb(page.Breadcrumb(i), breadcrumb)
-		},
-		func(_ int, heading string) bool { return loose != "" && headingKey(heading) == loose },
+		func(c chapter) bool { return len(breadcrumb) > 1 && matchesBreadcrumb(c.breadcrumb(), breadcrumb) },
+		hasID,
+		func(c chapter) bool { return c != all[0] && loose != "" && headingKey(c.heading()) == loose },
 		// "connect" finds "connect(url, options)", and "Setup" finds "2.1 Setup".
-		func(_ int, heading string) bool {
-			heading, _, _ = strings.Cut(heading, "(")
-			return loose != "" && strings.TrimLeftFunc(headingKey(heading), unicode.IsDigit) == loose
+		func(c chapter) bool {
+			heading, _, _ := strings.Cut(c.heading(), "(")
+			return c != all[0] && loose != "" && strings.TrimLeftFunc(headingKey(heading), unicode.IsDigit) == loose
 		},
+		func(c chapter) bool { return c == all[0] && loose != "" && headingKey(page.Title) == loose },
 	} {
-		var found []int
-		for i, s := range page.Sections {
-			if i > 0 && named(i, s.Heading) {
-				found = append(found, i)
-			}
-		}
-		if found != nil {
+		if found := filter(all, named); len(found) > 0 {
 			return found
 		}
 	}
-	if page.Title != "" && headingKey(page.Title) == loose { // a title from the front matter
-		return []int{0}
+	return findRepeat(all, name)
+}
+
+// anchorOf returns the id in "setup", "#setup", "First steps {#setup}" or "guide.html#setup".
+func anchorOf(name string) string {
+	return strings.TrimRight(name[strings.LastIndexByte(name, '#')+1:], " }")
+}
+
+// findRepeat follows the anchor of a repeated heading: sites call the second "Example" example-1 or example_1.
+func findRepeat(all []chapter, anchor string) []chapter {
+	at := strings.LastIndexAny(anchor, "-_")
+	repeat, err := strconv.Atoi(anchor[at+1:])
+	if at <= 0 || err != nil || repeat < 1 {
+		return nil
 	}
-	return nil
+	key := headingKey(anchor[:at])
+	namesakes := filter(all[1:], func(c chapter) bool { return c.term == noTerm && headingKey(c.heading()) == key })
+	if repeat >= len(namesakes) {
+		return nil
+	}
+	return namesakes[repeat : repeat+1]
+}
+
+func filter[T any](all []T, wanted func(T) bool) []T {
+	var kept []T
+	for _, item := range all {
+		if wanted(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 // matchesBreadcrumb reports whether wanted ends with the last heading of breadcrumb, and its other headings
@@ -89,10 +145,10 @@ func headingKey(heading string) string {
 	}, looseKey(heading))
 }
 
-func headingHint(page *markdown.Page, name string) string {
+func headingHint(page *outline.Page, name string) string {
 	var headings []string
-	for _, s := range page.Sections[1:] {
-		headings = append(headings, s.Heading)
+	for _, c := range chaptersOf(page)[1:] {
+		headings = append(headings, c.heading())
 	}
 	return cmp.Or(suggest.Hint(name, headings), "; it has none, so use read_doc_file")
 }

@@ -44,7 +44,7 @@ func (c *corpus) find(name string) (*file, error) {
 			return strings.HasSuffix(key, "/"+link) || strings.HasSuffix(stem(key), "/"+link)
 		},
 	} {
-		switch found := filterFiles(c.files, func(f *file) bool { return means(looseKey(f.Name)) }); {
+		switch found := filter(c.files, func(f *file) bool { return means(looseKey(f.Name)) }); {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:
@@ -85,10 +85,10 @@ func (c *corpus) below(folder string) []*file {
 		return c.files
 	}
 	prefix := looseKey(folder) + "/"
-	if exact := filterFiles(c.files, func(f *file) bool { return strings.HasPrefix(f.Name, folder+"/") }); len(exact) > 0 {
+	if exact := filter(c.files, func(f *file) bool { return strings.HasPrefix(f.Name, folder+"/") }); len(exact) > 0 {
 		return exact
 	}
-	return filterFiles(c.files, func(f *file) bool { return strings.HasPrefix(looseKey(f.Name), prefix) })
+	return filter(c.files, func(f *file) bool { return strings.HasPrefix(looseKey(f.Name), prefix) })
 }
 
 func (c *corpus) folders() (all []string) {
@@ -100,10 +100,6 @@ func (c *corpus) folders() (all []string) {
 		}
 	}
 	return all
-}
-
-func filterFiles(files []*file, wanted func(*file) bool) []*file {
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !wanted(f) })
 }
 
 func names(files []*file) []string {

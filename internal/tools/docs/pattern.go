@@ -27,7 +27,7 @@ func (c *corpus) matching(pattern string) ([]*file, error) {
 	for _, expr := range candidates {
 		if p, err := grep.Compile(expr); err == nil {
 			scanner := p.Scanner()
-			if found := filterFiles(c.files, func(f *file) bool { return scanner.Match(f.Name) }); len(found) > 0 {
+			if found := filter(c.files, func(f *file) bool { return scanner.Match(f.Name) }); len(found) > 0 {
 				return found, nil
 			}
 		}

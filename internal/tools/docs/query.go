@@ -4,30 +4,61 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// A strategy is one way to search for a query: as a regular expression or, without one, as words.
-type strategy struct{ expr, how string }
+// A strategy is one way to search for a query: for its words, or only where a regular expression matches.
+type strategy struct {
+	expr string
+	// words rank the hits.
+	words string
+	// how completes "3 sections…".
+	how string
+}
 
+// strategies returns the ways to read a query, the likeliest first.
 func strategies(query string) []strategy {
-	words := strategy{how: "with some of the words, best first"}
-	text := strategy{expr: regexp.QuoteMeta(query), how: "with that text"}
-	expr := strategy{expr: query, how: "with a match of the regular expression"}
+	const (
+		asWords = "with some of the words"
+		asText  = "with that text"
+		asExpr  = "with a match of the regular expression"
+	)
 	if phrase, quoted := cutAround(query, `"`); quoted {
-		return []strategy{{regexp.QuoteMeta(phrase), text.how}}
+		return []strategy{{regexp.QuoteMeta(phrase), phrase, asText}}
 	}
+	source := query
 	if inner, slashed := cutAround(strings.TrimSuffix(query, "i"), "/"); slashed && hasOperators(inner) {
-		expr.expr = inner
+		source = inner
 	}
+	words := strategy{"", query, asWords}
+	text := strategy{regexp.QuoteMeta(query), query, asText}
+	expr := strategy{source, expressionSyntax().ReplaceAllString(source, " "), asExpr}
 	switch {
 	case !hasOperators(query):
 		return []strategy{words, text} // the text may be a part of a word
-	case isSurelyExpression(query):
+	case isSurelyExpression(query) && strings.Count(query, " ") < sentenceSpaces:
 		return []strategy{expr, text}
+	case isSurelyExpression(query), strings.Contains(query, "|"):
+		return []strategy{expr, text, words}
+	case !hasOperators(call().ReplaceAllString(query, "$1")):
+		// The page of a function seldom has the very call: it says close(force), not close().
+		return []strategy{words, text}
 	}
-	// Code such as "items[0]" or "close()" is a valid expression too, but not the one that is meant.
+	// Code such as "items[0]" is a valid expression too, but not the one that is meant.
 	return []strategy{text, expr, words}
 }
+
+// sentenceSpaces is how many spaces suggest a pasted message, in which a backslash may be that of a path.
+const sentenceSpaces = 4
+
+var (
+	// call matches the end of a name with its arguments, and a leading $ that is part of a name.
+	call = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?([\pL_][\pL\d_]*)\(.*\)`) })
+	// expressionSyntax matches the parts of a regular expression whose letters and digits are not words.
+	expressionSyntax = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\[pP]\{\w+\}|\\.|\[[^\]]*\]|\{[\d,]+\}|\(\?[\w-]*`)
+	})
+)
 
 // cutAround returns what stands between two marks at the ends of text.
 func cutAround(text, mark string) (string, bool) {
@@ -46,6 +77,6 @@ func hasOperators(query string) bool {
 
 // isSurelyExpression reports whether a query has syntax that is rare in code and prose.
 func isSurelyExpression(query string) bool {
-	return slices.ContainsFunc([]string{`\`, "|", "^", ".*", ".+", ".?", "(?", "]+", "]*", "]{"},
+	return slices.ContainsFunc([]string{`\`, "^", ".*", ".+", ".?", "(?", "]+", "]*", "]{"},
 		func(syntax string) bool { return strings.Contains(query, syntax) })
 }

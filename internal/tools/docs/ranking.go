@@ -2,141 +2,108 @@ package docs
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
 const (
-	// smallCorpusBytes is the size up to which any edit rebuilds the whole index, which is then fast enough.
-	smallCorpusBytes = 512 << 10
-	// A larger corpus is indexed again once 1/staleShare of it has changed.
-	staleShare = 10
+	// shortlist is how many of the index's best hits are read and ranked again. It does
+	// not grow with the offset, so that the pages of one search neither overlap nor leave a gap.
+	shortlist = 30
+	// pageShare is how much of a passage's score is that of its whole page.
+	pageShare = 0.35
+	// entryWeight offsets the advantage of an entry, which is short and has its term for a heading.
+	entryWeight = 0.85
+	// wordlessScore is for a match of an expression that has none of the expression's words.
+	wordlessScore = 1e-9
 )
 
-// A segment is a word index of the sections of some files.
-type segment struct {
-	index    *rank.Index
-	files    map[*file]span
-	sections []sectionRef // by document
+// A hit is a passage that a search has found.
+type hit struct {
+	passage
+	scope  *scope
+	score  float64
+	result *rank.Result
 }
 
-// span is a range of a segment's documents.
-type span struct{ from, to int }
+type results struct {
+	total int
+	hits  []hit
+}
 
-func newSegment(files []*file) *segment {
-	s := &segment{files: make(map[*file]span, len(files))}
-	builder := rank.NewBuilder(
-		rank.Field{Weight: 3, Cover: 0.6}, // heading
-		rank.Field{Weight: 0.7},           // the page's title and path, and the headings above
-		rank.Field{Weight: 1},             // text
-	)
-	for _, f := range files {
-		page := f.page()
-		from := len(s.sections)
-		for i, section := range page.Sections {
-			heading := section.Heading
-			text := page.Text[section.Body:section.End]
-			if i == 0 {
-				heading = page.Title
-				text = page.Text[:section.End]
-				if strings.TrimSpace(text) == "" {
-					continue
-				}
+func sortByScore(hits []hit) {
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+}
+
+// run ranks the passages of all scopes together, and returns the hits of one answer from the offset on.
+func (r request) run(ctx context.Context, scopes []*scope, offset int) results {
+	opts := rank.Options{
+		Limit:      max(shortlist, min(offset, math.MaxInt32-hitsPerAnswer)+hitsPerAnswer),
+		GroupShare: pageShare,
+		Interpret:  senseOf,
+	}
+	for _, s := range scopes {
+		opts.Beside = append(opts.Beside, s.corpus.ranking().base.index, s.corpus.ranking().edits.index)
+	}
+	var all results
+	for _, s := range scopes {
+		for _, seg := range []*segment{s.corpus.ranking().base, s.corpus.ranking().edits} {
+			if len(seg.passages) > 0 {
+				found := r.searchSegment(ctx, s, seg, opts)
+				all.total += found.total
+				all.hits = append(all.hits, found.hits...)
 			}
-			context := append(page.Breadcrumb(section.Parent), page.Title, stem(f.Name))
-			builder.Add(heading, strings.Join(context, " "), text)
-			s.sections = append(s.sections, sectionRef{f, i})
 		}
-		s.files[f] = span{from, len(s.sections)}
 	}
-	s.index = builder.Build()
-	return s
+	sortByScore(all.hits)
+	rerank(all.hits[:min(shortlist, len(all.hits))], r.words)
+	all.hits = all.hits[min(offset, len(all.hits)):]
+	all.hits = all.hits[:min(hitsPerAnswer, len(all.hits))]
+	return all
 }
 
-// A ranking covers a corpus with the library's last full index, and a small
-// one of the files that have changed since. So an edit costs little.
-type ranking struct {
-	base, edits *segment
-	// current is the number of files in the corpus, and stale says that base has others too.
-	current int
-	stale   bool
-}
-
-func (c *corpus) rank() *ranking {
-	c.problems() // reads the files on all cores
-	base := c.base.Load()
-	if base != nil {
-		edited := filterFiles(c.files, func(f *file) bool { _, indexed := base.files[f]; return !indexed })
-		gone := len(base.files) - (len(c.files) - len(edited))
-		if all := size(c.files); all > smallCorpusBytes && size(edited) < all/staleShare && gone < len(c.files)/staleShare {
-			return &ranking{base: base, edits: newSegment(edited), current: len(c.files), stale: gone > 0}
-		}
+func (r request) searchSegment(ctx context.Context, s *scope, seg *segment, opts rank.Options) results {
+	ranking := s.corpus.ranking()
+	var admitted []bool
+	if r.pattern != nil {
+		admitted = seg.scan(ctx, r.pattern, s.files)
+	} else if ranking.stale || len(s.files) < ranking.current {
+		admitted = seg.admit(s.files)
 	}
-	base = newSegment(c.files)
-	c.base.Store(base)
-	return &ranking{base: base, edits: newSegment(nil), current: len(c.files)}
-}
-
-func size(files []*file) (bytes int64) {
-	for _, f := range files {
-		bytes += f.File.Size
+	if admitted != nil {
+		opts.Filter = func(doc int) bool { return admitted[doc] }
 	}
-	return bytes
-}
-
-// search ranks the sections of files, which are some or all of the corpus.
-func (r *ranking) search(query string, files []*file, offset int) (found hits) {
-	type hit struct {
-		sectionRef
-		score  float64
-		result *rank.Result
+	weightOf := genreWeights(r.words)
+	opts.Prior = func(doc int) float64 {
+		p := &seg.passages[doc]
+		weight := weightOf(ranking.genres[p.file])
+		if p.term != noTerm {
+			weight *= entryWeight
+		}
+		return weight
 	}
-	var best []hit
-	for _, pair := range [][2]*segment{{r.base, r.edits}, {r.edits, r.base}} {
-		s := pair[0]
-		opts := rank.Options{Limit: min(offset, len(s.sections)) + hitsPerAnswer, Beside: pair[1].index}
-		if r.stale || len(files) < r.current {
-			opts.Filter = s.filter(files)
-		}
-		result := s.index.Search(query, opts)
-		found.total += result.Total
-		for _, h := range result.Hits {
-			best = append(best, hit{s.sections[h.Doc], h.Score, &result})
-		}
+	result := seg.index.Search(r.words, opts)
+	found := results{total: result.Total}
+	for _, h := range result.Hits {
+		found.hits = append(found.hits, hit{seg.passages[h.Doc], s, h.Score, &result})
 	}
-	slices.SortStableFunc(best, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
-	best = best[min(offset, len(best)):]
-	for _, h := range best[:min(len(best), hitsPerAnswer)] {
-		item := h.label()
-		if snippet := h.result.Snippet(h.body(), snippetBytes); snippet != "" {
-			item += "\n  " + snippet
+	if r.pattern == nil {
+		return found
+	}
+	for _, h := range result.Hits {
+		admitted[h.Doc] = false
+	}
+	found.total = len(result.Hits)
+	for doc, isLeft := range admitted {
+		if isLeft {
+			found.total++
 		}
-		found.items = append(found.items, item)
+		if isLeft && len(result.Hits) < opts.Limit {
+			found.hits = append(found.hits, hit{seg.passages[doc], s, wordlessScore * opts.Prior(doc), &result})
+		}
 	}
 	return found
-}
-
-// filter admits the documents of the given files.
-func (s *segment) filter(files []*file) func(doc int) bool {
-	admitted := make([]bool, len(s.sections))
-	for _, f := range files {
-		docs := s.files[f]
-		for doc := docs.from; doc < docs.to; doc++ {
-			admitted[doc] = true
-		}
-	}
-	return func(doc int) bool { return admitted[doc] }
-}
-
-// body returns the text from which a snippet is taken: the section without its heading or front matter.
-func (p sectionRef) body() string {
-	page := p.file.page()
-	section := page.Sections[p.section]
-	body := page.Text[section.Body:section.End]
-	if p.section == 0 {
-		return page.Description + "\n" + body
-	}
-	return body
 }

@@ -9,14 +9,12 @@ import (
 
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tool"
-	"github.com/apishelf/apishelf/internal/tools/docs/markdown"
 )
 
 const (
 	// tocPageChars keeps the outline of a long changelog from costing as much as a chapter.
-	tocPageChars        = 12_000
-	leadChars           = 200
-	breadcrumbSeparator = " > "
+	tocPageChars = 12_000
+	leadChars    = 200
 )
 
 func (c *corpus) read(ctx context.Context, in fileInput) (string, error) {
@@ -24,7 +22,7 @@ func (c *corpus) read(ctx context.Context, in fileInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return tool.RequestFrom(ctx).Budget.Page(cmp.Or(f.page().Text, f.Name+" is empty")+warning, in.Page)
+	return tool.RequestFrom(ctx).Budget.Page(cmp.Or(f.page().Text, f.Name+" is empty")+warning+f.includeWarning(f.page().Text), in.Page)
 }
 
 func (c *corpus) toc(ctx context.Context, in tocInput) (string, error) {
@@ -42,7 +40,7 @@ func (c *corpus) toc(ctx context.Context, in tocInput) (string, error) {
 			out.WriteString("\ntitle: " + page.Title)
 		}
 		if in.IncludeAbstracts && s.Lead != "" {
-			out.WriteString("\n  " + prose.Clip(markdown.Plain(s.Lead), leadChars))
+			out.WriteString("\n  " + prose.Clip(page.Plain(s.Lead), leadChars))
 		}
 	}
 	return tool.RequestFrom(ctx).Budget.Within(tocPageChars).Page(out.String()+warning, in.Page)
@@ -62,24 +60,29 @@ func (c *corpus) chapters(ctx context.Context, in chaptersInput) (string, error)
 	}
 	page := f.page()
 	var parts, misses []string
-	var shown []int
+	var shown []chapter
+	if _, anchor, _ := strings.Cut(in.FilePath, "#"); len(in.Headings) == 0 && anchor != "" {
+		in.Headings = []string{"#" + anchor}
+	}
 	for _, heading := range in.Headings {
-		found := findSections(page, heading)
+		found := findChapters(page, heading)
 		if len(found) == 0 {
 			misses = append(misses, fmt.Sprintf("no heading %q in %s%s", heading, f.Name, headingHint(page, heading)))
 		}
 		shown = append(shown, found...)
 	}
-	for _, i := range outermost(page, shown) {
-		text := strings.TrimSpace(page.Chapter(i))
+	for _, part := range outermost(shown) {
+		start, end := part.span()
+		text := strings.TrimSpace(page.Text[start:end])
 		if len(shown) > len(in.Headings)-len(misses) { // a heading occurs twice, so say which is which
-			text = "[" + strings.Join(page.Breadcrumb(i), breadcrumbSeparator) + "]\n" + text
+			text = "[" + part.name() + "]\n" + text
 		}
 		parts = append(parts, text)
 	}
 	if len(parts) == 0 {
 		return "", errors.New("headings: " + cmp.Or(strings.Join(misses, "\n"), "name at least one; get_file_toc lists them"))
 	}
+	warning += f.includeWarning(strings.Join(parts, "\n"))
 	// Misses come first, where no page break can hide them.
 	return tool.RequestFrom(ctx).Budget.Page(strings.Join(append(misses, parts...), "\n\n")+warning, in.Page)
 }

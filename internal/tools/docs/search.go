@@ -14,78 +14,105 @@ import (
 
 const (
 	hitsPerAnswer = 10
-	snippetBytes  = 160
+	// wholeBytes is the size up to which the best hit is shown whole.
+	wholeBytes = 1500
 	// maxQueryBytes bounds what compiling a pasted page as an expression could cost.
 	maxQueryBytes = 2000
 )
 
-// A sectionRef is one section of one file.
-type sectionRef struct {
-	file    *file
-	section int
+// A scope is the files of one library that a search covers.
+type scope struct {
+	// library is empty if it is the only one.
+	library string
+	corpus  *corpus
+	files   []*file
 }
 
-// text returns the section with its heading.
-func (p sectionRef) text() string {
-	page := p.file.page()
-	return page.Text[page.Sections[p.section].Start:page.Sections[p.section].End]
+// A request is one reading of a query.
+type request struct {
+	strategy
+	// pattern is the compiled expression, if the strategy has one.
+	pattern *grep.Pattern
 }
 
-// label writes the file, the line and the breadcrumb of headings, which get_chapters accepts.
-func (p sectionRef) label() string {
-	page := p.file.page()
-	breadcrumb := page.Breadcrumb(p.section)
-	if len(breadcrumb) == 0 {
-		breadcrumb = []string{page.Title}
-	}
-	heading := prose.Clip(strings.Join(breadcrumb, breadcrumbSeparator), 2*titleChars)
-	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", p.file.Name, page.Sections[p.section].Line, heading))
-}
-
-// hits is the outcome of one search strategy.
-type hits struct {
-	// how completes "3 sections…".
-	how   string
-	total int
-	// items are those from the requested offset on.
-	items []string
-}
-
-func (c *corpus) search(ctx context.Context, in searchInput) (string, error) {
+func search(ctx context.Context, libraries []library.Searched[corpus], in searchInput) (string, error) {
 	query := strings.TrimSpace(in.Query)
 	if query == "" || len(query) > maxQueryBytes {
 		return "", fmt.Errorf("query: give words or a regular expression, of at most %d bytes", maxQueryBytes)
 	}
-	files, err := c.matching(in.PathPattern)
+	scopes, err := scopesOf(libraries, in.PathPattern)
 	if err != nil {
 		return "", fmt.Errorf("path_pattern: %w", err)
 	}
-	problems := c.problems()
-	found, err := c.tryStrategies(ctx, query, files, in.Offset)
+	var problems []error
+	files := 0
+	for _, s := range scopes {
+		files += len(s.files)
+		for _, problem := range s.corpus.problems() {
+			problems = append(problems, fmt.Errorf("%s%w", s.prefix(), problem))
+		}
+	}
+	r, found, err := tryStrategies(ctx, query, scopes, in.Offset)
 	if err != nil {
 		return "", err
 	}
-	head := prose.Count(found.total, "section") + " " + found.how
+	call := tool.RequestFrom(ctx)
+	head := fmt.Sprintf("%s %s, best first", prose.Count(found.total, "section"), r.how)
 	if found.total == 0 {
-		head = fmt.Sprintf("No matches in %s; try other words, or get_doc_index", prose.Count(len(files), "file"))
+		head = fmt.Sprintf("No matches in %s; try other words, or get_doc_index", prose.Count(files, "file"))
 	}
-	return tool.List{Total: found.total, Offset: in.Offset}.Lines(tool.RequestFrom(ctx), head, found.items, library.Warnings(problems))
+	room := 0
+	if in.Offset == 0 {
+		room = int(min(wholeBytes, call.Budget/3))
+	}
+	items, isWhole := itemsOf(found.hits, r.pattern, room)
+	if isWhole {
+		head += "; the first is shown whole"
+	}
+	return tool.List{Total: found.total, Offset: in.Offset}.Lines(call, head, items, library.Warnings(problems))
 }
 
-// tryStrategies tries the strategies for a query, the likeliest first, until one has hits.
-func (c *corpus) tryStrategies(ctx context.Context, query string, files []*file, offset int) (found hits, err error) {
-	for _, r := range strategies(query) {
-		if r.expr == "" {
-			found = c.ranking().search(query, files, offset)
-		} else if pattern, invalid := grep.Compile(r.expr); invalid != nil {
-			err = fmt.Errorf("query: %w; put a backslash before a character that is meant as written", invalid)
-		} else {
-			found = scan(ctx, pattern, files, offset)
+// scopesOf selects the files of each library. It fails if the pattern matches in none.
+func scopesOf(libraries []library.Searched[corpus], pathPattern string) ([]*scope, error) {
+	var scopes []*scope
+	var failure error
+	for _, lib := range libraries {
+		files, err := lib.Value.matching(pathPattern)
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			continue
 		}
-		found.how = r.how
-		if found.total > 0 {
-			return found, ctx.Err()
+		scopes = append(scopes, &scope{lib.Library, lib.Value, files})
+	}
+	if len(scopes) == 0 {
+		return nil, failure
+	}
+	return scopes, nil
+}
+
+func (s *scope) prefix() string {
+	if s.library == "" {
+		return ""
+	}
+	return "[" + s.library + "] "
+}
+
+// tryStrategies tries the strategies for a query until one has hits.
+func tryStrategies(ctx context.Context, query string, scopes []*scope, offset int) (request, results, error) {
+	var invalid error
+	for _, s := range strategies(query) {
+		r := request{strategy: s}
+		if s.expr != "" {
+			pattern, err := grep.Compile(s.expr)
+			if err != nil {
+				invalid = fmt.Errorf("query: %w; put a backslash before a character that is meant as written", err)
+				continue
+			}
+			r.pattern = pattern
+		}
+		if found := r.run(ctx, scopes, offset); found.total > 0 {
+			return r, found, ctx.Err()
 		}
 	}
-	return found, cmp.Or(ctx.Err(), err)
+	return request{}, results{}, cmp.Or(ctx.Err(), invalid)
 }

@@ -15,12 +15,12 @@ import (
 func TestSearch(t *testing.T) {
 	s := serve(t)
 	for query, parts := range map[string][]string{
-		"when does a token expire?": {"best first\nguides/auth.md:9 Authentication > Tokens\n  Tokens expire after 30 days."},
+		"when does a token expire?": {"whole\nguides/auth.md:9 Authentication > Tokens\n", "Tokens expire after 30 days."},
 		"connecxion":                {"2.1 connect(url)"},
 		"grosse":                    {"de/index.md:1"},
 		"認証":                        {"de/index.md:5", "設定"},
-		"prove":                     {"guides/auth.md:1 Signing in\n  How callers prove"},
-		`\d+ (days|times)`:          {"2 sections", "11: Tokens expire", "retry.mdx", "5: The client retries 3 times."},
+		"prove":                     {"guides/auth.md:1 Signing in\n", "How callers prove"},
+		`\d+ (days|times)`:          {"2 sections", "retry.mdx", "5: The client retries 3 times.", "11: Tokens expire"},
 		"/^revoke|^ROTATE/":         {"2 sections", "Rotate", "Revoke"},
 		"(?-i)TOKEN":                {"1 section", "export TOKEN"},
 		"WÄCHST.$":                  {"Das Fenster"},

@@ -6,5 +6,5 @@ import "github.com/apishelf/apishelf/internal/library"
 func Servable(contents library.Contents) (pages int, problems []error) {
 	c := newCorpus(library.Contents{Entries: contents.Entries}, nil)
 	problems = c.problems()
-	return len(filterFiles(c.files, func(f *file) bool { return f.page().Text != "" })), problems
+	return len(filter(c.files, func(f *file) bool { return f.page().Text != "" })), problems
 }

@@ -1,0 +1,148 @@
+package docs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/rank"
+	"github.com/apishelf/apishelf/internal/tools/docs/outline"
+)
+
+const (
+	// smallCorpusBytes is the size up to which any edit rebuilds the whole index, which is then fast enough.
+	smallCorpusBytes = 512 << 10
+	// A larger corpus is indexed again once 1/staleShare of it has changed.
+	staleShare = 10
+)
+
+// A segment is a word index of the passages of some files.
+type segment struct {
+	index    *rank.Index
+	files    map[*file]span
+	passages []passage // by document
+}
+
+// span is a range of documents or bytes.
+type span struct{ from, to int }
+
+func newSegment(files []*file) *segment {
+	s := &segment{files: make(map[*file]span, len(files))}
+	builder := rank.NewBuilder(
+		rank.Field{Weight: 2, Cover: 0.3}, // the heading or term
+		rank.Field{Weight: 1, Cover: 0.3}, // the page's title
+		rank.Field{Weight: 0.45},          // the page's path, and the headings above
+		rank.Field{Weight: 0.4},           // the first paragraph once more, and the page's description and keywords
+		rank.Field{Weight: 0.67},          // prose
+		rank.Field{Weight: 0.27},          // code blocks, which use many names and explain none
+	)
+	for _, f := range files {
+		from := len(s.passages)
+		s.passages = appendPassages(s.passages, f)
+		for _, p := range s.passages[from:] {
+			addPassage(builder, p)
+		}
+		builder.EndGroup()
+		s.files[f] = span{from, len(s.passages)}
+	}
+	s.index = builder.Build()
+	return s
+}
+
+func addPassage(builder *rank.Builder, p passage) {
+	page := p.file.page()
+	section := page.Sections[p.section]
+	above := p.chapter().breadcrumb()
+	var heading, summary string
+	opensSection := p.term == noTerm && int(p.start) == section.Start
+	if opensSection || p.term != noTerm {
+		heading = above[len(above)-1]
+		above = above[:len(above)-1]
+	}
+	above = slices.DeleteFunc(above, func(name string) bool { return name == page.Title || name == openingName })
+	if heading == openingName {
+		heading = ""
+	}
+	if opensSection && strings.Contains(p.text(), section.Lead) {
+		summary = section.Lead
+	}
+	text := p.body()
+	if p.start == 0 && p.section == 0 {
+		summary += " " + page.Description + " " + page.Keywords
+		text = p.text() // with the front matter
+	}
+	prose, code := splitCode(text, page.Format)
+	builder.Add(heading, page.Title, strings.Join(append(above, stem(p.file.Name)), " "), summary, prose, code)
+}
+
+// splitCode sorts the lines of a text into prose and code blocks. A mistake only changes what a word weighs.
+func splitCode(text string, format outline.Format) (prose, code string) {
+	var proseLines, codeLines strings.Builder
+	fenced := false
+	blockIndent := -1 // that of the line which has opened a block of reStructuredText
+	for line := range strings.Lines(text) {
+		words := strings.TrimSpace(line)
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		if words != "" && indent <= blockIndent {
+			blockIndent = -1
+		}
+		if fenced || blockIndent >= 0 {
+			codeLines.WriteString(line)
+		} else {
+			proseLines.WriteString(line)
+		}
+		switch {
+		case format != outline.ReStructuredText:
+			if strings.HasPrefix(words, "```") || strings.HasPrefix(words, "~~~") || format == outline.AsciiDoc && words == "----" {
+				fenced = !fenced
+			}
+		case blockIndent >= 0:
+		case strings.HasPrefix(words, ".. code"), strings.HasSuffix(words, "::") && !strings.HasPrefix(words, ".. "):
+			blockIndent = indent
+		}
+	}
+	return proseLines.String(), codeLines.String()
+}
+
+// A ranking covers a corpus with the library's last full index, and a small
+// one of the files that have changed since. So an edit costs little.
+type ranking struct {
+	base, edits *segment
+	// current is the number of files in the corpus, and stale says that base has others too.
+	current int
+	stale   bool
+	genres  map[*file]genre
+}
+
+func (c *corpus) rank() *ranking {
+	c.problems() // reads the files on all cores
+	base := c.base.Load()
+	if base != nil {
+		edited := filter(c.files, func(f *file) bool { _, indexed := base.files[f]; return !indexed })
+		gone := len(base.files) - (len(c.files) - len(edited))
+		if all := size(c.files); all > smallCorpusBytes && size(edited) < all/staleShare && gone < len(c.files)/staleShare {
+			return &ranking{base: base, edits: newSegment(edited), current: len(c.files), stale: gone > 0, genres: genresOf(c.files)}
+		}
+	}
+	base = newSegment(c.files)
+	c.base.Store(base)
+	return &ranking{base: base, edits: newSegment(nil), current: len(c.files), genres: genresOf(c.files)}
+}
+
+func size(files []*file) (bytes int64) {
+	for _, f := range files {
+		bytes += f.File.Size
+	}
+	return bytes
+}
+
+// admit marks the documents of the given files.
+func (s *segment) admit(files []*file) []bool {
+	admitted := make([]bool, len(s.passages))
+	for _, f := range files {
+		docs := s.files[f]
+		for doc := docs.from; doc < docs.to; doc++ {
+			admitted[doc] = true
+		}
+	}
+	return admitted
+}
