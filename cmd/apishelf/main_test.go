@@ -2,11 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,6 +27,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"apishelf": m
 //	requests           print what the upstream has received since the last time
 //	tls                start the upstream again at $TLS, for clients with client.pem
 //	mcp …              drive a server over stdio; see mcpCommand
+//	signin ARGS…       run apishelf, and play the browser that it asks for
+//	provider …         change how the upstream signs users in; see providerCommand
 //	fill FILE N TEXT   add TEXT to FILE N times
 //	expand FILE…       replace variables in files
 func TestScripts(t *testing.T) {
@@ -32,6 +36,7 @@ func TestScripts(t *testing.T) {
 		Dir: filepath.Join("testdata", "script"), RequireExplicitExec: true, Setup: setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "requests": printRequests, "tls": startTLS, "mcp": mcpCommand, "fill": fill, "expand": expand,
+			"signin": signIn, "provider": providerCommand,
 		},
 	})
 }
@@ -52,8 +57,12 @@ func setUp(env *testscript.Env) error {
 	env.Defer(server.Close)
 	env.Setenv("API", server.URL)
 	env.Setenv("HOST", server.Listener.Addr().String())
+	env.Setenv("PORT", strings.TrimPrefix(server.URL, "http://127.0.0.1:"))
 	env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 	env.Setenv("LocalAppData", filepath.Join(env.WorkDir, ".home"))
+	env.Setenv("AppData", filepath.Join(env.WorkDir, ".home"))
+	env.Setenv("APISHELF_NO_KEYCHAIN", "true")
+	env.Setenv("SHELF", shelfFolder(env.WorkDir))
 	// The race detector otherwise sleeps for a second at the end of every process.
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
 	w.env, env.Values["world"] = env.Vars, w
@@ -68,6 +77,12 @@ func setUp(env *testscript.Env) error {
 		}
 	}
 	return err
+}
+
+// shelfFolder returns where a script's apishelf keeps the shelf.
+func shelfFolder(workDir string) string {
+	below := map[string]string{"darwin": "Library/Application Support", "windows": "."}
+	return filepath.Join(workDir, ".home", cmp.Or(below[runtime.GOOS], ".config"), "apishelf")
 }
 
 func exits(ts *testscript.TestScript, _ bool, args []string) {

@@ -30,6 +30,7 @@ import (
 type upstream struct {
 	dir      string
 	inFlight atomic.Int32
+	provider provider
 
 	mu       sync.Mutex
 	received strings.Builder
@@ -54,6 +55,8 @@ func (u *upstream) server() *httptest.Server {
 		return fmt.Sprintf(`{"allow":%t,"reason":"pets stay"}`, !strings.Contains(string(question), "DELETE"))
 	})
 	mux.HandleFunc("GET /files/{name}", u.serveFile)
+	mux.HandleFunc("GET /site/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!DOCTYPE html><title>Welcome</title>") })
+	u.provider.register(mux, u.serveFile)
 	mux.HandleFunc("GET /redirect/{target...}", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "https://"+r.PathValue("target"), http.StatusFound)
 	})

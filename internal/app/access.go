@@ -2,13 +2,11 @@ package app
 
 import (
 	"cmp"
-	"context"
 	"os"
 
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/fetch/source"
-	"github.com/apishelf/apishelf/internal/registry"
 )
 
 // access returns how a spec is reached under some settings.
@@ -27,15 +25,6 @@ func (a *App) access(settings config.Served) (source.Access, error) {
 
 // publicAccess is for a spec that a model names, which must be sent no credentials.
 func (a *App) publicAccess() (source.Access, error) { return a.access(a.Common) }
-
-// UserAccess reaches the one spec that the user names in a command, with their credentials.
-func (a *App) UserAccess() (source.Access, error) {
-	var settings config.Served
-	if err := config.Apply(a.Layer, &settings, config.Scope{}); err != nil {
-		return source.Access{}, err
-	}
-	return a.access(settings)
-}
 
 // sourceAccess reaches the documents of a library's source. Only a url source is sent a header.
 func (a *App) sourceAccess(name string, src config.Source) (source.Access, error) {
@@ -61,20 +50,4 @@ func (a *App) fetchedNames() []string {
 		names = append(names, api.Name)
 	}
 	return names
-}
-
-// LoadOnly loads a command's single spec, and waits for a slow source instead of using an old copy.
-// It returns that spec's settings too, without their defaults.
-func (a *App) LoadOnly(ctx context.Context, name, location string) (*registry.Version, config.Served, error) {
-	settings := config.Served{API: config.API{Name: name}}
-	names := []string{name}
-	if err := config.Apply(a.Layer, &settings, config.Scope{Name: name, Called: names, Fetched: names}); err != nil {
-		return nil, settings, err
-	}
-	access, err := a.access(settings)
-	if err != nil {
-		return nil, settings, err
-	}
-	loaded, err := a.Registry.LoadSpec(ctx, source.Request{Location: location, Configured: true, Access: access})
-	return loaded, settings, err
 }

@@ -19,11 +19,12 @@ import (
 
 // A calledAPI is a spec to be called, from the settings or from a library.
 type calledAPI struct {
-	settings config.Served
-	// location is empty for a library's spec, which comes with its source.
-	location string
-	source   registry.Source
-	feed     *registry.Feed
+	// Spec is empty for a library's spec, which comes with its source.
+	config.NamedAPI
+	source registry.Source
+	feed   *registry.Feed
+	// isOptional says that the server starts without it, if it must.
+	isOptional bool
 }
 
 func (a *App) addAPIs(ctx context.Context) error {
@@ -38,23 +39,12 @@ func (a *App) addAPIs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// All the downloads start before any is waited for.
-	for _, c := range all {
-		if err := a.startLoading(c); err != nil {
-			return err
-		}
-	}
-	var services []api.Service
-	transforms := transform.NewPool(a.Common.MaxWorkers)
-	for _, c := range all {
-		service, err := a.newService(ctx, c, transforms)
-		if err != nil {
-			return err
-		}
-		services = append(services, service)
+	services, err := a.loadServices(ctx, all)
+	if err != nil {
+		return err
 	}
 	opts := api.Options{
-		Secrets: a.Secrets, UserAgent: "apishelf/" + a.Version,
+		Secrets: a.Secrets, UserAgent: "apishelf/" + a.Version, Logins: a.logins,
 		Once: a.Once, Reading: a.endpointOptions(), Recheck: a.Registry.Recheck,
 		Scripts: scripts.Tools(scripts.Options{Scripts: a.Settings.Scripts, Workers: a.Common.MaxWorkers, Logger: a.Log, Console: a.Console}),
 	}
@@ -65,7 +55,38 @@ func (a *App) addAPIs(ctx context.Context) error {
 	return err
 }
 
-// NamesSpecs reports whether --spec or "apis" names a spec.
+// loadServices leaves out, with a problem noted, each optional API whose settings cannot be used.
+func (a *App) loadServices(ctx context.Context, all []*calledAPI) ([]api.Service, error) {
+	// All the downloads start before any is waited for.
+	failures := make([]error, len(all))
+	for i, c := range all {
+		failures[i] = a.startLoading(c)
+	}
+	var services []api.Service
+	transforms := transform.NewPool(a.Common.MaxWorkers)
+	for i, c := range all {
+		var service api.Service
+		err := failures[i]
+		if err == nil {
+			service, err = a.newService(ctx, c, transforms)
+		}
+		switch {
+		case err == nil:
+			services = append(services, service)
+		case c.isOptional && ctx.Err() == nil:
+			a.Log.Warn("leaving out an API", "spec", c.Name, "error", err)
+			a.Problems = append(a.Problems, fmt.Errorf("%s is left out: %w", c.Name, err))
+		default:
+			return nil, err
+		}
+	}
+	if len(services) == 0 && len(a.Problems) > 0 {
+		return nil, errors.Join(a.Problems...)
+	}
+	return services, nil
+}
+
+// NamesSpecs reports whether --spec, the shelf or "apis" names a spec.
 func (a *App) NamesSpecs() bool { return len(a.Settings.Specs)+len(a.Settings.APIs) > 0 }
 
 // findAPIs names the specs, and writes the flags over each one's own settings.
@@ -85,28 +106,30 @@ func (a *App) findAPIs(ctx context.Context) ([]*calledAPI, error) {
 	var all []*calledAPI
 	scope := config.Scope{Fetched: a.Settings.URLSources()}
 	for _, n := range named {
-		all = append(all, &calledAPI{settings: n.Served, location: n.Spec})
+		all = append(all, &calledAPI{NamedAPI: n, isOptional: a.Settings.Shelf && n.Saved != nil})
 		scope.Called = append(scope.Called, n.Name)
 		scope.Fetched = append(scope.Fetched, n.Name)
 	}
 	for i, c := range callables {
 		c.Settings.Name = libraryNames[i]
-		all = append(all, &calledAPI{settings: c.Settings, source: c.Source})
+		all = append(all, &calledAPI{NamedAPI: config.NamedAPI{Served: c.Settings}, source: c.Source})
 	}
 	scope.Called = append(scope.Called, libraryNames...)
 	for _, c := range all {
-		scope.Name = c.settings.Name
-		if err := config.Apply(a.Layer, &c.settings, scope); err != nil {
+		scope.Name = c.Name
+		if err := config.Apply(a.Layer, &c.Served, scope); err != nil {
 			return nil, err
 		}
-		config.SetDefaults(&c.settings)
-		c.settings.Validation = cmp.Or(c.settings.Validation, config.DefaultValidation(a.IsRemote()))
+		config.SetDefaults(&c.Served)
+		c.Validation = cmp.Or(c.Validation, config.DefaultValidation(a.IsRemote()))
 		if !a.IsRemote() {
-			c.settings.SaveInCache(a.CacheDir())
+			c.SaveInCache(a.CacheDir())
 		}
-		c.settings.LookupEnv = os.LookupEnv
-		c.settings.Logger = a.Log
-		a.settingsOf[c.settings.Name] = c.settings
+		c.LookupEnv = os.LookupEnv
+		c.Logger = a.Log
+		// A variable that names no API stays ambiguous when all but one are left out.
+		c.ScopedEnv = len(all) > 1
+		a.settingsOf[c.Name] = c.Served
 	}
 	return all, nil
 }
@@ -116,33 +139,52 @@ func (a *App) startLoading(c *calledAPI) error {
 	if c.source != nil {
 		return nil
 	}
-	access, err := a.access(c.settings)
+	request, signedIn, err := a.specRequest(c.NamedAPI)
 	if err != nil {
 		return err
 	}
-	c.settings.HTTPClient = access.Client
-	c.feed, err = a.Registry.FollowSpec(source.Request{Location: c.location, Access: access}, c.settings.Watch)
+	c.HTTPClient = request.Client
+	if c.isOptional {
+		// Mistakes in the settings show without a spec, and later would stop every API.
+		if _, err := api.New([]api.Service{{Settings: c.API}}, api.Options{Secrets: a.Secrets, Once: true}); err != nil {
+			return err
+		}
+	}
+	if signedIn != nil {
+		a.logins[c.Name] = signedIn
+	}
+	c.feed, err = a.Registry.FollowSpec(request, c.Watch)
 	c.source = c.feed
 	return err
 }
 
 func (a *App) newService(ctx context.Context, c *calledAPI, transforms *worker.Pool) (api.Service, error) {
-	if c.feed != nil {
-		if _, err := c.feed.Wait(ctx, source.Forever); err != nil {
-			return api.Service{}, err
+	service := api.Service{Settings: c.API}
+	if c.Transform != "" {
+		limits := worker.Limits{Time: c.TransformTimeout, Memory: int64(c.TransformMemoryMB) << 20}
+		module, err := transform.Load(ctx, c.Transform, transform.Options{Pool: transforms, Limits: limits, Logger: a.Log})
+		if err != nil {
+			return service, err
+		}
+		service.Transform = module.Apply
+	}
+	// An optional spec may arrive after the start, by a reload.
+	if c.feed != nil && (!c.isOptional || a.Once) {
+		if _, err := c.feed.Wait(ctx, source.Forever); err != nil && !c.isOptional {
+			return service, err
 		}
 	}
-	entry, s := a.Registry.Add(ctx, c.settings.Name, c.source)
-	service := api.Service{Settings: c.settings.API, Spec: s, Stale: entry.Stale}
-	if c.settings.Transform == "" {
-		return service, nil
+	entry, s := a.Registry.Add(ctx, c.Name, c.source)
+	service.Spec = s
+	service.Stale = entry.Stale
+	if s == nil && c.feed != nil {
+		service.Stale = func() string {
+			if c.feed.Latest() != nil {
+				return entry.Stale()
+			}
+			return "its spec has not loaded: " + cmp.Or(c.feed.Err(), errors.New("no answer yet")).Error()
+		}
 	}
-	limits := worker.Limits{Time: c.settings.TransformTimeout, Memory: int64(c.settings.TransformMemoryMB) << 20}
-	module, err := transform.Load(ctx, c.settings.Transform, transform.Options{Pool: transforms, Limits: limits, Logger: a.Log})
-	if err != nil {
-		return service, err
-	}
-	service.Transform = module.Apply
 	return service, nil
 }
 

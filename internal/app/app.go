@@ -49,6 +49,10 @@ type App struct {
 	API *api.Toolset
 	// Notes say what was left out, and why.
 	Notes []string
+	// Problems say which saved APIs could not be served.
+	Problems []error
+	// logins holds the login of each API that has one, by name.
+	logins map[string]auth.Login
 	// settingsOf holds the settings of each API that is called, by name.
 	settingsOf map[string]config.Served
 	// others are all the toolsets but api. A reload does not change them.
@@ -67,7 +71,7 @@ func New(settings *config.Server, opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{Options: opts, Settings: settings, Common: common, settingsOf: map[string]config.Served{}}
+	a := &App{Options: opts, Settings: settings, Common: common, settingsOf: map[string]config.Served{}, logins: map[string]auth.Login{}}
 	a.Registry = registry.New(source.Options{
 		Dir: a.CacheDir(), DiskTTL: settings.CacheTTL, MaxDiskEntries: settings.CacheEntries, Unconditional: !*settings.ConditionalFetch,
 		Once: opts.Once, Progress: opts.Progress, Logger: opts.Log,

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -50,8 +51,8 @@ func (a *App) logStartup() {
 	mode, reason := a.API.Mode()
 	a.Log.Info("serving", "tools", mode, "for", reason)
 	for _, summary := range a.API.Summaries() {
-		if summary.Stale != "" {
-			a.Log.Warn(summary.Stale, "spec", summary.Name)
+		if notice := cmp.Or(summary.Stale, summary.Spec.WhyEmpty()); notice != "" {
+			a.Log.Warn(notice, "spec", summary.Name)
 		}
 		for _, lost := range summary.Spec.Lost() {
 			a.Log.Warn(lost.String())

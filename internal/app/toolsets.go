@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/apishelf/apishelf/internal/config"
-	"github.com/apishelf/apishelf/internal/fetch/httpclient"
-	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/sandbox/worker"
 	"github.com/apishelf/apishelf/internal/tool"
@@ -16,7 +14,6 @@ import (
 	"github.com/apishelf/apishelf/internal/tools/definitions"
 	"github.com/apishelf/apishelf/internal/tools/docs"
 	"github.com/apishelf/apishelf/internal/tools/endpoints"
-	"github.com/apishelf/apishelf/internal/tools/explore"
 )
 
 // serves reports whether a toolset is wanted: as --toolsets says, or without that flag as byDefault does.
@@ -80,32 +77,6 @@ func Servable(kind config.Kind, contents library.Contents) (files int, problems 
 // endpointOptions returns the defaults of the tools that read a spec.
 func (a *App) endpointOptions() endpoints.Options {
 	return endpoints.Options{JSON: a.Common.WantsJSON(), Limit: a.Settings.Limit}
-}
-
-// Explorer returns the tools that read any spec that a call names.
-func (a *App) Explorer(access source.Access, prefix string) tool.Set {
-	opts := a.endpointOptions()
-	opts.Prefix = prefix
-	return explore.Tools(explore.Sources{Registry: a.Registry, Access: access}, opts)
-}
-
-func (a *App) addExplorer() error {
-	access, err := a.publicAccess()
-	if err != nil {
-		return err
-	}
-	access.Restricted = a.IsRemote()
-	access.Hosts, err = httpclient.ParseHosts(a.Settings.Hosting.SpecHosts)
-	if err != nil {
-		return err
-	}
-	prefix := ""
-	// Search mode has tools of the same names, and a reload can switch to it.
-	if a.API != nil && a.Common.Mode != config.Operations && (a.isInSearchMode() || a.watches()) {
-		prefix = "explore_"
-	}
-	a.others = append(a.others, Toolset{"explore", a.Explorer(access, prefix)})
-	return nil
 }
 
 // watches reports whether any spec that is called is kept current.

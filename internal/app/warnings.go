@@ -35,7 +35,7 @@ func (a *App) whyNoEffect(flag string) string {
 	switch {
 	case isIn(config.Of[config.Hosting]()) && !is("transport") && !a.IsRemote():
 		return "on stdio; it is for a server with a --port"
-	case is("spec") && a.API == nil:
+	case is("spec", "shelf") && a.API == nil:
 		return "unless --toolsets includes api"
 	case !a.NamesSpecs() && (is("watch-spec") || is("spec-header") && len(a.Settings.URLSources()) == 0):
 		return "without a --spec"

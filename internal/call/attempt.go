@@ -150,6 +150,7 @@ func (a *attempt) prepare(req *http.Request, foreign bool) (err error) {
 	if err := a.checkWebhook(req); err != nil || !a.hasCredentials {
 		return err
 	}
+	a.addCookies(req)
 	if err := a.plan.Apply(req.Context(), req); err != nil || a.EditRequest == nil {
 		return err
 	}
@@ -203,6 +204,9 @@ func (a *attempt) Do(req *http.Request) (*http.Response, error) {
 		client = a.ownClient
 	}
 	resp, err := client.Do(req)
+	if err == nil && a.hasCredentials {
+		a.keepCookies(req.URL, resp)
+	}
 	return resp, withoutURL(err)
 }
 

@@ -47,6 +47,8 @@ type Input struct {
 	Transforms bool
 	// MaxPages, if set, replaces the default for a pagination argument that has no maxPages.
 	MaxPages int
+	// NoRetries reports the first failure, whatever the settings say.
+	NoRetries bool
 	// BeforeSend, if set, is the last check of each request, retries and pages included. It is given the call's
 	// filled-in path and query, without secrets, and the number of the page, from 1.
 	BeforeSend func(target string, page int) error
@@ -59,6 +61,8 @@ type run struct {
 	caller  tool.Request
 	plan    *auth.Plan
 	secrets *auth.Secrets
+	// jar has the caller's cookies, if those are kept.
+	jar     *jar
 	request *wire.Request
 	paging  *paging.Options
 	// base is the server's base URL, and first the URL of the call's first request.
@@ -66,6 +70,7 @@ type run struct {
 	selects     bool
 	selector    string
 	transforms  bool
+	noRetries   bool
 	shell       Shell
 	stream      streamBounds
 	beforeSend  func(target string, page int) error
@@ -108,10 +113,13 @@ func (c *Client) Call(ctx context.Context, in Input) (Outcome, error) {
 func (c *Client) newRun(ctx context.Context, in Input) *run {
 	r := &run{
 		Client: c, op: in.Operation, caller: tool.RequestFrom(ctx),
-		selects: in.Selects, selector: cmp.Or(in.Selector, "select"), transforms: in.Transforms, beforeSend: in.BeforeSend,
+		selects: in.Selects, selector: cmp.Or(in.Selector, "select"), transforms: in.Transforms, noRetries: in.NoRetries, beforeSend: in.BeforeSend,
 	}
-	r.plan = c.keyring.For(r.op, r.caller.Forward)
+	r.plan = c.planFor(r.op, r.caller.Forward)
 	r.secrets = r.plan.Secrets
+	if c.jars != nil && !strings.HasPrefix(r.caller.Caller, tool.AddressCaller) {
+		r.jar = c.jars.of(r.caller.Caller)
+	}
 	return r
 }
 
@@ -126,7 +134,7 @@ func (r *run) build(in Input) (err error) {
 	bounds, streamProblems := readStream(in.Arguments.Get("stream"))
 	r.stream = bounds
 	r.request = wire.Build(in.Match, in.Arguments, wire.Options{
-		Others: append([]string{"pagination", "save_as", "stream", "unchecked"}, in.Others...), Supplied: r.plan.Supplies, Schemes: r.spec.Schemes,
+		Others: append([]string{"pagination", "save_as", "stream", "unchecked"}, in.Others...), Supplied: r.supplies, Schemes: r.spec.Schemes,
 		Accept: cmp.Or(r.streamType(), r.accept), ContentType: r.contentType, KeepSlashes: r.KeepSlashes, Open: r.openUpload,
 	})
 	r.readPaging(in.Arguments.Get("pagination"), in.MaxPages)
@@ -136,6 +144,9 @@ func (r *run) build(in Input) (err error) {
 		return err
 	}
 	r.out.Warnings = r.request.Problems
+	if withheld := r.plan.Withheld(); withheld != "" {
+		r.hint("%s", withheld)
+	}
 	if r.request.Choice != "" {
 		r.hint("%s", r.request.Choice)
 	}

@@ -4,6 +4,7 @@
 package call
 
 import (
+	"net/http"
 	"slices"
 	"sync"
 
@@ -76,6 +77,17 @@ func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string,
 		return methods
 	})
 	return c
+}
+
+// planFor chooses the credentials for a call. Forward holds the caller's own, if any.
+func (c *Client) planFor(op *spec.Operation, forward http.Header) *auth.Plan {
+	return c.keyring.For(op, forward, func() httpclient.Origin {
+		base, err := c.baseAmong(op.Servers)
+		if err != nil {
+			return httpclient.Origin{} // The call will fail for that.
+		}
+		return httpclient.OriginOf(base)
+	})
 }
 
 // Variables returns the environment variables from which the API's credentials are read.

@@ -46,7 +46,7 @@ func (r *run) fetch(ctx context.Context, target paging.Request) *attempt {
 
 // retryIn says whether to make the nth retry, and after what wait.
 func (a *attempt) retryIn(n int) (time.Duration, bool) {
-	if n > *a.Retries || !a.isTransient() || !a.mayRepeat() {
+	if n > *a.Retries || a.noRetries || !a.isTransient() || !a.mayRepeat() {
 		return 0, false
 	}
 	header := a.header

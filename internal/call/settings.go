@@ -29,6 +29,8 @@ type Shared struct {
 	Results *results.Store
 	// Ledger lets a file that was saved from one API be uploaded to another.
 	Ledger *files.Ledger
+	// Logins has the login of each API that has one, by name.
+	Logins map[string]auth.Login
 	// UserAgent defaults to "apishelf".
 	UserAgent string
 }
@@ -45,6 +47,8 @@ type settings struct {
 	webhook *webhook
 	// slots caps the requests in flight to this API.
 	slots *tool.Slots
+	// jars is nil unless cookies are kept.
+	jars *jars
 	// allowTools and denyTools are the policy's patterns.
 	allowTools, denyTools []ToolPattern
 	// ownClient sends to the API's own origins, and foreignClient to any other.
@@ -59,6 +63,9 @@ func newSettings(api config.API, shared Shared) (*settings, error) {
 	config.SetDefaults(&api)
 	set := &settings{API: api, Shared: shared}
 	set.slots = tool.NewSlots(api.MaxConcurrency, tool.Share{})
+	if api.Cookies {
+		set.jars = newJars()
+	}
 	set.Logger = cmp.Or(set.Logger, slog.New(slog.DiscardHandler))
 	set.UserAgent = cmp.Or(set.UserAgent, "apishelf")
 	set.Secrets = cmp.Or(set.Secrets, &auth.Secrets{})
@@ -99,13 +106,18 @@ func (set *settings) readCredentials() error {
 	if err != nil {
 		return &config.Error{Setting: set.setting("header"), Err: err}
 	}
+	params, err := set.Secrets.ParseParams(set.TokenParams, set.LookupEnv)
+	if err != nil {
+		return &config.Error{Setting: set.setting("token-param"), Err: err}
+	}
 	set.accept = header.Get("Accept")
 	set.contentType = header.Get("Content-Type")
 	header.Del("Accept")
 	header.Del("Content-Type")
 	set.auth = auth.Options{
 		Lookup: set.LookupEnv, Name: set.Name, Names: set.Names, Scoped: set.ScopedEnv, Scopes: map[string]string{},
-		Header: header, TokenURL: set.TokenURL, Secrets: set.Secrets, Spelling: set.Spelling(),
+		Header: header, TokenURL: set.TokenURL, TokenScopes: set.Scopes, TokenParams: params,
+		Login: set.Logins[set.Name], Secrets: set.Secrets, Spelling: set.Spelling(),
 	}
 	for _, pair := range set.AuthScopes {
 		tag, prefix, _ := strings.Cut(pair, "=")

@@ -16,7 +16,7 @@ type Supplied struct {
 
 // Supplied returns what a call to an operation is given. Forward holds the caller's own credentials, if any.
 func (c *Client) Supplied(op *spec.Operation, forward http.Header) Supplied {
-	return Supplied{c.keyring.For(op, forward), c.ClientCert != ""}
+	return Supplied{c.planFor(op, forward), c.ClientCert != ""}
 }
 
 // Parameter reports whether a parameter is set by a credential, a configured header or HTTP itself.
@@ -32,3 +32,6 @@ func (s Supplied) Grant(grant spec.Grant) bool {
 	}
 	return s.plan.Has(grant)
 }
+
+// IsSigned reports whether the call has a credential.
+func (s Supplied) IsSigned() bool { return s.certificate || s.plan.IsSigned() }

@@ -97,6 +97,7 @@ func (p *program) rootCommand(argCount int) *cli.Command {
 		Flags:     p.serverFlags(),
 		Action:    p.serve,
 		Commands: []*cli.Command{
+			p.addCommand(), p.loginCommand(), p.listCommand(), p.logoutCommand(), p.removeCommand(),
 			p.searchCommand(), p.showCommand(), p.callCommand(), p.runCommand(), p.diffCommand(), p.typesCommand(), p.lintCommand(),
 			p.toolCommand(), p.generateCommand(), p.initCommand(), p.doctorCommand(), p.clientConfigCommand(), p.demoCommand(), p.completionCommand(),
 		},

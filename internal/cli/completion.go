@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"embed"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -61,6 +64,46 @@ func completions(root *cli.Command, before []string, current string) (candidates
 		candidates = clientNames()
 	case line == "completion":
 		candidates = shellNames()
+	case slices.Contains([]string{"add", "login", "logout", "remove"}, line):
+		candidates = savedNames(current)
+	case takesSpec(command, before):
+		candidates = savedNames(current)
+		// A shell offers files only where there is no candidate.
+		if len(candidates) > 0 {
+			candidates = append(candidates, filesHere()...)
+		}
 	}
 	return slices.DeleteFunc(candidates, func(word string) bool { return !strings.HasPrefix(word, current) })
+}
+
+// takesSpec reports whether the word after some others is a spec.
+func takesSpec(command *cli.Command, before []string) bool {
+	isFirstArgument := len(before) == 1 && strings.HasPrefix(command.ArgsUsage, "SPEC")
+	return isFirstArgument || command.Name == "diff" && len(before) <= 2 || before[len(before)-1] == "--spec"
+}
+
+func savedNames(prefix string) []string {
+	saved, err := config.ReadShelf()
+	if err != nil {
+		return nil
+	}
+	var names []string
+	for _, api := range saved.APIs {
+		if strings.HasPrefix(api.Name, prefix) {
+			names = append(names, api.Name+"\t"+source.Redact(api.Spec))
+		}
+	}
+	return names
+}
+
+// filesHere returns the names in the working directory that need no quotes.
+func filesHere() []string {
+	entries, _ := os.ReadDir(".")
+	var names []string
+	for _, entry := range entries {
+		if config.IsName(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }

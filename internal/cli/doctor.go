@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/app"
+	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
@@ -26,6 +28,8 @@ type report struct {
 	Notes     []string        `json:"notes"`
 	// Problems keep something from working.
 	Problems []string `json:"problems"`
+
+	flags doctorFlags
 }
 
 type toolsetReport struct {
@@ -40,7 +44,9 @@ type specReport struct {
 	Operations  int                `json:"operations"`
 	Allowed     int                `json:"allowed"`
 	BaseURLs    []string           `json:"baseUrls"`
+	SignIn      app.SignIn         `json:"signIn"`
 	Credentials []credentialReport `json:"credentials"`
+	Probe       *app.Probe         `json:"probe,omitzero"`
 }
 
 type credentialReport struct {
@@ -49,13 +55,18 @@ type credentialReport struct {
 	Unset  []string `json:"unset"`
 }
 
+type doctorFlags struct {
+	Probe          bool `json:"probe" doc:"try each API with one harmless GET"`
+	AllCredentials bool `json:"allCredentials" doc:"list every way to sign in, with its variables"`
+}
+
 func (p *program) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name: "doctor", Usage: "show what the server's flags would serve, and what is missing", ArgsUsage: "[DOCS-FOLDER]",
-		Flags: p.serverFlags(),
-		Action: func(ctx context.Context, command *cli.Command) error {
-			return p.withServer(ctx, command, func(a *app.App) error { return p.printReport(diagnose(ctx, a)) })
-		},
+		Flags: append(p.flags(config.Flags[doctorFlags]()), p.serverFlags()...),
+		Action: action(p, 0, -1, func(ctx context.Context, command *cli.Command, _ []string, flags doctorFlags) error {
+			return p.withServer(ctx, command, func(a *app.App) error { return p.printReport(diagnose(ctx, a, flags)) })
+		}),
 	}
 }
 
@@ -67,8 +78,11 @@ func (p *program) printReport(r *report) error {
 	return err
 }
 
-func diagnose(ctx context.Context, a *app.App) *report {
-	r := &report{Transport: "stdio", Cache: a.CacheDir(), Notes: append(a.Notes, a.Warnings()...)}
+func diagnose(ctx context.Context, a *app.App, flags doctorFlags) *report {
+	r := &report{Transport: "stdio", Cache: a.CacheDir(), Notes: append(a.Notes, a.Warnings()...), flags: flags}
+	for _, problem := range a.Problems {
+		r.Problems = append(r.Problems, problem.Error())
+	}
 	if a.IsRemote() {
 		r.Transport = "HTTP on " + a.Settings.Hosting.Address()
 		if err := a.Settings.Hosting.Check(); err != nil {
@@ -82,9 +96,11 @@ func diagnose(ctx context.Context, a *app.App) *report {
 		mode, reason := a.API.Mode()
 		r.Mode = fmt.Sprintf("%s, for %s", mode, reason)
 		for _, summary := range a.API.Summaries() {
-			// A spec that has not loaded yet has nothing to describe. Its source's state says why.
+			// A spec that has not loaded yet has nothing to describe. Its notice or its library's state says why.
 			if !summary.IsAwaited {
-				r.addSpec(summary)
+				r.addSpec(ctx, a, summary)
+			} else if summary.Stale != "" {
+				r.Problems = append(r.Problems, summary.Name+": "+summary.Stale)
 			}
 		}
 	}
@@ -95,11 +111,11 @@ func diagnose(ctx context.Context, a *app.App) *report {
 	return r
 }
 
-func (r *report) addSpec(summary api.Summary) {
+func (r *report) addSpec(ctx context.Context, a *app.App, summary api.Summary) {
 	s := summary.Spec
 	described := specReport{
 		Name: summary.Name, Location: source.Redact(s.Bundle.Root.Location), Title: fmt.Sprintf("%s %s (%s)", s.Title, s.Version, s.Format),
-		Operations: len(s.Operations), Allowed: len(summary.Allowed.Operations),
+		Operations: len(s.Operations), Allowed: len(summary.Allowed.Operations), SignIn: a.SignIn(summary),
 	}
 	for _, base := range summary.BaseURLs {
 		described.BaseURLs = append(described.BaseURLs, source.Redact(base))
@@ -117,8 +133,17 @@ func (r *report) addSpec(summary api.Summary) {
 			last.Unset = append(last.Unset, variable.Name)
 		}
 	}
+	if problem := described.SignIn.Problem; problem != nil {
+		r.Problems = append(r.Problems, summary.Name+": "+problem.Error())
+	}
 	if described.Allowed == 0 {
-		r.Problems = append(r.Problems, summary.Name+": no operation is allowed")
+		r.Problems = append(r.Problems, summary.Name+": "+cmp.Or(s.WhyEmpty(), "no operation is allowed"))
+	}
+	if r.flags.Probe && len(summary.BaseURLs) > 0 {
+		described.Probe = new(a.Probe(ctx, summary))
+		if described.Probe.IsProblem {
+			r.Problems = append(r.Problems, summary.Name+": "+described.Probe.Finding)
+		}
 	}
 	if summary.Stale != "" {
 		r.Problems = append(r.Problems, summary.Name+": "+summary.Stale)
@@ -142,12 +167,16 @@ func (r *report) String() string {
 	for _, s := range r.Specs {
 		line("\nspec %s: %s\n  from: %s", s.Name, s.Title, s.Location)
 		line("  operations: %d allowed of %d\n  base URL: %s", s.Allowed, s.Operations, cmp.Or(suggest.List(s.BaseURLs, 5), "none"))
-		for _, credential := range s.Credentials {
-			if scheme := cmp.Or(credential.Scheme, "bearer (the spec declares none)"); len(credential.Set) > 0 {
-				line("  credential %s: set in %s", scheme, strings.Join(credential.Set, ", "))
-			} else {
-				line("  credential %s: missing\n    looked for %s", scheme, strings.Join(credential.Unset, ", "))
+		line("  credential: %s", s.SignIn.Text)
+		if r.flags.AllCredentials {
+			for _, credential := range s.Credentials {
+				line("    %s: %s", cmp.Or(credential.Scheme, "bearer (the spec declares none)"), strings.Join(slices.Concat(credential.Set, credential.Unset), ", "))
 			}
+		} else if !s.SignIn.IsSet && len(s.Credentials) > 1 {
+			line("    --all-credentials lists the other ways")
+		}
+		if s.Probe != nil && !s.Probe.IsProblem {
+			line("  probe: %s", s.Probe.Finding)
 		}
 	}
 	r.writeSources(line)

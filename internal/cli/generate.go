@@ -102,7 +102,7 @@ func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (gen
 	if err != nil {
 		return generate.Input{}, err
 	}
-	loaded, settings, err := a.LoadOnly(ctx, apis[0].Name, apis[0].Spec)
+	loaded, settings, err := a.LoadOnly(ctx, apis[0])
 	if err != nil {
 		return generate.Input{}, err
 	}

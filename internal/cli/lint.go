@@ -48,11 +48,12 @@ func (p *program) loadUncached(ctx context.Context, location string) (*spec.Spec
 		return nil, err
 	}
 	defer a.Close()
-	access, err := a.UserAccess()
+	request, err := a.UserRequest(location)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := a.Registry.LoadSpec(ctx, source.Request{Location: location, Access: access, Refresh: true})
+	request.Refresh = true
+	loaded, err := a.Registry.LoadSpec(ctx, request)
 	if err != nil {
 		return nil, err
 	}

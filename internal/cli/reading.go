@@ -50,11 +50,7 @@ func readingCommand[Flags any](
 			return err
 		}
 		defer a.Close()
-		access, err := a.UserAccess()
-		if err != nil {
-			return err
-		}
-		found, err := answer(ctx, a.Explorer(access, "").With(tool.Recover(p.log)).Tools, args, flags)
+		found, err := answer(ctx, a.Explorer().With(tool.Recover(p.log)).Tools, args, flags)
 		if found == nil {
 			return err
 		}

@@ -50,12 +50,15 @@ type API struct {
 
 	Policy Policy `json:",inline" for:"calls" group:"Policy"`
 
-	Headers    []string `json:"header" for:"calls" group:"Credentials" value:"'Header: value'" form:"header" scoped:"called" merge:"add" doc:"send 'Header: value' with each call; ${VARIABLE} is expanded"`
-	AuthScopes []string `json:"authScope" for:"calls" group:"Credentials" value:"TAG=PREFIX" list:"commas" form:"scope" doc:"with TAG=PREFIX, operations with that tag read PREFIX_BEARER_TOKEN and the like"`
-	TokenURL   string   `json:"tokenUrl" for:"calls" group:"Credentials" value:"URL" form:"url" scoped:"called" doc:"get OAuth2 tokens from URL"`
-	CACert     string   `json:"caCert" for:"loading" group:"Credentials" value:"FILE" form:"path" doc:"also trust the certificates in a PEM FILE"`
-	ClientCert string   `json:"clientCert" for:"loading" group:"Credentials" value:"FILE" form:"path" scoped:"called" doc:"present the certificate in FILE"`
-	ClientKey  string   `json:"clientKey" for:"loading" group:"Credentials" value:"FILE" form:"path" scoped:"called" doc:"take its key from FILE"`
+	Headers     []string `json:"header" for:"calls" group:"Credentials" value:"'Header: value'" form:"header" scoped:"called" merge:"add" doc:"send 'Header: value' with each call; ${VARIABLE} is expanded"`
+	AuthScopes  []string `json:"authScope" for:"calls" group:"Credentials" value:"TAG=PREFIX" list:"commas" form:"scope" doc:"with TAG=PREFIX, operations with that tag read PREFIX_BEARER_TOKEN and the like"`
+	TokenURL    string   `json:"tokenUrl" for:"calls" group:"Credentials" value:"URL" form:"url" scoped:"called" doc:"get OAuth2 tokens from URL"`
+	Scopes      []string `json:"scope" for:"calls" group:"Credentials" value:"SCOPES" list:"commas" scoped:"called" doc:"ask for these OAuth2 SCOPES instead of those that the spec names"`
+	TokenParams []string `json:"tokenParam" for:"calls" group:"Credentials" value:"KEY=VALUE" form:"pair" scoped:"called" doc:"add KEY=VALUE to each request for an OAuth2 token; ${VARIABLE} is expanded"`
+	Cookies     bool     `json:"cookies" for:"calls" group:"Credentials" doc:"keep the API's cookies in memory for each caller, and send them back"`
+	CACert      string   `json:"caCert" for:"loading" group:"Credentials" value:"FILE" form:"path" doc:"also trust the certificates in a PEM FILE"`
+	ClientCert  string   `json:"clientCert" for:"loading" group:"Credentials" value:"FILE" form:"path" scoped:"called" doc:"present the certificate in FILE"`
+	ClientKey   string   `json:"clientKey" for:"loading" group:"Credentials" value:"FILE" form:"path" scoped:"called" doc:"take its key from FILE"`
 
 	// LookupEnv, such as [os.LookupEnv], reads the variables that hold credentials. Without it none is read.
 	LookupEnv func(name string) (string, bool)
@@ -107,6 +110,8 @@ type Served struct {
 	Loading
 	Strict bool `json:"strict" for:"tools" group:"Serving" doc:"refuse a spec that has lint errors or warnings"`
 	Watch  bool `json:"watchSpec" for:"server" group:"Serving" doc:"reload a spec when it changes, and tell the clients"`
+
+	TokenCommand string `json:"tokenCommand" for:"calls" group:"Credentials" value:"COMMAND" scoped:"called" env:"-" doc:"run COMMAND, without a shell, to get the token, and again after a 401"`
 
 	Transform         string        `json:"responseTransform" for:"calls" group:"Calling" value:"FILE" form:"path" doc:"pass each response through the ES module in FILE"`
 	TransformTimeout  time.Duration `json:"transformTimeoutMs" for:"calls" group:"Calling" value:"N" unit:"ms" min:"1" default:"2000" doc:"give the transform N ms for a response"`

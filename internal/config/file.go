@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/fetch/source"
@@ -14,11 +15,16 @@ import (
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
+// FileVersion is the newest format of a config file that this release reads. One with no "version" is of the first.
+const FileVersion = 1
+
 // A fileReader decodes the config file, and then checks what its fields mean together.
 type fileReader struct {
 	fields.Decoder
 	// dir is the folder against which relative paths resolve.
-	dir      string
+	dir string
+	// isShelf says that the file is the user's own, and cannot have come with a repository.
+	isShelf  bool
 	warnings []string
 }
 
@@ -31,14 +37,16 @@ func (s *Server) read(file string) error {
 	if err != nil {
 		return err
 	}
-	return s.decode(doc.Root(), filepath.Dir(file))
+	return s.decode(doc.Root(), &fileReader{dir: filepath.Dir(file)})
 }
 
-func (s *Server) decode(root tree.Node, dir string) error {
+func (s *Server) decode(root tree.Node, r *fileReader) error {
 	if spec.Is(root.Document()) {
 		return fmt.Errorf("%s: this is an API spec, not a config file; pass it with --spec", root.Place())
 	}
-	r := &fileReader{dir: dir}
+	if version, _ := strconv.Atoi(root.Get("version").Text()); version > FileVersion {
+		return fmt.Errorf("%s: version %d is for a newer apishelf; upgrade to read this file", root.Get("version").Place(), version)
+	}
 	r.Decoder = fields.Decoder{Noun: "field", Literal: true, Fields: keysOf, IsComment: isComment, Finish: r.finish}
 	r.Object(root, keysOf(reflect.TypeFor[Server]()), reflect.ValueOf(s).Elem())
 	for _, hidden := range root.Duplicates() {
@@ -78,6 +86,9 @@ func isComment(name string) bool {
 }
 
 func (r *fileReader) finish(f fields.Field, value reflect.Value) error {
+	if f.Name == "tokenCommand" && !r.isShelf {
+		return errors.New("a --config file may not run a program; pass --token-command, or save the API with 'apishelf add'")
+	}
 	if form := f.Tag.Get("form"); form == "path" || form == "location" && !source.IsURL(value.String()) {
 		value.SetString(source.Abs(r.dir, value.String()))
 	}

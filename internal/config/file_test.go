@@ -150,7 +150,7 @@ func FuzzConfig(f *testing.F) {
 		if err != nil {
 			return
 		}
-		err = new(Server).decode(doc.Root(), ".")
+		err = new(Server).decode(doc.Root(), &fileReader{dir: "."})
 		var mistakes interface{ Unwrap() []error }
 		if !errors.As(err, &mistakes) {
 			return

@@ -159,18 +159,23 @@ func (scope Scope) valuesOf(s Setting, layer Layer) ([]Value, error) {
 	if s.Tag.Get("scoped") == "fetched" {
 		names = scope.Fetched
 	}
-	own, err := scope.pick(own, names)
+	own, err := scope.pick(s, own, names)
 	if len(own) > 1 && s.Kind() != fields.Array {
 		return nil, own[1].errorOf(errors.New("is given more than once for one spec"))
 	}
 	return own, err
 }
 
-func (scope Scope) pick(values []Value, names []string) ([]Value, error) {
+func (scope Scope) pick(s Setting, values []Value, names []string) ([]Value, error) {
 	var own []Value
 	sameNameCount := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name != scope.Name }))
 	for _, v := range values {
 		name, rest := CutName(v.Text)
+		// In audience=shop, the first word is the pair's key and not a spec's name.
+		if s.Form() == "pair" && (!slices.Contains(names, name) || !strings.Contains(rest, "=")) {
+			name = ""
+			rest = v.Text
+		}
 		switch {
 		case name != "" && !slices.Contains(names, name):
 			return nil, v.errorOf(fmt.Errorf("no spec is called %q%s", name, suggest.Hint(name, names)))

@@ -14,7 +14,8 @@ import (
 // exampleOf returns a valid value for a setting, other than its default. A path is in dir.
 func exampleOf(s Setting, dir string) string {
 	byForm := map[string]string{
-		"url": "http://127.0.0.1/v1", "host": "api.test", "header": "X-Team: blue", "scope": "admin=ADMIN", "path": filepath.Join(dir, "file"),
+		"url": "http://127.0.0.1/v1", "host": "api.test", "header": "X-Team: blue", "scope": "admin=ADMIN", "pair": "audience=shop",
+		"path": filepath.Join(dir, "file"),
 	}
 	switch {
 	case s.Form() != "":
@@ -33,6 +34,9 @@ func TestEveryAPISettingByFlagVariableAndFile(t *testing.T) {
 	// These hold for the whole server, so the file has no key for them under one API.
 	serverWide := []string{"max-workers", "format", "tools", "tool-name-template", "tool-name-separator", "max-tool-name-length", "max-result-chars", "result-ttl", "max-stored-mb"}
 	for _, s := range Of[Served]() {
+		if s.Flag == "token-command" {
+			continue // It has a test of its own.
+		}
 		t.Run(s.Flag, func(t *testing.T) {
 			dir := t.TempDir()
 			text := exampleOf(s, dir)

@@ -23,7 +23,8 @@ type Server struct {
 
 // Serving says which tools there are, and how they answer.
 type Serving struct {
-	Specs    []string `json:"spec" value:"[NAME=]FILE|URL" form:"location" doc:"serve the operations of the spec at [NAME=]FILE|URL; repeat it for several"`
+	Specs    []string `json:"spec" value:"[NAME=]FILE|URL" form:"location" doc:"serve the operations of the spec at [NAME=]FILE|URL, or of a saved API; repeat it for several"`
+	Shelf    bool     `json:"shelf" doc:"serve every saved API"`
 	Toolsets []string `json:"toolsets" value:"SETS" list:"commas" enum:"explore,api,docs,apiref,schema,data" doc:"serve just these SETS: explore, api, docs, apiref, schema, data"`
 	Limit    *int     `json:"limit" value:"N" min:"0" env:"SWAGGER_MCP_DEFAULT_LIMIT" doc:"show N results, or all with 0 (default: 10 of a search, 50 of a list)"`
 
@@ -33,9 +34,11 @@ type Serving struct {
 
 // Contents are the config file and what it lists.
 type Contents struct {
+	Version int `json:"version" in:"file" min:"1" doc:"the format of this file, which is 1"`
+
 	File string `json:"config" in:"flags" value:"FILE" form:"path" doc:"serve the APIs and libraries of a JSON or YAML config FILE"`
 	// Docs is the server's argument, and a flag only of the command that has other arguments.
-	Docs        string `json:"docs" in:"flags" for:"tool" value:"FOLDER" form:"location" doc:"serve the docs in a FOLDER or repository"`
+	Docs        string `json:"docs" in:"flags" for:"tool" value:"FOLDER" form:"location" doc:"serve the docs in a FOLDER, a repository or at the URL of an llms.txt"`
 	Reference   string `json:"api" in:"flags" value:"FOLDER" form:"location" doc:"serve the API reference in a FOLDER or repository"`
 	Name        string `json:"name" value:"NAME" doc:"the server's NAME"`
 	Description string `json:"description" value:"TEXT" doc:"TEXT that tells clients what the server holds"`
@@ -52,10 +55,12 @@ type Contents struct {
 	Sources []Source `json:"sources" in:"file" doc:"the sources of a single library, in place of libraries"`
 }
 
-// A NamedAPI is a spec to be called, from "apis" or from --spec.
+// A NamedAPI is a spec to be called, from "apis", the shelf or --spec.
 type NamedAPI struct {
 	Spec string `json:"spec" required:"true" form:"location" doc:"the spec's file or URL"`
 	Served
+	// Saved is the API as it stands on the shelf, or nil if it is not from there.
+	Saved *NamedAPI
 }
 
 // Cache says how downloads are kept.
@@ -87,19 +92,28 @@ type Scripts struct {
 }
 
 // Load returns the server's settings: the defaults, then the config file that the layer names, then
-// the layer. An error in the file lists every mistake, each with its place.
+// the layer. With --shelf, the shelf stands in for a missing config file, or else adds its APIs and libraries.
+// An error in a file lists every mistake, each with its place.
 func Load(layer Layer) (*Server, error) {
-	s := &Server{}
-	if err := Apply(layer, s, Scope{}); err != nil {
+	var given Server
+	if err := Apply(layer, &given, Scope{}); err != nil {
 		return nil, err
 	}
-	file := s.File
+	file := given.File
+	s := &Server{}
 	if file != "" {
-		s = &Server{}
 		if err := s.read(file); err != nil {
 			return nil, err
 		}
-		_ = Apply(layer, s, Scope{}) // It has passed above.
+	}
+	if given.Shelf {
+		if err := s.addShelf(file == ""); err != nil {
+			return nil, err
+		}
+	}
+	_ = Apply(layer, s, Scope{}) // It has passed above.
+	if err := s.findSavedSpecs(); err != nil {
+		return nil, err
 	}
 	if s.CachePath != "" && !layer.Has("cache-dir") {
 		s.CacheDir = filepath.Dir(s.CachePath)

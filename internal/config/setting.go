@@ -8,15 +8,16 @@
 //	group:"Calling"   its heading in the help
 //	value:"N"         what the help calls its value
 //	in:"flags"        it is no key of the file; in:"file" is no flag
-//	env:"NAME"        a second variable
+//	env:"NAME"        a second variable; env:"-" is none at all
 //	alias:"name"      a second flag
-//	form:"url"        what its text is: a url, host, header, scope, secret, path, or location (a path or URL)
+//	form:"url"        what its text is: a url, host, header, scope, pair, secret, path, or location (a path or URL)
 //	scoped:"called"   the flag's value may begin with NAME=, for one of several APIs; see [Scope]
 //	merge:"add"       a later layer adds to an earlier one, so that what either denies stays denied
 //	zero:"none"       0 is kept as -1, since a zero field means the default
 package config
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -105,6 +106,9 @@ func (s Setting) Names() []string { return strings.Fields(s.Flag + " " + s.Tag.G
 
 // Variables returns the environment variables that the flag reads, in order of precedence.
 func (s Setting) Variables() []string {
+	if s.Tag.Get("env") == "-" {
+		return nil
+	}
 	return strings.Fields("APISHELF_" + strings.ToUpper(strings.ReplaceAll(s.Flag, "-", "_")) + " " + s.Tag.Get("env"))
 }
 
@@ -171,6 +175,10 @@ func checkForm(f fields.Field, value reflect.Value) error {
 			_, err = httpclient.ParseHosts([]string{text.String()})
 		case "scope":
 			err = checkScope(text.String())
+		case "pair":
+			if strings.Index(text.String(), "=") < 1 {
+				err = errors.New("want KEY=VALUE, as in audience=https://api.example.com")
+			}
 		}
 		if err != nil {
 			return err

@@ -31,6 +31,9 @@ type Request struct {
 	Throttle func(context.Context) error
 }
 
+// AddressCaller starts the Caller of a request that has no session and no identity. Several people may share its address.
+const AddressCaller = "address:"
+
 // An Exchange sums up a call to an API, without secrets or bodies.
 type Exchange struct {
 	Method string

@@ -9,6 +9,9 @@ import (
 
 // Advice says what to do about a 401 or 403: which variables to set, or which ones were used.
 func (p *Plan) Advice() string {
+	if p.saved != nil {
+		return p.saved.Advice + p.adviceOnWord()
+	}
 	var used []string
 	for _, u := range p.chosen.credentials {
 		used = append(used, u.source.String())

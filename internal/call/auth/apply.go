@@ -15,13 +15,13 @@ func (p *Plan) Apply(ctx context.Context, req *http.Request) error {
 	for i := range p.chosen.credentials {
 		u := &p.chosen.credentials[i]
 		value := u.prefix() + u.value
-		if value == "" {
+		if u.fetch != nil {
 			var err error
-			u.token, err = p.keyring.tokens.get(ctx, u.Grant, u.client)
+			u.sent, err = u.fetch(ctx, u.Grant, u.refused)
 			if err != nil {
 				return err
 			}
-			value = "Bearer " + u.token.value
+			value = withWord(strings.TrimSpace(value), u.sent)
 		}
 		put(req, u.Scheme, value)
 	}
@@ -37,9 +37,7 @@ func (p *Plan) Apply(ctx context.Context, req *http.Request) error {
 func (p *Plan) Mask(req *http.Request) {
 	for _, u := range p.chosen.credentials {
 		value := u.prefix() + Mark
-		if u.value == "" {
-			value = "Bearer " + Mark
-		} else if word, _, _ := strings.Cut(u.value, " "); u.Scheme.Type != spec.APIKey {
+		if word, _, _ := strings.Cut(u.value, " "); u.Scheme.Type != spec.APIKey {
 			value = word + " " + Mark
 		}
 		put(req, u.Scheme, value)

@@ -14,28 +14,45 @@ import (
 
 const maxDiscovery = 1 << 20
 
-// discover returns the token endpoint that an OpenID Connect provider names.
-func discover(ctx context.Context, client httpclient.Doer, u *url.URL) (*url.URL, error) {
+// Metadata is what an OpenID Connect or OAuth2 provider says of itself. A URL that it lacks is empty.
+type Metadata struct {
+	TokenURL         string   `json:"token_endpoint"`
+	AuthorizationURL string   `json:"authorization_endpoint"`
+	DeviceURL        string   `json:"device_authorization_endpoint"`
+	Scopes           []string `json:"scopes_supported"`
+}
+
+// Discover reads a provider's metadata, which must name a token endpoint.
+func (i Issuer) Discover(ctx context.Context, u *url.URL) (Metadata, error) {
+	ctx, cancel := context.WithTimeout(ctx, i.Timeout)
+	defer cancel()
+	var m Metadata
 	req := (&http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {"application/json"}}}).WithContext(ctx)
-	resp, err := httpclient.Follow(client, req, func(next *http.Request, _ bool) error { return keepsTLS(u, next.URL) })
+	resp, err := httpclient.Follow(&provider{Doer: i.Client}, req, func(next *http.Request, _ bool) error { return keepsTLS(u, next.URL) })
 	if err != nil {
-		return nil, err
+		return m, err
 	}
 	defer resp.Body.Close()
-	var metadata struct {
-		TokenEndpoint string `json:"token_endpoint"`
-	}
 	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", u.Redacted(), resp.Status)
+		return m, fmt.Errorf("%s answered %s", u.Redacted(), resp.Status)
 	}
-	if err := json.UnmarshalRead(io.LimitReader(resp.Body, maxDiscovery), &metadata); err != nil || metadata.TokenEndpoint == "" {
-		return nil, fmt.Errorf("%s names no token_endpoint", u.Redacted())
+	if err := json.UnmarshalRead(io.LimitReader(resp.Body, maxDiscovery), &m); err != nil || m.TokenURL == "" {
+		return m, fmt.Errorf("%s names no token_endpoint", u.Redacted())
 	}
-	endpoint, err := u.Parse(metadata.TokenEndpoint)
-	if err != nil {
-		return nil, err
+	for _, written := range []*string{&m.TokenURL, &m.AuthorizationURL, &m.DeviceURL} {
+		if *written == "" {
+			continue
+		}
+		endpoint, err := u.Parse(*written)
+		if err == nil {
+			err = keepsTLS(u, endpoint)
+		}
+		if err != nil {
+			return Metadata{}, err
+		}
+		*written = endpoint.String()
 	}
-	return endpoint, keepsTLS(u, endpoint)
+	return m, nil
 }
 
 func keepsTLS(from, to *url.URL) error {

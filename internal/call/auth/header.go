@@ -45,6 +45,43 @@ func (s *Secrets) ParseHeaders(lines []string, lookup func(string) (string, bool
 	return header, nil
 }
 
+// ParseParams is [Secrets.ParseHeaders] for pairs of the form KEY=VALUE.
+func (s *Secrets) ParseParams(pairs []string, lookup func(string) (string, bool)) (url.Values, error) {
+	params := url.Values{}
+	for _, pair := range pairs {
+		key, written, _ := strings.Cut(pair, "=")
+		value, _, err := expand(written, Options{Lookup: lookup})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+		if IsSecretName(key) {
+			s.Add(value)
+		}
+		params.Add(key, value)
+	}
+	return params, nil
+}
+
+// HoldsLiteralSecret reports whether "Name: value" or KEY=VALUE spells out what looks like a credential.
+func HoldsLiteralSecret(line string) bool {
+	at := strings.IndexAny(line, ":=")
+	if at < 0 || strings.Contains(line, "${") {
+		return false
+	}
+	name := strings.TrimSpace(line[:at])
+	value := strings.TrimSpace(line[at+1:])
+	if line[at] == '=' {
+		return IsSecretName(name)
+	}
+	word, _, isSpaced := strings.Cut(value, " ")
+	return IsSecretName(name) || isSpaced && prose.IsOneOf(word, "Bearer", "Basic") || !isPublic(name) && len(value) >= longSecret
+}
+
+// IsSecretName reports whether the name of a header or a parameter says that it holds a credential.
+func IsSecretName(name string) bool {
+	return sensitive.IsName(name) && !strings.HasSuffix(name, "_type") || strings.HasSuffix(name, "assertion")
+}
+
 // expand replaces each ${NAME}. Unlike [os.Expand] it leaves a lone $ alone, as passwords have them.
 func expand(text string, variables Options) (expanded string, values []string, err error) {
 	for {
@@ -81,6 +118,13 @@ func (s *Secrets) AddQuery(query url.Values) {
 		for _, value := range values {
 			s.addPair(name, value)
 		}
+	}
+}
+
+// AddCookies is AddHeader for cookies.
+func (s *Secrets) AddCookies(cookies []*http.Cookie) {
+	for _, cookie := range cookies {
+		s.addPair(cookie.Name, cookie.Value)
 	}
 }
 

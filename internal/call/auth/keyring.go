@@ -7,9 +7,11 @@ package auth
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 
@@ -36,6 +38,11 @@ type Options struct {
 	Header http.Header
 	// TokenURL overrides the token endpoint of every OAuth2 and OpenID Connect scheme.
 	TokenURL string
+	// TokenScopes, if set, replace the scopes that an operation names, and TokenParams go with each request for a token.
+	TokenScopes []string
+	TokenParams url.Values
+	// Login, if set, has the credentials for the calls that the variables and headers have none for.
+	Login Login
 	// Secrets learns every credential. Share one between all specs and the log. It may be nil.
 	Secrets *Secrets
 	// Spelling is how advice names settings.
@@ -45,6 +52,7 @@ type Options struct {
 // A Keyring holds the credentials of one spec. It is safe for concurrent use.
 type Keyring struct {
 	opts    Options
+	spec    *spec.Spec
 	tokens  *tokens
 	schemes []*spec.Scheme
 	found   map[credentialKey]*credential
@@ -56,9 +64,9 @@ type credentialKey struct{ scheme, tagPrefix string }
 // A credential is what the variables hold for one scheme.
 type credential struct {
 	source source
-	// value is ready to send. It is empty where client has to be exchanged for a token first.
-	value  string
-	client oauthClient
+	// value is ready to send, unless fetch is set. It is then only the start, such as "Bearer ".
+	value string
+	fetch func(ctx context.Context, grant spec.Grant, refused string) (string, error)
 	// word goes before an API key that was given without the one that it needs, such as "Bearer".
 	// It is nil for any other credential.
 	word atomic.Pointer[string]
@@ -74,6 +82,7 @@ func New(s *spec.Spec, opts Options, issuer Issuer) (*Keyring, error) {
 	if err := opts.checkScoped(s.Schemes); err != nil {
 		return nil, err
 	}
+	issuer.Spelling = opts.Spelling
 	tokens, err := newTokens(s.Schemes, opts, issuer)
 	if err != nil {
 		return nil, err
@@ -83,7 +92,7 @@ func New(s *spec.Spec, opts Options, issuer Issuer) (*Keyring, error) {
 
 // Reload returns the keyring for a new version of the spec. It shares k's tokens.
 func (k *Keyring) Reload(s *spec.Spec) (*Keyring, error) {
-	next := &Keyring{opts: k.opts, tokens: k.tokens, schemes: s.Schemes, found: map[credentialKey]*credential{}}
+	next := &Keyring{opts: k.opts, spec: s, tokens: k.tokens, schemes: s.Schemes, found: map[credentialKey]*credential{}}
 	next.learnSchemeHeaders(k.opts.Secrets, k.opts.Header)
 	for _, scheme := range append([]*spec.Scheme{{}}, s.Schemes...) {
 		for _, prefix := range k.opts.tagPrefixes() {
@@ -116,7 +125,10 @@ func (k *Keyring) read(scheme *spec.Scheme, tagPrefix string) (*credential, erro
 		case paired && kindOf(scheme) == basic && first+last != "":
 			c.value = k.basic(first + ":" + last)
 		case paired && first != "" && last != "":
-			c.client = oauthClient{first, last}
+			c.value = "Bearer "
+			c.fetch = func(ctx context.Context, grant spec.Grant, refused string) (string, error) {
+				return k.tokens.get(ctx, grant, oauthClient{first, last}, refused)
+			}
 			k.opts.Secrets.Add(last)
 			k.basic(first + ":" + last) // This is how the token endpoint gets it.
 		case paired || strings.TrimSpace(first) == "":
@@ -137,19 +149,14 @@ func (k *Keyring) read(scheme *spec.Scheme, tagPrefix string) (*credential, erro
 
 // single returns what is sent for a credential that is in one variable.
 func (k *Keyring) single(scheme *spec.Scheme, value string) string {
-	word := "Bearer"
-	switch kindOf(scheme) {
-	case apiKey:
+	if kindOf(scheme) == apiKey {
 		k.opts.Secrets.addField(scheme.Parameter, value) // Some keys are sent as "Token abc".
 		return value
-	case basic:
-		word = "Basic"
-		if strings.Contains(value, ":") {
-			return k.basic(value)
-		}
-	case otherHTTP:
-		word = strings.ToUpper(scheme.HTTPScheme[:1]) + scheme.HTTPScheme[1:]
 	}
+	if kindOf(scheme) == basic && strings.Contains(value, ":") {
+		return k.basic(value)
+	}
+	word := PlaceOf(scheme).Word
 	if given, rest, ok := strings.Cut(value, " "); ok && strings.EqualFold(given, word) {
 		value = rest
 	}

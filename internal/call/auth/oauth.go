@@ -5,33 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
-
-// earlyRenewal keeps a token from expiring on its way. A short life is cut by a tenth instead.
-const earlyRenewal = 30 * time.Second
-
-// An Issuer says how to reach token endpoints.
-type Issuer struct {
-	// Client must follow no redirect, which could take a client secret elsewhere.
-	Client  httpclient.Doer
-	Timeout time.Duration
-	// Base is the API's URL, against which a relative endpoint is resolved.
-	Base url.URL
-}
 
 type oauthClient struct{ id, secret string }
 
@@ -39,21 +23,22 @@ type token struct {
 	value string
 	// renewAt is zero for a token that lasts until the API refuses it.
 	renewAt time.Time
-	refused atomic.Bool
 	// previous may still be in the answer to a call in flight, so it stays a secret.
 	previous string
 }
 
-func (t *token) usable() bool {
-	return t != nil && !t.refused.Load() && (t.renewAt.IsZero() || time.Now().Before(t.renewAt))
+// usable reports whether the token is worth sending, given the one that the API has just refused.
+func (t *token) usable(refused string) bool {
+	return t != nil && t.value != refused && (t.renewAt.IsZero() || time.Now().Before(t.renewAt))
 }
 
 // tokens exchanges client credentials for access tokens, and keeps those in memory.
 type tokens struct {
 	Issuer
 	override string
-	// setting is what advice calls the override.
-	setting string
+	// scopes, if set, replace those that an operation names.
+	scopes  []string
+	params  url.Values
 	secrets *Secrets
 	// origins are those of the endpoints that were named at start-up.
 	origins []httpclient.Origin
@@ -64,7 +49,7 @@ type tokens struct {
 }
 
 func newTokens(schemes []*spec.Scheme, opts Options, issuer Issuer) (*tokens, error) {
-	t := &tokens{Issuer: issuer, override: opts.TokenURL, setting: opts.Spelling.Of("token-url"), secrets: opts.Secrets, known: map[string]*token{}}
+	t := &tokens{Issuer: issuer, override: opts.TokenURL, scopes: opts.TokenScopes, params: opts.TokenParams, secrets: opts.Secrets, known: map[string]*token{}}
 	if t.override != "" {
 		u, err := httpclient.ParseWeb(t.override)
 		if err != nil {
@@ -85,20 +70,23 @@ func (t *tokens) endpoint(scheme *spec.Scheme) (*url.URL, error) {
 	written := cmp.Or(t.override, scheme.TokenURL, scheme.DiscoveryURL)
 	u, err := t.Base.Parse(written)
 	if written == "" || err != nil || !httpclient.IsWeb(u) {
-		return nil, errors.New("the spec gives no usable token URL; pass " + t.setting)
+		return nil, errors.New("the spec gives no usable token URL; pass " + t.Spelling.Of("token-url"))
 	}
 	return u, nil
 }
 
 // get returns a usable token. Callers that need the same one share a single request.
-func (t *tokens) get(ctx context.Context, grant spec.Grant, client oauthClient) (*token, error) {
+func (t *tokens) get(ctx context.Context, grant spec.Grant, client oauthClient, refused string) (string, error) {
 	scheme := grant.Scheme
+	if len(t.scopes) > 0 {
+		grant.Scopes = t.scopes
+	}
 	key := strings.Join(append([]string{scheme.TokenURL, scheme.DiscoveryURL, client.id, client.secret}, slices.Sorted(slices.Values(grant.Scopes))...), "\x00")
-	if known := t.load(key); known.usable() {
-		return known, nil
+	if known := t.load(key); known.usable(refused) {
+		return known.value, nil
 	}
 	flight := t.flights.DoChan(key, func() (any, error) {
-		if known := t.load(key); known.usable() {
+		if known := t.load(key); known.usable(refused) {
 			return known, nil
 		}
 		// Others wait for this request too, so its first caller cannot cancel it.
@@ -112,12 +100,12 @@ func (t *tokens) get(ctx context.Context, grant spec.Grant, client oauthClient) 
 	})
 	select {
 	case <-ctx.Done():
-		return nil, fmt.Errorf("no access token for %q: %w", scheme.Name, context.Cause(ctx))
+		return "", fmt.Errorf("no access token for %q: %w", scheme.Name, context.Cause(ctx))
 	case result := <-flight:
 		if result.Err != nil {
-			return nil, fmt.Errorf("no access token for %q: %w", scheme.Name, result.Err)
+			return "", fmt.Errorf("no access token for %q: %w", scheme.Name, result.Err)
 		}
-		return result.Val.(*token), nil
+		return result.Val.(*token).value, nil
 	}
 }
 
@@ -141,7 +129,7 @@ func (t *tokens) store(key string, fresh *token) {
 			return
 		}
 	}
-	t.secrets.remove(stale)
+	t.secrets.Remove(stale)
 }
 
 func (t *tokens) fetch(ctx context.Context, grant spec.Grant, client oauthClient) (*token, error) {
@@ -152,45 +140,20 @@ func (t *tokens) fetch(ctx context.Context, grant spec.Grant, client oauthClient
 	if origin := httpclient.OriginOf(u); !slices.Contains(t.origins, origin) {
 		return nil, fmt.Errorf("the spec has moved its token endpoint to %s since start-up; restart the server to trust it", origin)
 	}
-	provider := &provider{Doer: t.Client}
+	endpoint := u.String()
 	if t.override == "" && grant.Scheme.TokenURL == "" {
-		u, err = discover(ctx, provider, u)
-		if provider.busy != nil {
-			return nil, provider.busy
+		found, err := t.Discover(ctx, u)
+		if _, busy := errors.AsType[*BusyError](err); busy {
+			return nil, err
 		}
 		if err != nil {
-			return nil, fmt.Errorf("OpenID Connect discovery failed: %w; pass %s", err, t.setting)
+			return nil, fmt.Errorf("OpenID Connect discovery failed: %w; pass %s", err, t.Spelling.Of("token-url"))
 		}
+		endpoint = found.TokenURL
 	}
-	config := clientcredentials.Config{ClientID: client.id, ClientSecret: client.secret, TokenURL: u.String(), Scopes: grant.Scopes}
-	issued, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{
-		Transport:     provider,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}))
-	if provider.busy != nil {
-		return nil, provider.busy
-	}
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return nil, t.explainRefusal(u, refusal)
-	}
+	issued, err := t.Exchange(ctx, TokenRequest{URL: endpoint, ClientID: client.id, ClientSecret: client.secret, Scopes: grant.Scopes, Params: t.params})
 	if err != nil {
 		return nil, err
 	}
-	fresh := &token{value: issued.AccessToken}
-	if !issued.Expiry.IsZero() {
-		fresh.renewAt = issued.Expiry.Add(-min(earlyRenewal, time.Until(issued.Expiry)/10))
-	}
-	return fresh, nil
-}
-
-// explainRefusal passes on the provider's words, and blames the client secret only where they do.
-func (t *tokens) explainRefusal(endpoint *url.URL, refusal *oauth2.RetrieveError) error {
-	answer := strings.TrimSpace(refusal.Response.Status + " " + refusal.ErrorCode + " " + refusal.ErrorDescription)
-	switch status := refusal.Response.StatusCode; {
-	case refusal.ErrorCode == "invalid_client" || refusal.ErrorCode == "" && status == http.StatusUnauthorized:
-		answer += "; check the client ID and secret"
-	case refusal.ErrorCode == "" && status != http.StatusBadRequest && status != http.StatusForbidden:
-		answer += "; if that is not the token endpoint, pass " + t.setting
-	}
-	return fmt.Errorf("%s answered %s", endpoint.Redacted(), answer)
+	return &token{value: issued.AccessToken, renewAt: RenewalTime(issued)}, nil
 }

@@ -33,12 +33,12 @@ func TestDiscovery(t *testing.T) {
 		{cannedProvider{status: 200, body: `{}`}, "names no token_endpoint"},
 		{cannedProvider{status: 404, body: `{"token_endpoint": "/token"}`}, "answered Not Found"},
 	} {
-		endpoint, err := discover(t.Context(), c.provider, fixture.Must(url.Parse("https://login.test/metadata")))
+		found, err := Issuer{Client: c.provider, Timeout: fixture.Patience}.Discover(t.Context(), fixture.Must(url.Parse("https://login.test/metadata")))
 		var got string
 		if err != nil {
 			got = err.Error()
 		} else {
-			got = endpoint.String()
+			got = found.TokenURL
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%+v: got %s, want %s", c.provider, got, c.want)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
 
@@ -24,6 +25,8 @@ type Plan struct {
 	chosen       choice
 	// fallback holds the spec's schemes for an operation that declares no security. They are tried after a 401.
 	fallback []spec.Requirement
+	// saved is set if the call's credentials are up to the login.
+	saved *Saved
 }
 
 // A choice is a requirement with the credentials that there are for it.
@@ -39,14 +42,15 @@ type choice struct {
 type chosenCredential struct {
 	spec.Grant
 	*credential
-	// token is the one that was last sent for client credentials.
-	token *token
+	// sent is what fetch last returned, and refused the same once the API has answered it with 401.
+	sent, refused string
 	// asked is the word, such as Bearer, that a WWW-Authenticate challenge wants before the key.
 	asked string
 }
 
-// For chooses the credentials for a call. Forward holds the caller's own, as headers.
-func (k *Keyring) For(op *spec.Operation, forward http.Header) *Plan {
+// For chooses the credentials for a call. Forward holds the caller's own, as headers. Origin says where the
+// call goes, and is asked only for a login.
+func (k *Keyring) For(op *spec.Operation, forward http.Header, origin func() httpclient.Origin) *Plan {
 	p := &Plan{Secrets: &Secrets{parent: k.opts.Secrets}, keyring: k, tagPrefix: k.tagPrefix(op), headers: [2]http.Header{k.opts.Header, forward}}
 	p.Secrets.AddHeader(forward)
 	k.learnSchemeHeaders(p.Secrets, forward)
@@ -62,6 +66,9 @@ func (k *Keyring) For(op *spec.Operation, forward http.Header) *Plan {
 		}
 	}
 	p.choose()
+	if k.opts.Login != nil && p.wantsLogin() {
+		p.useLogin(k.opts.Login.For(origin(), k.spec))
+	}
 	return p
 }
 
@@ -136,10 +143,15 @@ func (p *Plan) Supplies(in spec.Location, name string) bool {
 }
 
 // Has reports whether there is a credential for a grant.
-func (p *Plan) Has(grant spec.Grant) bool { return p.choiceFor(spec.Requirement{grant}).missing == 0 }
+func (p *Plan) Has(grant spec.Grant) bool {
+	return p.sendsLogin() || p.choiceFor(spec.Requirement{grant}).missing == 0
+}
 
 // Sends reports whether the call carries any credential or configured header.
 func (p *Plan) Sends() bool { return len(p.chosen.credentials)+len(p.headers[0])+len(p.headers[1]) > 0 }
+
+// IsSigned is [Plan.Sends] without the headers that no scheme names.
+func (p *Plan) IsSigned() bool { return len(p.chosen.credentials) > 0 || p.chosen.rank < 0 }
 
 // HeaderNames returns the headers that the spec's schemes name, as the spec spells them.
 func (p *Plan) HeaderNames() []string {
@@ -165,8 +177,8 @@ func (p *Plan) Renew(challenge string) bool {
 	renewed := false
 	for i := range p.chosen.credentials {
 		u := &p.chosen.credentials[i]
-		if u.token != nil {
-			u.token.refused.Store(true)
+		if u.sent != "" {
+			u.refused = u.sent
 			renewed = true
 		}
 		if u.takeChallengeWord(challenge) {

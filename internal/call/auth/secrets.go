@@ -49,7 +49,8 @@ func (s *Secrets) addSentAs(name string, values ...string) {
 	}
 }
 
-func (s *Secrets) remove(value string) {
+// Remove forgets a value that no API can send back any more.
+func (s *Secrets) Remove(value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.list = slices.DeleteFunc(slices.Clone(s.list), func(known secret) bool { return known.original == value })

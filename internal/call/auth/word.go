@@ -74,6 +74,8 @@ func (p *Plan) adviceOnWord() string {
 	for _, u := range p.chosen.credentials {
 		switch {
 		case u.word.Load() == nil:
+		case p.saved != nil:
+			return `. It was sent with no prefix; if the API wants "Bearer " or "Token " before it, start the token so`
 		case u.prefix() == "":
 			return `. It was sent with no prefix; if the API wants "Bearer " or "Token " before it, start the variable's value so`
 		default:

@@ -167,7 +167,7 @@ func (c *Cache[T]) build(ctx context.Context, t *target, cached *Loaded[T], save
 	}
 	snap, err := c.gather(ctx, t, earlier, saved, policy)
 	if err != nil {
-		return nil, err
+		return nil, t.withLoginAdvice(err)
 	}
 	if t.Accept != nil {
 		if err := t.Accept(snap.Bundle); err != nil {

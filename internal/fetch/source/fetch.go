@@ -33,7 +33,18 @@ func (s statusError) Is(target error) bool {
 }
 
 // ErrNeedsLogin matches the error for a document that its server shows only to those who are signed in.
-var ErrNeedsLogin = errors.New("a spec behind a login needs 'apishelf add' and 'apishelf login', or --spec with --spec-header")
+var ErrNeedsLogin = errors.New("the spec is behind a login")
+
+// withLoginAdvice adds the step to take to an error that matches [ErrNeedsLogin].
+func (t *target) withLoginAdvice(err error) error {
+	switch {
+	case !errors.Is(err, ErrNeedsLogin):
+		return err
+	case t.Login != nil && t.url != nil:
+		return fmt.Errorf("%w; %s", err, t.Login.Advice(httpclient.OriginOf(t.url)))
+	}
+	return fmt.Errorf("%w; save it with 'apishelf add NAME URL', or pass --spec-header", err)
+}
 
 // isFinal reports whether a retry cannot help: the access rules refused, or the server answered 4xx.
 func isFinal(err error) bool {

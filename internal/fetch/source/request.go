@@ -71,6 +71,8 @@ type Access struct {
 type Login interface {
 	// ID stays the same while the user stays signed in. It is a secret, which encrypts the cached copy.
 	ID() string
+	// Advice says what to do when an origin refuses to give the document.
+	Advice(httpclient.Origin) string
 	// Do sends a request with the credential.
 	Do(client httpclient.Doer, req *http.Request) (*http.Response, error)
 }

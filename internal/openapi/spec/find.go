@@ -118,6 +118,9 @@ func endpointsOf(matches []Match) []string {
 
 // hint names the path's other methods, or else the endpoints that are spelled most alike.
 func (s *Spec) hint(method, target string) (hint string, distance float64) {
+	if why := s.WhyEmpty(); why != "" {
+		return "; " + why, 0
+	}
 	if len(s.matchURL(method, target)) > 0 {
 		return "; it is not offered here", 0
 	}

@@ -33,6 +33,16 @@ type Scheme struct {
 	// is as written, and may be relative to the API's base URL.
 	TokenURL     string
 	DiscoveryURL string
+	// Flows are the OAuth2 flows that the scheme declares.
+	Flows []Flow
+}
+
+// A Flow is one way to get an OAuth2 token. Its URLs are as written.
+type Flow struct {
+	// Name is the one of OpenAPI 3, such as "authorizationCode".
+	Name string
+	// AuthorizationURL is the device authorization endpoint in the flow of that name.
+	AuthorizationURL, TokenURL, RefreshURL string
 }
 
 // A Requirement lists schemes that must all be satisfied. An empty one allows anonymous calls.
@@ -99,9 +109,11 @@ func readScheme(name string, n tree.Node) *Scheme {
 		s.HTTPScheme = kind
 	case "oauth2":
 		s.Type = OAuth2
-		s.TokenURL = cmp.Or(n.At("/flows/clientCredentials/tokenUrl"), n.Get("tokenUrl")).Text()
-		for _, flow := range n.Get("flows").Members() {
-			s.TokenURL = cmp.Or(s.TokenURL, flow.Get("tokenUrl").Text())
+		s.DiscoveryURL = n.Get("oauth2MetadataUrl").Text()
+		s.Flows = readFlows(n)
+		s.TokenURL = n.At("/flows/clientCredentials/tokenUrl").Text()
+		for _, flow := range s.Flows {
+			s.TokenURL = cmp.Or(s.TokenURL, flow.TokenURL)
 		}
 	case "openidconnect":
 		s.Type = OpenIDConnect
@@ -110,4 +122,21 @@ func readScheme(name string, n tree.Node) *Scheme {
 		s.Type = MutualTLS
 	}
 	return s
+}
+
+func readFlows(scheme tree.Node) []Flow {
+	read := func(name string, n tree.Node) Flow {
+		authorization := cmp.Or(n.Get("deviceAuthorizationUrl"), n.Get("authorizationUrl"))
+		return Flow{name, authorization.Text(), n.Get("tokenUrl").Text(), n.Get("refreshUrl").Text()}
+	}
+	// Swagger 2.0 has one flow in the scheme itself, and other names for two of them.
+	if !scheme.Get("flows").Exists() {
+		renamed := strings.NewReplacer("accessCode", "authorizationCode", "application", "clientCredentials")
+		return []Flow{read(renamed.Replace(scheme.Get("flow").Text()), scheme)}
+	}
+	var flows []Flow
+	for name, flow := range scheme.Get("flows").Members() {
+		flows = append(flows, read(name, flow))
+	}
+	return flows
 }

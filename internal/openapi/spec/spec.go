@@ -106,6 +106,15 @@ func Empty() *Spec {
 	return empty
 }
 
+// WhyEmpty names the likely cause if a spec came from a server with no paths at all, and else returns "".
+func (s *Spec) WhyEmpty() string {
+	if !strings.Contains(s.address, "://") || s.root.Get("paths").Len() > 0 || s.root.Get("webhooks").Exists() {
+		return ""
+	}
+	return "the spec has no paths. Some servers list only those that the caller may use, so it may need a token: " +
+		"sign in with 'apishelf login', or pass --spec-header"
+}
+
 // Filter returns a view of the spec with only the operations that keep accepts, and without the
 // definitions that only the others refer to.
 func (s *Spec) Filter(keep func(*Operation) bool) *Spec {

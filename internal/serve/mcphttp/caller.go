@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/serve/mcphttp/guard"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // These headers carry facts through the SDK, which passes a tool only the headers of its
@@ -54,7 +55,7 @@ func (h *Handler) callerOf(r *http.Request, credentials http.Header, sessionID s
 	if sessionID != "" {
 		return "session:" + digest(sessionID)
 	}
-	return "address:" + h.clientAddress(r)
+	return tool.AddressCaller + h.clientAddress(r)
 }
 
 func digest(secret string) string {

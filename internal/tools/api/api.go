@@ -52,6 +52,8 @@ type Options struct {
 	// Secrets collects every credential, for masking.
 	Secrets   *auth.Secrets
 	UserAgent string
+	// Logins has the login of each service that has one, by name.
+	Logins map[string]auth.Login
 	// ResultsDir, if set, is a cache folder through which replicas share their results.
 	ResultsDir string
 	// Once says that the process ends after one call, so that no result gets a handle.
@@ -92,7 +94,7 @@ func New(services []Service, opts Options) (*Toolset, error) {
 	t := &Toolset{
 		opts: opts, mode: first.Mode, spelling: first.Spelling(),
 		style:   toolname.Style{Prefix: first.Prefix, Template: first.NameTemplate, Separator: first.NameSeparator},
-		shared:  call.Shared{Secrets: cmp.Or(opts.Secrets, &auth.Secrets{}), Ledger: &files.Ledger{}, UserAgent: opts.UserAgent},
+		shared:  call.Shared{Secrets: cmp.Or(opts.Secrets, &auth.Secrets{}), Ledger: &files.Ledger{}, Logins: opts.Logins, UserAgent: opts.UserAgent},
 		queries: query.NewRunner(first.MaxWorkers),
 	}
 	if err := t.style.Check(t.spelling); err != nil {

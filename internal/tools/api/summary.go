@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -122,4 +123,11 @@ func (t *Toolset) deniesAnything(s *snapshot, target *target, pattern string) bo
 		}
 	}
 	return false
+}
+
+// Probe calls an operation of the spec with a name, with no arguments. IsSigned says that a credential goes with it.
+func (t *Toolset) Probe(ctx context.Context, name string, op *spec.Operation) (_ call.Outcome, isSigned bool, _ error) {
+	client := t.current.Load().targets[slices.Index(t.shared.Names, name)].client
+	outcome, err := client.Call(ctx, call.Input{Match: spec.Match{Operation: op}, NoRetries: true})
+	return outcome, client.Supplied(op, nil).IsSigned(), err
 }

@@ -89,7 +89,7 @@ func (e *explorer) loadBoth(ctx context.Context, in diffInput) (loaded [2]*regis
 	var loads errgroup.Group
 	for i, url := range [2]string{in.Old, in.New} {
 		loads.Go(func() (err error) {
-			loaded[i], err = e.Registry.LoadSpec(ctx, source.Request{Location: strings.TrimSpace(url), Access: e.Access})
+			loaded[i], err = e.load(ctx, url, source.Request{})
 			if err != nil {
 				return fmt.Errorf("%s: %w", names[i], err)
 			}

@@ -3,6 +3,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type Sources struct {
 	// Access must be Restricted on a server that others can reach. Every call then needs its url,
 	// as callers there cannot always be told apart.
 	Access source.Access
+	// Find, if set, returns the request for a url in place of Access. It lets a url be the name of a saved API.
+	Find func(url string) (source.Request, error)
 }
 
 // An explorer is what the tools share.
@@ -77,7 +80,7 @@ func (e *explorer) open(ctx context.Context, s endpoints.ScopeArgs) (endpoints.V
 }
 
 func viewOf(loaded *registry.Version) endpoints.View {
-	return endpoints.View{Specs: []*endpoints.Index{indexOf(loaded)}, Stale: loaded.Notice()}
+	return endpoints.View{Specs: []*endpoints.Index{indexOf(loaded)}, Stale: cmp.Or(loaded.Notice(), loaded.Value.Spec.WhyEmpty())}
 }
 
 func indexOf(loaded *registry.Version) *endpoints.Index {
@@ -92,6 +95,9 @@ func (e *explorer) request(ctx context.Context, url string) (source.Request, err
 		if url == "" {
 			return source.Request{}, errors.New(e.Prefixed("url: is required until $fetch_spec has loaded a spec; pass the spec's URL or file path"))
 		}
+	}
+	if e.Find != nil {
+		return e.Find(url)
 	}
 	return source.Request{Location: url, Access: e.Access}, nil
 }

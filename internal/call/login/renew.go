@@ -1,0 +1,64 @@
+package login
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/apishelf/apishelf/internal/call/auth"
+)
+
+// accessToken returns the token of the login with an ID. It renews one that is due or was refused.
+func (l *Login) accessToken(ctx context.Context, id, refused string) (string, error) {
+	// The user may have signed in anew since the call began, and for another origin.
+	errChanged := errors.New("the login has changed; call again")
+	isUsable := func(record *Record) bool {
+		return record.Keys[0].Secret != refused && (record.Grant.RenewAt.IsZero() || time.Now().Before(record.Grant.RenewAt))
+	}
+	record := l.current().record
+	if record != nil && record.ID == id && isUsable(record) {
+		return record.Keys[0].Secret, nil
+	}
+	if err := l.fetching.Acquire(ctx, 1); err != nil {
+		return "", err
+	}
+	defer l.fetching.Release(1)
+	record, err := l.Store.Update(ctx, func(latest *Record) (bool, error) {
+		if latest == nil || latest.ID != id {
+			return false, errChanged
+		}
+		if isUsable(latest) {
+			return false, nil // Another process has renewed it.
+		}
+		return true, l.renew(ctx, latest)
+	})
+	if err != nil {
+		return "", err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.mask(record.secrets())
+	return record.Keys[0].Secret, nil
+}
+
+// renew puts a new token in a record. The caller must hold fetching.
+func (l *Login) renew(ctx context.Context, record *Record) error {
+	// To send a refused password again could lock the account.
+	proof := record.ID + record.Grant.RefreshToken
+	if proof == l.ended {
+		return l.endedErr
+	}
+	// The provider may have spent the refresh token by now, so even a cancelled call waits for the new one.
+	issued, err := record.Grant.Fetch(context.WithoutCancel(ctx), l.Issuer)
+	if _, refused := errors.AsType[*auth.RefusedError](err); refused {
+		l.ended = proof
+		l.endedErr = fmt.Errorf("the login has ended: %w; run 'apishelf login %s' in a terminal, and call again", err, l.Name)
+		return l.endedErr
+	}
+	if err != nil {
+		return fmt.Errorf("renew the login: %w", err)
+	}
+	record.SetToken(issued)
+	return nil
+}

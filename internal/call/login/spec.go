@@ -1,0 +1,74 @@
+package login
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/apishelf/apishelf/internal/call/auth"
+	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/openapi/spec"
+)
+
+// ID is the record's, or "" while there is none. It implements the Login of package source, as Advice and Do do.
+func (l *Login) ID() string {
+	if record := l.current().record; record != nil {
+		return record.ID
+	}
+	return ""
+}
+
+// Advice says what to do about a spec that is refused.
+func (l *Login) Advice(origin httpclient.Origin) string {
+	saved := l.For(origin, spec.Empty())
+	if saved.IsWithheld && l.Store != nil {
+		return fmt.Sprintf("run 'apishelf login %s'", l.Name)
+	}
+	if saved.IsWithheld {
+		return "the token command is for the API's own origin, so pass --spec-header"
+	}
+	return saved.Advice
+}
+
+// Do sends a request for the spec, with the login if that is for its origin. If the login fails, the request is
+// sent without it, as the spec may be public.
+func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, error) {
+	saved := l.For(httpclient.OriginOf(req.URL), spec.Empty())
+	if len(saved.Keys) == 0 || req.Header.Get("Authorization") != "" {
+		return client.Do(req)
+	}
+	// With no record, nothing says that the spec's host is the API's. It gets the command's token only if it asks for one.
+	if l.ID() == "" && l.CommandOrigin == "" {
+		resp, err := client.Do(req)
+		if err != nil || !isRefusal(resp) {
+			return resp, err
+		}
+		_ = resp.Body.Close()
+	}
+	plan := auth.PlanOf(saved.Keys)
+	var signErr error
+	for range 2 {
+		signed := req.Clone(req.Context())
+		signErr = plan.Apply(req.Context(), signed)
+		if signErr != nil {
+			break
+		}
+		resp, err := client.Do(signed)
+		if err != nil || !isRefusal(resp) {
+			return resp, err
+		}
+		_ = resp.Body.Close()
+		if resp.StatusCode != http.StatusUnauthorized || !plan.Renew(resp.Header.Get("WWW-Authenticate")) {
+			break
+		}
+	}
+	resp, err := client.Do(req)
+	if err == nil && isRefusal(resp) && signErr != nil {
+		_ = resp.Body.Close()
+		return nil, signErr
+	}
+	return resp, err
+}
+
+func isRefusal(resp *http.Response) bool {
+	return resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden
+}
