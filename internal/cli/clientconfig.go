@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/apishelf/apishelf/internal/call/auth"
+	"github.com/apishelf/apishelf/internal/call/login"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/json/rawjson"
@@ -83,7 +84,7 @@ func (p *program) printSnippet(c client, name string, server clientServer, env *
 	case len(env.secrets) > 0:
 		p.tell("It refers to variables, so start the client where they are set.")
 	case env.mayLackCredential:
-		p.tell("If an API needs a credential, set the variable that 'apishelf doctor' names, and run this again.")
+		p.tell("If an API needs a credential, save it with 'apishelf add' and sign in, or set the variable that 'apishelf doctor' names and run this again.")
 	}
 	if c.isTOML {
 		return p.print(server.toml(c.key, name))
@@ -173,10 +174,7 @@ func (p *program) serverArguments(command *cli.Command, c client, env *environme
 		}
 		var texts []string
 		for _, v := range values {
-			if s.Form() == "path" || s.Form() == "location" {
-				v.Text = absolute(v.Text)
-			}
-			texts = append(texts, p.withoutSecret("--"+s.Flag, s.Form(), v.Text))
+			texts = append(texts, p.withoutSecret("--"+s.Flag, s.Form(), fromAnyFolder(s, v.Text)))
 		}
 		lines := strings.Join(texts, "\n")
 		if c.expandsArguments && takesReferences(s) && strings.Contains(lines, "${") {
@@ -188,6 +186,27 @@ func (p *program) serverArguments(command *cli.Command, c client, env *environme
 		}
 	}
 	return args
+}
+
+// fromAnyFolder returns a flag's value with its path in full. The name of a saved API stays a name.
+func fromAnyFolder(s config.Setting, value string) string {
+	switch {
+	case s.Flag == "spec" && isSaved(value):
+	case s.Flag == "token-command":
+		_, line := config.CutName(value)
+		if full, err := login.AbsoluteCommand(line); err == nil {
+			return strings.TrimSuffix(value, line) + full
+		}
+	case s.Form() == "path" || s.Form() == "location":
+		return absolute(value)
+	}
+	return value
+}
+
+func isSaved(value string) bool {
+	_, location := config.CutPathName(value)
+	api, _ := config.FindSpec(location) // A fault has been reported.
+	return api.Saved != nil
 }
 
 // warnOfAbsentFiles catches now a mistake that would otherwise show only in the client's log.
@@ -213,11 +232,11 @@ func absolute(value string) string {
 	return strings.TrimSuffix(value, path) + source.Abs("", path)
 }
 
-// withoutSecret masks a header's secret and a URL's login or key, since a snippet is often committed.
+// withoutSecret masks the secret in a header or a pair, and a URL's login or key, since a snippet is often committed.
 func (p *program) withoutSecret(place, form, value string) string {
 	shown := masked(form, value)
 	advice := "fill it in"
-	if form == "header" {
+	if form == "header" || form == "pair" {
 		advice = "write ${NAME} in its place, and run this again"
 	}
 	if shown != value {
@@ -229,8 +248,15 @@ func (p *program) withoutSecret(place, form, value string) string {
 func masked(form, value string) string {
 	_, rest := config.CutName(value)
 	name := strings.TrimSuffix(value, rest)
-	if form == "header" {
+	switch {
+	case form == "header":
 		return name + maskHeader(rest)
+	// A pair's first word is its key, or else the name of a spec.
+	case form == "pair" && auth.HoldsLiteralSecret(value):
+		return name + auth.Mark
+	case form == "pair" && name != "" && strings.Contains(rest, "=") && auth.HoldsLiteralSecret(rest):
+		key, _, _ := strings.Cut(rest, "=")
+		return name + key + "=" + auth.Mark
 	}
 	return name + maskURL(rest)
 }

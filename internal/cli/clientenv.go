@@ -19,7 +19,7 @@ type environment struct {
 	session []string
 	// fixed are written out, since a client that starts from the desktop has not read the shell's profile.
 	fixed map[string]string
-	// mayLackCredential says that an API is called which can only get a credential from a variable.
+	// mayLackCredential says that the APIs can get a credential only from a variable.
 	mayLackCredential bool
 }
 
@@ -29,8 +29,6 @@ func neededEnvironment(layer config.Layer, settings *config.Server, apis []serve
 	e.session = whichAreSet("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR")
 	// A proxy's address may begin with a login.
 	e.secrets = slices.DeleteFunc(slices.Clone(e.session), func(name string) bool { return !strings.Contains(os.Getenv(name), "@") })
-	// The flags' own values apply to every API. A wrong one has been reported.
-	common, _ := layer.Common()
 	for _, s := range config.Flags[config.Served]() {
 		for _, v := range layer {
 			if v.Flag == s.Flag && takesReferences(s) {
@@ -42,24 +40,45 @@ func neededEnvironment(layer config.Layer, settings *config.Server, apis []serve
 	for _, api := range apis {
 		names = append(names, api.Name)
 	}
+	common, _ := layer.Common() // It has been checked.
+	runsCommand := layer.Has("token-command")
+	hasSaved := settings.Shelf
 	for _, api := range apis {
-		e.addReferences(slices.Concat(api.Headers, api.SpecHeaders)...)
+		e.addReferences(slices.Concat(api.Headers, api.SpecHeaders, api.TokenParams)...)
 		e.addCredentials(api, names, common.AuthScopes)
+		runsCommand = runsCommand || api.TokenCommand != ""
+		hasSaved = hasSaved || api.Saved != nil
 	}
 	for _, lib := range settings.Libraries {
 		for _, src := range lib.Sources {
-			e.addReferences(slices.Concat(src.Settings.Headers, src.Settings.SpecHeaders)...)
-			if src.Call {
-				src.Settings.Name = auth.AnyName
-				e.addCredentials(servedAPI{NamedAPI: config.NamedAPI{Served: src.Settings}}, nil, common.AuthScopes)
-			}
-			if src.Type == config.GitType {
-				e.secrets = append(e.secrets, whichAreSet("GITHUB_TOKEN")...)
-				e.session = append(e.session, whichAreSet("SSH_AUTH_SOCK")...)
-			}
+			e.addSource(src, common.AuthScopes)
 		}
 	}
+	// A token command such as gh keeps its own login in the same places.
+	if hasSaved || runsCommand {
+		for _, name := range whichAreSet("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA") {
+			e.fixed[name] = os.Getenv(name)
+		}
+		e.session = append(e.session, whichAreSet("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")...)
+	}
+	if runsCommand {
+		e.session = append(e.session, whichAreSet("PATH")...)
+	}
+	e.mayLackCredential = len(apis) > 0 && !hasSaved && !runsCommand
 	return e
+}
+
+func (e *environment) addSource(src config.Source, commonScopes []string) {
+	own := src.Settings
+	e.addReferences(slices.Concat(own.Headers, own.SpecHeaders, own.TokenParams)...)
+	if src.Call {
+		own.Name = auth.AnyName
+		e.addCredentials(servedAPI{NamedAPI: config.NamedAPI{Served: own}}, nil, commonScopes)
+	}
+	if src.Type == config.GitType {
+		e.secrets = append(e.secrets, whichAreSet("GITHUB_TOKEN")...)
+		e.session = append(e.session, whichAreSet("SSH_AUTH_SOCK")...)
+	}
 }
 
 func whichAreSet(variables ...string) []string {
@@ -76,7 +95,6 @@ func (e *environment) addReferences(texts ...string) {
 }
 
 func (e *environment) addCredentials(api servedAPI, allNames, commonScopes []string) {
-	e.mayLackCredential = true
 	opts := auth.Options{Name: api.Name, Names: allNames, Scopes: map[string]string{}}
 	for _, pair := range slices.Concat(api.AuthScopes, commonScopes) {
 		tag, prefix, _ := strings.Cut(pair, "=")

@@ -24,7 +24,8 @@ const (
 // serverName returns the server's key in a client's file, in the characters that every client accepts.
 func (c client) serverName(settings *config.Server, apis []servedAPI) string {
 	name := settings.Name
-	if name == "" && len(apis) == 1 {
+	// The shelf's server keeps its name when more APIs are added.
+	if name == "" && len(apis) == 1 && !settings.Shelf {
 		name = cmp.Or(apis[0].chosenName, apis[0].derivedName())
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return !prose.IsAlphanumeric(r) && (r != '_' || c.splitsAtUnderscore) })
