@@ -205,7 +205,7 @@ func TestHandlerKeepsStoredResultsToTheirSession(t *testing.T) {
 
 func TestLinksOnlyTheEngine(t *testing.T) {
 	linked := strings.Fields(string(fixture.Must(exec.Command("go", "list", "-deps", ".").Output())))
-	for _, unwanted := range []string{"prometheus", "go-oidc", "sobek", "goldmark", "urfave", "fsnotify", "openapi/diff", "openapi/typegen", "tools/docs", "internal/cli", "serve/host"} {
+	for _, unwanted := range []string{"prometheus", "go-oidc", "sobek", "goldmark", "urfave", "fsnotify", "jsonpath", "openapi/diff", "openapi/typegen", "tools/docs", "internal/cli", "serve/host"} {
 		if at := slices.IndexFunc(linked, func(path string) bool { return strings.Contains(path, unwanted) }); at >= 0 {
 			t.Errorf("the package links %s", linked[at])
 		}

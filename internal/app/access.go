@@ -7,6 +7,7 @@ import (
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/fetch/source"
+	"github.com/apishelf/apishelf/internal/openapi/overlay"
 )
 
 // access returns how a spec is reached under some settings.
@@ -20,10 +21,12 @@ func (a *App) access(settings config.Served) (source.Access, error) {
 		return source.Access{}, err
 	}
 	client, err := settings.NewClient()
-	return source.Access{Client: client, Header: header, RefRoot: settings.RefRoot, RefHosts: hosts}, err
+	return source.Access{
+		Client: client, Header: header, RefRoot: settings.RefRoot, RefHosts: hosts, Overlays: settings.Overlays, ApplyOverlays: overlay.Apply,
+	}, err
 }
 
-// publicAccess is for a spec that a model names, which must be sent no credentials.
+// publicAccess is for a spec that a model names, which must be sent no credentials and gets no overlay.
 func (a *App) publicAccess() (source.Access, error) { return a.access(a.Common) }
 
 // sourceAccess reaches the documents of a library's source. Only a url source is sent a header.
@@ -34,15 +37,19 @@ func (a *App) sourceAccess(name string, src config.Source) (source.Access, error
 		settings.SpecHeaders = nil
 		layer = layer.Without("spec-header")
 	}
+	fetched := a.fetchedNames()
+	if src.Type != config.URLType && len(fetched) > 0 {
+		layer = layer.Without("overlay") // The flag is for one of those.
+	}
 	settings.RefRoot = ""
 	settings.CACert = cmp.Or(a.Common.CACert, settings.CACert)
-	if err := config.Apply(layer, &settings.Loading, config.Scope{Name: name, Fetched: a.fetchedNames()}); err != nil {
+	if err := config.Apply(layer, &settings.Loading, config.Scope{Name: name, Fetched: fetched}); err != nil {
 		return source.Access{}, err
 	}
 	return a.access(settings)
 }
 
-// fetchedNames returns the names of the specs that --spec-header can be meant for.
+// fetchedNames returns the names of the specs that --spec-header and --overlay can be meant for.
 func (a *App) fetchedNames() []string {
 	names := a.Settings.URLSources()
 	named, _, _ := a.Settings.NameAPIs(nil) // A wrong name is reported when the APIs are added.

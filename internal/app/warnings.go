@@ -39,6 +39,8 @@ func (a *App) whyNoEffect(flag string) string {
 		return "unless --toolsets includes api"
 	case !a.NamesSpecs() && (is("watch-spec") || is("spec-header") && len(a.Settings.URLSources()) == 0):
 		return "without a --spec"
+	case is("overlay") && !a.NamesSpecs() && len(a.Settings.Libraries) == 0:
+		return "without a --spec or a library"
 	case a.API == nil && (isForCalls || is("forward-header") || isIn(config.Of[config.Scripts]())):
 		return "without an API to call; give one with --spec"
 	case is("limit") && !a.hasToolset("explore") && !a.isInSearchMode():

@@ -109,12 +109,12 @@ func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (gen
 	if loaded.Stale != nil {
 		p.tell("%s", loaded.Notice())
 	}
-	in := generate.Input{Spec: loaded.Value.Spec, Settings: settings.API, Prefix: flags.Prefix}
+	in := generate.Input{Spec: loaded.Value.Spec, Settings: settings.API, Overlays: settings.Overlays, Prefix: flags.Prefix}
 	in.Name, in.Location = config.CutPathName(flags.Specs[0])
 	return in, app.CheckStrictly(settings, in.Spec)
 }
 
-// recordedArguments returns the flags for the go:generate line. It leaves out the spec and the folder,
+// recordedArguments returns the flags for the go:generate line. It leaves out the spec, its overlays and the folder,
 // which that line gives as relative paths, and the flags for loading, which may hold a secret or a path.
 func (p *program) recordedArguments(command *cli.Command) []string {
 	var args []string

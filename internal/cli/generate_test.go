@@ -14,6 +14,7 @@ func TestGenerateAndInit(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("APISHELF_CACHE_DIR", t.TempDir())
 	fixture.Write(t, "petstore.yaml", sample.Spec)
+	fixture.Write(t, "fix.yaml", "{overlay: 1.1.0, actions: [{target: $.info.title, update: Mended}]}")
 	for _, step := range []struct {
 		args        string
 		code        int
@@ -31,6 +32,9 @@ func TestGenerateAndInit(t *testing.T) {
 		{"-spec petstore.yaml -out plain", 0, "./petstore-mcp", "plain/go.mod", "petstore-mcp"},
 		{"generate --spec petstore.yaml --out-dir whole --max-result-chars 0", 0, "5 tools", "whole/petstoremcp/petstoremcp.mcp.go", "MaxResultChars: -1"},
 		{"generate --spec petstore.yaml --out-dir again --read-only --force", 0, "3 tools", "again/petstoremcp/petstoremcp.mcp.go", "//go:generate apishelf generate --spec ../../petstore.yaml --out-dir .. --read-only\n"},
+		{"generate --spec petstore.yaml --out-dir again --overlay fix.yaml", 0, "5 tools", "again/petstoremcp/spec/openapi.json", `"Mended"`},
+		{"generate --spec petstore.yaml --out-dir again --overlay fix.yaml", 0, "5 tools", "again/petstoremcp/petstoremcp.mcp.go", "--out-dir .. --overlay ../../fix.yaml\n"},
+		{"generate --spec petstore.yaml --overlay=", exitFailure, "an overlay must be", "", ""},
 		{"generate --spec petstore.yaml --server-url example.com", exitUsage, "--server-url", "", ""},
 		{"-mode=proxy", exitUsage, "needs a --spec", "", ""},
 		{"generate --spec petstore.yaml --header A:b", exitUsage, "unknown flag", "", ""},

@@ -89,8 +89,11 @@ func (r *fileReader) finish(f fields.Field, value reflect.Value) error {
 	if f.Name == "tokenCommand" && !r.isShelf {
 		return errors.New("a --config file may not run a program; pass --token-command, or save the API with 'apishelf add'")
 	}
-	if form := f.Tag.Get("form"); form == "path" || form == "location" && !source.IsURL(value.String()) {
-		value.SetString(source.Abs(r.dir, value.String()))
+	form := f.Tag.Get("form")
+	for _, text := range texts(value) {
+		if form == "path" || form == "location" && !source.IsURL(text.String()) {
+			text.SetString(source.Abs(r.dir, text.String()))
+		}
 	}
 	return checkForm(f, value)
 }

@@ -55,8 +55,10 @@ type Input struct {
 	Prefix *string
 	// Settings are ignored unless [BuiltIn] lists them.
 	Settings config.API
-	// Location is the spec's path or URL, and Arguments the other flags. Both go into the go:generate line.
+	// Location is the spec's path or URL, Overlays the files that have changed it, and Arguments the other flags.
+	// All go into the go:generate line.
 	Location  string
+	Overlays  []string
 	Arguments []string
 }
 

@@ -42,7 +42,10 @@ func nameOf(given string, s *spec.Spec) words {
 
 func isDistinctive(word string) bool {
 	bare := strings.TrimRight(word, "0123456789")
-	return !slices.Contains([]string{"", "v", "api", "openapi", "oas", "swagger", "spec", "schema", "doc", "docs", "index", "json", "yaml", "stdin"}, bare)
+	return !slices.Contains([]string{
+		"", "v", "api", "openapi", "oas", "swagger", "spec", "schema", "doc", "docs", "index", "json", "yaml", "stdin",
+		"ui", "init", "initializer", "redoc", "scalar", "reference", "html", "js",
+	}, bare)
 }
 
 func wordsOf(text string) words {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"os"
@@ -64,14 +65,17 @@ func expression(value reflect.Value) string {
 // command returns the go:generate command that writes the output again. It runs in the package's folder,
 // from which outDir leads to the output's.
 func (in Input) command(packageDir, outDir string) string {
-	location := "$SPEC"
-	if recorded := recordedLocation(in.Location, packageDir); recorded != "" {
-		location = strings.ReplaceAll(recorded, "$", "${DOLLAR}")
+	record := func(location, variable string) string {
+		return cmp.Or(strings.ReplaceAll(recordedLocation(location, packageDir), "$", "${DOLLAR}"), variable)
 	}
+	location := record(in.Location, "$SPEC")
 	if in.Name != "" {
 		location = in.Name + "=" + location
 	}
 	words := []string{"apishelf", "generate", "--spec", location, "--out-dir", outDir}
+	for i, path := range in.Overlays {
+		words = append(words, "--overlay", record(path, fmt.Sprint("$OVERLAY", i+1)))
+	}
 	for _, argument := range in.Arguments {
 		words = append(words, strings.ReplaceAll(argument, "$", "${DOLLAR}"))
 	}

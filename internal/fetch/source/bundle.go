@@ -57,6 +57,10 @@ type bundleReader struct {
 	rootOrigin httpclient.Origin
 	// roots are the folders that references may reach, looked for on first need.
 	roots func() []string
+	// overlays are read before the root. overlaid is what they make of it, and patch the saved form of that.
+	overlays []*tree.Document
+	overlaid *overlaid
+	patch    *savedPatch
 
 	mu        sync.Mutex
 	docs      map[string]*tree.Document
@@ -83,11 +87,19 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 	b.earlier = earlier
 	ctx, cancel := context.WithTimeout(ctx, bundleTimeouts*r.opts.Timeout)
 	defer cancel()
+	if err := b.readOverlays(); err != nil {
+		return nil, err
+	}
 	root, err := b.readRoot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	bundle, err := tree.Gather(ctx, root, b.readReference)
+	var bundle *tree.Bundle
+	if len(b.overlays) == 0 {
+		bundle, err = tree.Gather(ctx, root, b.readReference)
+	} else {
+		bundle, err = b.gatherOverlaid(ctx, root)
+	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("fetch the files that %s refers to: timed out after %s", t, bundleTimeouts*r.opts.Timeout)
 	}
@@ -96,7 +108,7 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 		return nil, err
 	}
 	// Ages go by the wall clock, as the monotonic one stops while a laptop sleeps.
-	snap := &snapshot{Bundle: bundle, Checked: time.Now().Round(0), docs: b.docs, files: b.files, watched: b.files}
+	snap := &snapshot{Bundle: bundle, Checked: time.Now().Round(0), docs: b.docs, overlaid: b.overlaid, files: b.files, watched: b.files}
 	snap.fingerprint = sync.OnceValue(func() string { return fingerprint(bundle) })
 	if maps.Equal(b.docs, b.earlier.docs) {
 		snap.Bundle, snap.fingerprint = b.earlier.Bundle, b.earlier.fingerprint

@@ -98,10 +98,10 @@ func (c *Cache[T]) Load(ctx context.Context, req Request) (*Loaded[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	if cached := c.memory(t).get(t.key); cached.isCurrent() && t.isRecentEnough(cached.Checked) {
+	if cached := c.memory(t).get(t.resultKey); cached.isCurrent() && t.isRecentEnough(cached.Checked) {
 		return cached, nil
 	}
-	flight := c.flights.DoChan(fmt.Sprint(req.Refresh, req.MaxAge, t.key), func() (any, error) {
+	flight := c.flights.DoChan(fmt.Sprint(req.Refresh, req.MaxAge, t.resultKey), func() (any, error) {
 		// Others may wait for this load, so its first caller cannot cancel it.
 		return c.load(context.WithoutCancel(ctx), t)
 	})
@@ -115,21 +115,21 @@ func (c *Cache[T]) Load(ctx context.Context, req Request) (*Loaded[T], error) {
 }
 
 func (c *Cache[T]) load(ctx context.Context, t *target) (*Loaded[T], error) {
-	cached := c.memory(t).get(t.key)
+	cached := c.memory(t).get(t.resultKey)
 	if cached.isCurrent() && t.isRecentEnough(cached.Checked) {
 		return cached, nil // Another load finished just before this one began.
 	}
 	saved := c.newestRecord(t, cached)
 	if saved != nil && t.isRecentEnough(saved.Checked) && time.Since(saved.Checked) < c.diskTTL(t) {
 		if loaded, err := c.build(ctx, t, cached, saved, preferSaved); err == nil {
-			return c.memory(t).put(t.key, loaded), nil
+			return c.memory(t).put(t.resultKey, loaded), nil
 		}
 	}
 	loaded, err := c.update(ctx, t, cached, saved)
 	if err != nil {
 		return nil, err
 	}
-	return c.memory(t).put(t.key, loaded), nil
+	return c.memory(t).put(t.resultKey, loaded), nil
 }
 
 // update asks the source, and falls back on the last good copy where it may.

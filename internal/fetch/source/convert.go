@@ -22,6 +22,9 @@ func (b *bundleReader) decode(key, location string, text []byte) (*tree.Document
 	if earlier := b.earlier.docs[key]; isSame(earlier, location, text) {
 		return earlier, nil
 	}
+	if key == rootKey && b.hasPatchFor(location, text) {
+		return tree.Reopen(location, text), nil
+	}
 	// What came with credentials is kept only in its encrypted record.
 	if b.opts.Dir == "" || len(text) < largeYAML || tree.IsJSON(text) || b.target.mayHoldSecret() && IsURL(location) {
 		return tree.Parse(location, text)
@@ -31,7 +34,7 @@ func (b *bundleReader) decode(key, location string, text []byte) (*tree.Document
 	name := hex.EncodeToString(sum[:])
 	if converted, ok := readChecked(store.Path(name)); ok {
 		store.Touch(name)
-		return tree.ParseJSON(location, converted)
+		return tree.Reopen(location, converted), nil
 	}
 	doc, err := tree.Parse(location, text)
 	if err != nil {

@@ -59,8 +59,13 @@ func (f *Feed[T]) Latest() *Loaded[T] {
 	return &stalled
 }
 
-// Trigger starts a refresh, unless one is under way or began less than gap ago.
-func (f *Feed[T]) Trigger(gap time.Duration) { f.refresher.Trigger(gap) }
+// Trigger starts a refresh, unless one is under way or began less than gap ago. An edited overlay does not wait for a URL's turn.
+func (f *Feed[T]) Trigger(gap time.Duration) {
+	if latest := f.latest.Load(); f.target.url != nil && latest != nil && latest.HasChangedFiles() {
+		gap = 0
+	}
+	f.refresher.Trigger(gap)
+}
 
 // Wait returns the last good copy after the refresh under way, if there is one. With a copy it waits
 // three seconds at most, and with none up to maxWait.
@@ -110,7 +115,7 @@ func (f *Feed[T]) update(ctx context.Context) error {
 	}
 	f.hasAsked = true
 	loaded, err := f.cache.update(ctx, f.target, cached, f.cache.newestRecord(f.target, cached))
-	for isFile && cached != nil && err == nil && loaded.Bundle != cached.Bundle && !hasSettled(loaded.watched) {
+	for cached != nil && err == nil && len(loaded.watched) > 0 && loaded.Bundle != cached.Bundle && !hasSettled(loaded.watched) {
 		loaded, err = f.cache.update(ctx, f.target, cached, f.cache.newestRecord(f.target, cached))
 	}
 	if loaded != nil {

@@ -89,11 +89,11 @@ func (b *bundleReader) readURL(ctx context.Context, key string, u *url.URL) (doc
 	case d == nil || b.policy == askSource:
 		d, doc, err = b.fetch(ctx, key, u, d)
 	}
-	if err == nil && doc == nil {
-		doc, err = d.document(b.earlier.docs[key])
-	}
 	if err != nil {
 		return nil, err
+	}
+	if doc == nil {
+		doc = d.document(b.earlier.docs[key])
 	}
 	noted := *d
 	noted.Size = len(doc.JSON())

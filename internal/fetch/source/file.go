@@ -93,8 +93,8 @@ func (b *bundleReader) readFile(key, path string) (*tree.Document, error) {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	open := b.openConfined
-	if key == rootKey && b.target.Root == "" {
-		open = os.Open // The root document may be anywhere; only what it refers to is confined.
+	if key == rootKey && b.target.Root == "" || strings.HasPrefix(key, overlayKey) {
+		open = os.Open // What the user has named may be anywhere; only what it refers to is confined.
 	}
 	file, err := open(path)
 	if errors.Is(err, fs.ErrNotExist) {

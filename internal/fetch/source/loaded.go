@@ -29,9 +29,11 @@ type snapshot struct {
 	// Checked is when the source last confirmed this content.
 	Checked time.Time
 
-	// docs are by the location asked for, and nil where that failed.
-	docs  map[string]*tree.Document
-	files map[string]fileVersion
+	// docs are by the location asked for, and nil where that failed. They are as they were read, before any overlay.
+	docs map[string]*tree.Document
+	// overlaid is nil without overlays.
+	overlaid *overlaid
+	files    map[string]fileVersion
 	// watched is files, or for a stale copy the versions that failed to load.
 	watched map[string]fileVersion
 	// record is nil, and expires zero, if nothing came from the network.
@@ -42,8 +44,11 @@ type snapshot struct {
 }
 
 func (l *Loaded[T]) isCurrent() bool {
-	return l != nil && (l.expires.IsZero() || time.Now().Before(l.expires)) && unchanged(l.watched)
+	return l != nil && (l.expires.IsZero() || time.Now().Before(l.expires)) && !l.HasChangedFiles()
 }
+
+// HasChangedFiles reports whether a local file has changed since the load.
+func (s *snapshot) HasChangedFiles() bool { return !unchanged(s.watched) }
 
 // reuse takes the documents and the value of another request's load, if its content is the same. A spec that is both
 // served and explored is then in memory once.
@@ -57,6 +62,7 @@ func (l *Loaded[T]) reuse(other *Loaded[T]) bool {
 	l.Value = other.Value
 	l.Bundle = other.Bundle
 	l.docs = other.docs
+	l.overlaid = other.overlaid
 	l.fingerprint = other.fingerprint
 	for key, doc := range l.docs {
 		if d := l.record.find(key); d != nil && doc != nil {
@@ -129,7 +135,7 @@ func (c *Cache[T]) Status(req Request) (Status, error) {
 		return Status{}, err
 	}
 	status := Status{Location: t.String()}
-	cached := c.memory(t).get(t.key)
+	cached := c.memory(t).get(t.resultKey)
 	rec := c.newestRecord(t, cached)
 	if _, info := c.recordFile(t); rec != nil && info != nil {
 		status.OnDisk = true

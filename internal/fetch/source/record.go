@@ -74,12 +74,12 @@ func (d *download) addValidators(header http.Header) {
 	}
 }
 
-// document parses the download, unless it is the earlier document.
-func (d *download) document(earlier *tree.Document) (*tree.Document, error) {
+// document returns the download as a document, which may be the earlier one.
+func (d *download) document(earlier *tree.Document) *tree.Document {
 	if isSame(earlier, d.Location, d.json) {
-		return earlier, nil
+		return earlier
 	}
-	return tree.ParseJSON(d.Location, d.json)
+	return tree.Reopen(d.Location, d.json)
 }
 
 // recordStore returns the folder for the record of t, and its bounds.
@@ -112,7 +112,7 @@ func (r *reader) save(t *target, rec, saved *record) {
 		chunks = append(chunks, rec.Downloads[key].json)
 	}
 	if t.mayHoldSecret() {
-		chunks = [][]byte{t.cipher().Seal(nil, nil, bytes.Join(chunks, nil), nil)}
+		chunks = [][]byte{cipherFor(t.key).Seal(nil, nil, bytes.Join(chunks, nil), nil)}
 	}
 	if err := store.Write(name, withChecksum(chunks...)...); err != nil {
 		r.opts.Logger.Warn("keeping a download in memory only", "source", t.String(), "error", err)
@@ -147,7 +147,7 @@ func (r *reader) readNewerRecord(t *target, than *record) *record {
 	data, ok := readChecked(path)
 	var err error
 	if ok && t.mayHoldSecret() {
-		data, err = t.cipher().Open(nil, nil, data, nil)
+		data, err = cipherFor(t.key).Open(nil, nil, data, nil)
 	}
 	rec := &record{Checked: info.ModTime()}
 	if rec.Checked.After(time.Now().Add(shortTTL)) {
@@ -164,11 +164,11 @@ func (r *reader) readNewerRecord(t *target, than *record) *record {
 	return rec
 }
 
-// cipher encrypts a record with a key made of the request's own credentials.
+// cipherFor encrypts with a key made of a secret, such as a request's own credentials.
 // They stay off the disk even if the server echoes them, and the copy is of no
 // use to whoever lacks them.
-func (t *target) cipher() cipher.AEAD {
-	key := sha256.Sum256([]byte("record key " + t.key))
+func cipherFor(secret string) cipher.AEAD {
+	key := sha256.Sum256([]byte("record key " + secret))
 	// Neither can fail with a key of this length.
 	block, _ := aes.NewCipher(key[:])
 	aead, _ := cipher.NewGCMWithRandomNonce(block)

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -65,6 +66,9 @@ type Access struct {
 	// redirects and references too.
 	Restricted bool
 	Hosts      httpclient.Hosts
+	// Overlays are the files that change the document, in order. They need ApplyOverlays.
+	Overlays      []string
+	ApplyOverlays OverlayFunc
 }
 
 // A Login is a credential that may change from one request to the next.
@@ -108,6 +112,8 @@ type target struct {
 	// key differs between requests that may get different content. It holds secrets. It names and encrypts the record
 	// on disk, so changing how it is built changes the cache's format.
 	key string
+	// resultKey is key with the overlays, which change what is loaded but not what is downloaded.
+	resultKey string
 	// receiving, if not nil, is set to true whenever bytes of the document arrive.
 	receiving *atomic.Bool
 }
@@ -136,6 +142,10 @@ func (r Request) target() (*target, error) {
 		r.RefRoot, r.Root, r.RefHosts, r.Hosts, r.Restricted, r.SelfSigned, r.Configured)
 	if r.Login != nil {
 		t.key += r.Login.ID()
+	}
+	t.resultKey = t.key
+	for _, path := range r.Overlays {
+		t.resultKey += " " + strconv.Quote(path)
 	}
 	return t, err
 }

@@ -19,7 +19,9 @@ type scope struct {
 	// specsBefore is how many specs had been found when the scope opened.
 	specsBefore          int
 	hasVersion, hasPaths bool
-	entry                menuEntry
+	// isInSpec says that a scope around this one has shown itself to be a spec, so that its strings are no settings.
+	isInSpec bool
+	entry    menuEntry
 }
 
 func (s *scope) isMenuEntry() bool {
@@ -94,7 +96,9 @@ func (s *scanner) open(at int) {
 	if outer.isArray {
 		s.key = outer.key
 	}
-	s.scopes = append(s.scopes, scope{start: at, key: s.key, isArray: s.text[at] == '[', specsBefore: len(s.Specs)})
+	s.scopes = append(s.scopes, scope{
+		start: at, key: s.key, isArray: s.text[at] == '[', specsBefore: len(s.Specs), isInSpec: outer.isInSpec || outer.hasVersion,
+	})
 	s.key = ""
 }
 
@@ -125,14 +129,14 @@ func (s *scanner) readString(start int) int {
 		}
 		end++
 	}
-	if end >= len(s.text) {
-		return end
+	in := s.innermost()
+	if end >= len(s.text) || in.isInSpec {
+		return end + 1
 	}
 	value := unescape(s.text[start+1 : end])
 	next := strings.TrimLeft(s.text[end+1:], " \t")
 	key := s.key
 	s.key = ""
-	in := s.innermost()
 	switch {
 	case strings.HasPrefix(next, ":"):
 		s.key = value

@@ -22,6 +22,8 @@ const (
 // It is immutable, and resolving a reference in it does no I/O.
 type Bundle struct {
 	Root *Document
+	// Warnings are about how the documents were made, as by an overlay that matched nothing. Each starts with its place.
+	Warnings []string
 
 	files map[string]file
 	ids   identifiers

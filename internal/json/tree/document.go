@@ -33,6 +33,8 @@ type Document struct {
 	data []byte
 	text string // data, viewed as a string so that names and values need no copy
 	top  *tape
+	// indexing sets top.
+	indexing sync.Once
 
 	expanded sync.Map // start offset of a deferred value → *tape
 	named    sync.Map // Node of a large object → map[string]Node
@@ -59,11 +61,18 @@ func Parse(location string, text []byte) (*Document, error) {
 
 // ParseJSON reads one JSON value. Of duplicate keys the last counts. The data must not change afterwards.
 func ParseJSON(location string, data []byte) (*Document, error) {
-	d := &Document{Location: location, data: data, text: unsafe.String(unsafe.SliceData(data), len(data))}
-	if err := d.index(); err != nil {
+	d := Reopen(location, data)
+	var err error
+	d.indexing.Do(func() { err = d.index() })
+	if err != nil {
 		return nil, d.explain(err)
 	}
 	return d, nil
+}
+
+// Reopen is [ParseJSON] for data that has been parsed before. It costs nothing until a value is asked for.
+func Reopen(location string, data []byte) *Document {
+	return &Document{Location: location, data: data, text: unsafe.String(unsafe.SliceData(data), len(data))}
 }
 
 // IsJSON reports whether text starts as JSON does, rather than as YAML.
@@ -79,7 +88,10 @@ func IsJSON(text []byte) bool {
 }
 
 // Root returns the document's outermost value.
-func (d *Document) Root() Node { return Node{tape: d.top} }
+func (d *Document) Root() Node {
+	d.indexing.Do(func() { _ = d.index() }) // Only a reopened document is indexed here, and that has been checked.
+	return Node{tape: d.top}
+}
 
 // JSON returns the document as JSON, which [ParseJSON] reads back with the same line numbers.
 // The caller must not change it.

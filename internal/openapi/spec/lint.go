@@ -34,6 +34,7 @@ const (
 	codeDuplicateKey         = "duplicate-key"
 	codeUndeclaredScheme     = "undeclared-security-scheme"
 	codeNoOperations         = "no-operations"
+	codeOverlay              = "overlay"
 	codeWrongExample         = "wrong-example"
 )
 
@@ -65,6 +66,9 @@ func (s *Spec) Lint() []Diagnostic {
 	l.add(s.lost...)
 	if len(s.all) == 0 {
 		l.add(Diagnostic{Warning, codeNoOperations, s.root, "the spec has no operations under paths"})
+	}
+	for _, warning := range s.Bundle.Warnings {
+		l.add(Diagnostic{Warning, codeOverlay, s.root, warning})
 	}
 	l.operations()
 	for _, doc := range s.Bundle.Documents() {
