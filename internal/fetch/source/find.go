@@ -29,8 +29,10 @@ const (
 type finding struct {
 	URL string `json:"url"`
 	// IsInline says that the URL is that of a page or script with the spec inside it.
-	IsInline bool      `json:"inline,omitzero"`
-	Time     time.Time `json:"time"`
+	IsInline bool `json:"inline,omitzero"`
+	// IsGuess says that the search got there by trying the usual paths.
+	IsGuess bool      `json:"guess,omitzero"`
+	Time    time.Time `json:"time"`
 }
 
 // A hit is a spec as it was received. Its doc is nil if the saved copy is current.
@@ -116,9 +118,9 @@ func (s *search) run(ctx context.Context) (*hit, error) {
 		}
 		return found, nil
 	}
-	wasThere := s.lastCopy != nil && s.lastCopy.Found == nil
-	// A URL that was a spec, or reads like one, must not turn into another spec.
-	if !wasThere && !namesDocument(named) && s.mayGuessAfter(err) {
+	// A URL that has led to its spec before, or that reads like a spec's, must not turn into another spec.
+	hadSpec := s.lastCopy != nil && (s.lastCopy.Found == nil || !s.lastCopy.Found.IsGuess) && !s.target.Refresh
+	if !hadSpec && !namesDocument(named) && s.mayGuessAfter(err) {
 		guessed, guessErr := s.atUsualPaths(ctx)
 		if guessed != nil || guessErr != nil {
 			return guessed, guessErr
@@ -188,6 +190,7 @@ func (s *search) atUsualPaths(ctx context.Context) (*hit, error) {
 		_, isNamed := errors.AsType[namedSpecError](err)
 		switch {
 		case err == nil:
+			found.Found.IsGuess = true
 			s.opts.Logger.Warn("using the spec at a usual path", "named", s.target.String(), "spec", found.Location)
 			return found, nil
 		case isNamed || s.isRejected(err):

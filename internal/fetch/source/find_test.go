@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/apishelf/apishelf/internal/json/tree"
 )
 
@@ -165,15 +167,27 @@ func TestPageIsReadAgainAfterADay(t *testing.T) {
 	expect(t, cache, req, "two")
 }
 
-func TestSpecThatVanishesIsNotReplaced(t *testing.T) {
-	site := serve(t, plain, "/spec", specTitled("one"), "/openapi.json", specTitled("wrong"))
-	cache := New(Options{}, describe)
-	req := specRequest(site.URL + "/spec")
-	req.Configured = true
-	req.MaxAge = time.Nanosecond
-	if loaded := expect(t, cache, req, "one"); loaded.FoundAt() != "" {
-		t.Errorf("found at %s", loaded.FoundAt())
+func TestSpecThatVanishesIsReplacedOnlyIfItWasAGuess(t *testing.T) {
+	for named, want := range map[string]string{"/swagger.json": "stale one", "/spec": "stale one", "/help": "stale one", "/": "two"} {
+		site := serve(t, plain, "/spec", specTitled("one"), "/swagger.json", specTitled("one"), "/help", viewerOf(`{url: "/spec"}`))
+		cache := New(Options{}, describe)
+		req := specRequest(site.URL + named)
+		req.Configured = true
+		req.MaxAge = time.Nanosecond
+		if loaded := expect(t, cache, req, "one"); named == "/spec" && loaded.FoundAt() != "" {
+			t.Errorf("found at %s", loaded.FoundAt())
+		}
+		site.set("/spec", "", "/swagger.json", "", "/help", "", "/openapi.json", specTitled("two"))
+		expect(t, cache, req, want)
 	}
-	site.set("/spec", "")
-	expect(t, cache, req, "stale one")
+}
+
+// Earlier releases wrote no "found", and ignore it.
+func TestStoredFindingStillOpens(t *testing.T) {
+	const stored = `{"location":"https://api.test/a.js","size":2,"found":{"url":"https://api.test/a.js?v=1","inline":true,"guess":true,"time":"2026-01-02T03:04:05Z"}}`
+	var d download
+	want := finding{URL: "https://api.test/a.js?v=1", IsInline: true, IsGuess: true, Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+	if err := json.Unmarshal([]byte(stored), &d); err != nil || d.Found == nil || *d.Found != want {
+		t.Errorf("got %+v, %v", d.Found, err)
+	}
 }

@@ -104,7 +104,16 @@ func Read(from *url.URL, content []byte) *Page {
 }
 
 // ReadScript adds what a script or a JSON file says.
-func (p *Page) ReadScript(content []byte) { p.readScript(string(content), 0) }
+func (p *Page) ReadScript(content []byte) {
+	const largeScript = 64 << 10
+	known := len(p.Named)
+	p.readScript(string(content), 0)
+	if len(content) > largeScript {
+		// A whole application has many settings called url that are not the viewer's.
+		added := slices.DeleteFunc(p.Named[known:], func(address string) bool { return !specAddress().MatchString(address) })
+		p.Named = p.Named[:known+len(added)]
+	}
+}
 
 // ReadSettings is [Page.ReadScript] for the file at Settings, which replaces what the page has named.
 func (p *Page) ReadSettings(content []byte) {

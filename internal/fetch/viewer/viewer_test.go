@@ -68,6 +68,13 @@ func TestPagesSayWhereTheirSpecIs(t *testing.T) {
 	}
 }
 
+func TestAnApplicationsOtherURLsAreLeftAlone(t *testing.T) {
+	script := `get({url: "/logout"}); ui({url: "/openapi.json"})` + strings.Repeat(";", 100_000)
+	if got := summary(read("", script)); got != "named /openapi.json" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTheQueryChoosesTheSpec(t *testing.T) {
 	const page = `<script>SwaggerUI({urls: [{url: "a", name: "A"}, {url: "b", name: "B"}], "urls.primaryName": "A"})</script>`
 	for query, want := range map[string]string{
