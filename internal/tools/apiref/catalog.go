@@ -19,6 +19,7 @@ type catalog struct {
 	problems []error
 	// byName has the top-level symbols by the last part of their names, in lower case.
 	byName     map[string][]item
+	scopeNames func() []string
 	docSources func() *docSources
 	ranking    func() *ranking
 }
@@ -64,6 +65,7 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 		}
 		return -1
 	})
+	c.scopeNames = sync.OnceValue(c.findScopeNames)
 	c.docSources = sync.OnceValue(c.findDocSources)
 	c.ranking = sync.OnceValue(c.rank)
 	return c

@@ -63,14 +63,12 @@ func (c *catalog) membersNamed(of item, text string) []item {
 	return nil
 }
 
-// nested returns what is declared directly inside a type or namespace.
+// nested returns what is declared directly inside a type, namespace or package.
 func nested(of item) (all []item) {
-	if of.Kind == model.Overview {
-		return nil
-	}
 	for _, s := range of.pkg.Symbols {
 		for it := range (item{Symbol: s, pkg: of.pkg}).exports {
-			if it.Namespace == of.Namespace && strings.HasPrefix(it.Name, of.Name) && it.Name == of.Name+"."+lastName(it.Name) {
+			inType := it.Namespace == of.Namespace && strings.HasPrefix(it.Name, of.Name) && it.Name == of.Name+"."+lastName(it.Name)
+			if inType || of.Kind == model.Overview {
 				all = append(all, it)
 			}
 		}

@@ -15,6 +15,7 @@ func TestPackageComment(t *testing.T) {
 	s.Expect(`get_api_index {"package":"kettle"}`, "type_name=kettle gives the whole comment", "struct Kettle", "!kelvins")
 	s.Expect(typeCall("kettle"), "package kettle\nPackage kettle boils water.", "page=2")
 	s.Expect(`get_api_type {"type_name":"example.com/m/kettle","page":2}`, "\t%z\tthe temperature in kelvins")
+	s.Expect(memberCall("kettle", "Kettle"), "Kettle holds water.")
 	s.Expect(typeCall("Kettle"), "struct kettle.Kettle")
 	s.Expect(`search_api {"query":"verb for the temperature"}`, "1 symbol", "package kettle", "kelvins\n  \t%y")
 	s.Expect(`search_api {"query":"%y"}`, "1 symbol with that text", "%y the level")
@@ -81,9 +82,11 @@ func TestTypeScriptExports(t *testing.T) {
 
 func TestModuleListsWhatItExportsAgain(t *testing.T) {
 	s := librarytest.Serve(t, apiref.Tools, map[string]string{"api.json": `{"name":"tea","variant":"project","children":[
-		{"id":1,"name":"index","kind":2,"children":[{"id":2,"name":"Cup","kind":4194304,"target":4}]},
+		{"id":1,"name":"index","kind":2,"comment":{"summary":[{"text":"All about tea."}]},"children":[{"id":6,"name":"default","kind":64},
+			{"id":2,"name":"Cup","kind":4194304,"target":4}]},
 		{"id":3,"name":"cups","kind":2,"children":[{"id":4,"name":"Cup","kind":128},{"id":5,"name":"default","kind":64}]}]}`})
 	s.Expect(`search_api {"query":"Cup$"}`, "1 symbol", "class index.Cup")
+	s.Expect(typeCall("tea"), "function index.tea", "package tea", "module index: All about tea.")
 	s.Expect(`get_api_index {"package":"cups"}`, "class Cup", "function cups")
 	s.Expect(`search_api {"query":"Cup$","package":"cups"}`, "1 symbol")
 }

@@ -44,11 +44,16 @@ func (c *catalog) showType(ctx context.Context, in typeInput) (string, error) {
 	for _, it := range found {
 		parts = append(parts, c.describe(it)+c.memberList(it))
 	}
-	if inner := nested(found[0]); len(inner) > 0 {
-		others = "\ndeclares:\n" + fitList(func(level detail) string { return c.symbolList(inner, level) }) + others
+	// A default export has its package's name, and would hide the package's comment.
+	if pkg := found[0].pkg; in.TypeName == pkg.Name && found[0].Kind != model.Overview && !pkg.Doc.Empty() {
+		parts = append(parts, c.describe(overview(pkg)))
 	}
-	if found[0].Kind == model.Overview && len(found[0].pkg.Symbols) > 0 {
+	switch inner := nested(found[0]); {
+	case len(inner) == 0:
+	case found[0].Kind == model.Overview:
 		others = fmt.Sprintf("\n[get_api_index with package=%s lists its symbols]", found[0].Name)
+	default:
+		others = "\ndeclares:\n" + fitList(func(level detail) string { return c.symbolList(inner, level) }) + others
 	}
 	return paged(ctx, strings.Join(parts, "\n\n")+others, in.Page)
 }
@@ -63,7 +68,7 @@ func (c *catalog) showMember(ctx context.Context, in memberInput) (string, error
 		for _, m := range c.membersNamed(owner, in.MemberName) {
 			parts = append(parts, c.describe(m.unaliased()))
 		}
-		for _, m := range c.members(owner) {
+		for _, m := range append(c.members(owner), nested(owner)...) {
 			known = append(known, m.Name)
 		}
 	}

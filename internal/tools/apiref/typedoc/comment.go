@@ -1,7 +1,9 @@
 package typedoc
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
@@ -37,11 +39,14 @@ func (r *reflection) doc() model.Doc {
 // noteParts adds the comments inside a type that is written in place: on the fields of its objects, and on
 // the options of its unions.
 func (t *typeNode) noteParts(doc *model.Doc, label, prefix string) {
-	if t == nil {
+	const longestPrefix = 200 // Ends the walk in a type that is nested beyond reason.
+	if t == nil || len(prefix) > longestPrefix {
 		return
 	}
-	for i, summary := range t.ElementSummaries[:min(len(t.ElementSummaries), len(t.Types))] {
-		doc.Note("option", t.Types[i].String(), prose(summary))
+	for i, option := range t.Types[:min(len(t.ElementSummaries), len(t.Types))] {
+		if option != nil {
+			doc.Note("option", cmp.Or(string(option.Value), option.Name, strconv.Itoa(i+1)), prose(t.ElementSummaries[i]))
+		}
 	}
 	if t.Declaration != nil {
 		for _, field := range nonNil(t.Declaration.Children) {

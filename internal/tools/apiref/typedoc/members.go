@@ -71,9 +71,12 @@ func accessor(node *reflection) model.Decl {
 	}
 	flags := node.Flags
 	flags.Readonly = len(node.GetSignature) > 0 && len(node.SetSignature) == 0
-	signature := flags.modifiers() + node.Name + cmp.Or(read, written, node.Type).withPrefix(": ")
-	if read != nil && written != nil && read.String() != written.String() {
-		signature += " (set: " + written.String() + ")"
+	valueType := cmp.Or(read, written, node.Type).withPrefix(": ")
+	signature := flags.modifiers() + node.Name + valueType
+	if read != nil && written != nil {
+		if accepted := written.withPrefix(": "); accepted != valueType {
+			signature += " (set" + accepted + ")"
+		}
 	}
 	decl := declare(node, signature)
 	decl.Doc = doc
@@ -83,9 +86,11 @@ func accessor(node *reflection) model.Decl {
 // overloads returns one declaration for each signature of node.
 func overloads(node *reflection, head string) (decls []model.Decl) {
 	for _, s := range nonNil(node.Signatures) {
-		signature := head + s.parameterList() + s.Type.withPrefix(": ")
+		var signature string
 		if node.kind() == kindConstructor { // TypeDoc repeats the type parameters of the class on it.
-			signature = head + strings.TrimPrefix(s.parameterList(), s.typeParameterList())
+			signature = head + s.valueParameterList()
+		} else {
+			signature = head + s.parameterList() + s.Type.withPrefix(": ")
 		}
 		decl := declare(s, signature)
 		if s.Comment == nil && node.Comment != nil {

@@ -124,7 +124,11 @@ func (r *reflection) typeParameterList() string {
 
 // parameterList writes a signature's type parameters and parameters.
 func (r *reflection) parameterList() string {
-	return r.typeParameterList() + "(" + join(nonNil(r.Parameters), (*reflection).parameter, ", ") + ")"
+	return r.typeParameterList() + r.valueParameterList()
+}
+
+func (r *reflection) valueParameterList() string {
+	return "(" + join(nonNil(r.Parameters), (*reflection).parameter, ", ") + ")"
 }
 
 func (r *reflection) parameter() string {
