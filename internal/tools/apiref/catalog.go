@@ -18,10 +18,11 @@ type catalog struct {
 	packages []*model.Package
 	problems []error
 	// byName has the top-level symbols by the last part of their names, in lower case.
-	byName     map[string][]item
-	scopeNames func() []string
-	docSources func() *docSources
-	ranking    func() *ranking
+	byName        map[string][]item
+	membersByName func() map[string][]item
+	scopeNames    func() []string
+	docSources    func() *docSources
+	ranking       func() *ranking
 }
 
 // An item is a symbol with its place in the catalog.
@@ -65,6 +66,7 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 		}
 		return -1
 	})
+	c.membersByName = sync.OnceValue(c.groupMembers)
 	c.scopeNames = sync.OnceValue(c.findScopeNames)
 	c.docSources = sync.OnceValue(c.findDocSources)
 	c.ranking = sync.OnceValue(c.rank)

@@ -30,6 +30,7 @@ func TestBrokenReferenceIsToldPlainly(t *testing.T) {
 	events := fixture(t, "events.json")
 	for _, c := range []struct{ file, text, want string }{
 		{"cut.json", events[:len(events)/2], "cut.json:1:"},
+		{"noted.json", "// Made by CI.\n" + fixture(t, "exports.json"), "noted.json:1:"},
 		{"empty.json", "", "empty.json"},
 		{"page.json", "<html>Not found</html>", "page.json:1:"},
 		{"odd.json", `{"variant": "project", "children": [{"name": 7}]}`, "odd.json: the value at /children/0/name is not"},

@@ -90,13 +90,19 @@ func (c *catalog) findMembers(text string, inside scopeTest) (found []item) {
 		}
 	}
 	if len(found) == 0 {
-		c.each(func(it item) {
-			if it.owner != nil && it.Name == lastName(name) && inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) {
-				found = append(found, it)
-			}
-		})
+		found = filter(c.membersByName()[lastName(name)], func(it item) bool { return inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) })
 	}
 	return found
+}
+
+func (c *catalog) groupMembers() map[string][]item {
+	byName := map[string][]item{}
+	c.each(func(it item) {
+		if it.owner != nil {
+			byName[it.Name] = append(byName[it.Name], it)
+		}
+	})
+	return byName
 }
 
 func (c *catalog) typeHint(text string, inside scopeTest) string {

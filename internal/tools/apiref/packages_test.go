@@ -21,6 +21,8 @@ func TestPackageComment(t *testing.T) {
 	s.Expect(`search_api {"query":"%y"}`, "1 symbol with that text", "%y the level")
 	s.Expect(`search_api {"query":"\"in kelvins\""}`, "1 symbol with that text", "%z the temperature")
 	s.Expect(`search_api {"query":"click lid"}`, "1 symbol", "!showing")
+	s.Save("pot/pot.go", "package pot\n\n// Shut drops a lid.\nfunc Shut()\n")
+	s.Expect(`search_api {"query":"wait for the click of the lid"}`, "2 symbols", "package kettle", "pot.Shut")
 }
 
 func TestHitShowsWhatMatched(t *testing.T) {

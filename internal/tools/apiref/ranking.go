@@ -11,6 +11,9 @@ import (
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
+// documentsPerHit is how many documents a search first asks for, for each symbol that it wants.
+const documentsPerHit = 5
+
 // A ranking is a word index of every symbol.
 type ranking struct {
 	index     *rank.Index
@@ -84,7 +87,7 @@ func (r *ranking) search(query string, area *searchArea, all []*searchArea, offs
 	fit := func(it item) float64 { return nameFit(it, lastName(name)) }
 	wanted := min(offset, r.symbols) + hitsPerAnswer
 	matched := make([]bool, r.symbols)
-	opts := rank.Options{Limit: wanted + len(r.documents) - r.symbols}
+	opts := rank.Options{Limit: wanted * documentsPerHit}
 	opts.Filter = func(number int) bool {
 		doc := &r.documents[number]
 		if !area.inside.has(doc.item) {
@@ -107,16 +110,27 @@ func (r *ranking) search(query string, area *searchArea, all []*searchArea, offs
 	}
 	opts.Prior = func(doc int) float64 { return prominence(r.documents[doc].item) * fit(r.documents[doc].item) }
 	result := r.index.Search(query, opts)
-	listed := map[int]bool{}
-	for _, h := range result.Hits {
+	top := r.bestOfEachSymbol(result.Hits)
+	if len(top) < min(wanted, total) { // The passages of a few symbols filled the list.
+		opts.Limit = 0
+		top = r.bestOfEachSymbol(r.index.Search(query, opts).Hits)
+	}
+	for _, h := range top[:min(len(top), wanted)] {
 		doc := r.documents[h.Doc]
-		if len(best) < wanted && !listed[doc.symbol] {
-			listed[doc.symbol] = true
-			excerpt := func(width int) string { return area.excerpt(doc, query, result, width) }
-			best = append(best, hit{item: doc.item, area: area, score: h.Score, excerpt: excerpt})
-		}
+		excerpt := func(width int) string { return area.excerpt(doc, query, result, width) }
+		best = append(best, hit{item: doc.item, area: area, score: h.Score, excerpt: excerpt})
 	}
 	return best, total
+}
+
+func (r *ranking) bestOfEachSymbol(hits []rank.Hit) []rank.Hit {
+	listed := map[int]bool{}
+	return slices.DeleteFunc(hits, func(h rank.Hit) bool {
+		symbol := r.documents[h.Doc].symbol
+		repeated := listed[symbol]
+		listed[symbol] = true
+		return repeated
+	})
 }
 
 // excerpt returns the part of a document's comments that has words of the query which its line in an answer

@@ -19,11 +19,14 @@ func (r *reflection) isProject() bool {
 
 // explain turns a failure to decode data into the reader's error. project holds what came before the fault.
 func explain(err error, project *reflection, data []byte) error {
+	// The mark stands in the first lines, but the decoder may have stopped before it.
+	head := bytes.Join(bytes.Fields(data[:min(len(data), 1024)]), nil)
+	isProject := project.isProject() || bytes.Contains(head, []byte(`"variant":"project"`))
 	mismatch, isMismatch := errors.AsType[*json.SemanticError](err)
 	switch {
-	case isMismatch && project.isProject():
+	case isMismatch && isProject:
 		return fmt.Errorf("the value at %s is not what TypeDoc writes there; make the file again with `typedoc --json`", mismatch.JSONPointer)
-	case !isMismatch && (project.isProject() || beginsAsProject(data)):
+	case !isMismatch && (isProject || beginsAsProject(data)):
 		return err
 	}
 	return model.ErrOtherFormat
