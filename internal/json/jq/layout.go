@@ -29,16 +29,16 @@ var ErrSequence = errors.New("the input holds several values")
 func LayoutOf(head []byte, usual Layout) Layout {
 	head = bytes.TrimSpace(head)
 	first, _, hasLines := bytes.Cut(head, []byte{'\n'})
+	first = bytes.TrimSpace(first)
 	values, spansLines := wholeValues(head)
-	onFirstLine, _ := wholeValues(first)
 	switch {
 	case values > 1 && (spansLines || !hasLines):
 		return Sequence
 	case spansLines:
 		return Document
-	case hasLines && onFirstLine > 0:
+	case hasLines && rawjson.ScanData(first, 0, 0, nil) == len(first):
 		return Lines
-	case hasLines && (first[0] == '[' || string(bytes.TrimSpace(first)) == "{"):
+	case hasLines && (first[0] == '[' || string(first) == "{"):
 		return Document
 	}
 	return usual

@@ -77,7 +77,7 @@ func scanValue(b []byte, i, depth int, index *[]Member, isData bool) int {
 	return end
 }
 
-// scanContainer is where a query spends most of its time, so it takes plain names and whole numbers without a call.
+// scanContainer is where a query spends most of its time, so it takes plain strings and whole numbers without a call.
 //
 //nolint:gocognit // Splitting it would put those calls back.
 func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData bool) int {
@@ -116,7 +116,12 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 		m.Value = i
 		switch {
 		case c == '"':
-			i = ScanString(b, i)
+			i = skipPlain(b, i+1)
+			if At(b, i) == '"' {
+				i++
+			} else {
+				i = ScanString(b, i-1)
+			}
 		case '1' <= c && c <= '9':
 			i = scanDigits(b, i)
 			if At(b, i) == '.' || At(b, i)|0x20 == 'e' {
@@ -146,29 +151,22 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 	}
 }
 
-// skipPlain passes over the ASCII that names are usually made of. They are short and repeat from record to record,
-// so the processor predicts a loop over single bytes, which then beats one over words.
+// skipPlain passes over a string's text, eight bytes at a time, up to the first quote, backslash, control character
+// or byte beyond ASCII. It leaves the last few bytes of b to its caller.
 func skipPlain(b []byte, i int) int {
-	for uint(i) < uint(len(b)) && '"' < b[i] && b[i] <= '~' && b[i] != '\\' {
-		i++
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i < len(b)-7; i += 8 {
+		w := binary.LittleEndian.Uint64(b[i : i+8])
+		if special := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w) & highs; special != 0 {
+			return i + bits.TrailingZeros64(special)>>3
+		}
 	}
 	return i
 }
 
 // ScanString scans a string.
 func ScanString(b []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for i++; i < len(b); {
-		if i+8 <= len(b) {
-			// Eight bytes at a time, find the first quote, backslash, control character or byte beyond ASCII.
-			w := binary.LittleEndian.Uint64(b[i : i+8])
-			special := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w) & highs
-			if special == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(special) / 8
-		}
+	for i = skipPlain(b, i+1); i < len(b); i = skipPlain(b, i) {
 		if b[i] == '"' {
 			return i + 1
 		}

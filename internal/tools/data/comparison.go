@@ -18,6 +18,8 @@ type comparison struct {
 	limit, valueSize int
 
 	old []oldItem
+	// next is the position after that of the latest match.
+	next int
 	// keys maps the hash of a key to the position of the first old item with it, or to noOldItem.
 	keys    map[uint64]int
 	repeats map[uint64][]int       // the positions of the further old items with a key
@@ -25,8 +27,8 @@ type comparison struct {
 }
 
 type oldItem struct {
-	hash    uint64
-	matched bool
+	key, hash uint64
+	matched   bool
 }
 
 const noOldItem = -1
@@ -65,8 +67,8 @@ func (c *comparison) hashKey(position int, row jq.Row) uint64 {
 
 func (c *comparison) addOld(position int, row jq.Row) {
 	c.Counts.A++
-	c.old = append(c.old, oldItem{hash: hashOf(row)})
 	key := c.hashKey(position, row)
+	c.old = append(c.old, oldItem{key: key, hash: hashOf(row)})
 	if _, repeated := c.keys[key]; repeated {
 		c.Counts.Repeated++
 		c.repeats[key] = append(c.repeats[key], position)
@@ -77,6 +79,10 @@ func (c *comparison) addOld(position int, row jq.Row) {
 
 // match returns the position of the first old item with the key that is still unmatched, or noOldItem.
 func (c *comparison) match(key uint64) int {
+	// Most files keep their order, and a look into a large map misses the cache.
+	if c.next < len(c.old) && c.old[c.next].key == key && !c.old[c.next].matched && len(c.repeats) == 0 {
+		return c.next
+	}
 	position, known := c.keys[key]
 	if !known {
 		c.keys[key] = noOldItem
@@ -105,6 +111,7 @@ func (c *comparison) addNew(position int, row jq.Row) {
 		return
 	}
 	c.old[old].matched = true
+	c.next = old + 1
 	if c.old[old].hash == hashOf(row) {
 		c.Counts.Unchanged++
 		return

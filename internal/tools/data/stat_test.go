@@ -42,7 +42,7 @@ func TestNaNAndInfinity(t *testing.T) {
 		{"n":2,"x":-Infinity}`
 	b := newBench(t, "a.jsonl", lines, "lines.json", lines, "array.json", "["+strings.ReplaceAll(lines, "\n", ",\n")+"]",
 		"b.json", `[{"n":10,"x":null,"s":"NaN"},{"n":5,"x":1,"y":NaN},{"n":1,"x":-Infinity},{"x":-Infinity,"n":2}]`,
-		"broken.jsonl", "[NaN]\n[NaN,tru]\n[Infinit]\n[-NaN]\n")
+		"broken.jsonl", "[NaN]\n[NaN,tru]\n[Inf]\n[-NaN]\n")
 	for _, name := range []string{"a.jsonl", "lines.json", "array.json"} {
 		file := fmt.Sprintf(`{"file":%q,`, name)
 		const finite = `{"count":4,"numbers":1,"not_numbers":{"-Infinity":1,"Infinity":1,"NaN":1},"sum":`
