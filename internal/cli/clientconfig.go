@@ -46,7 +46,7 @@ func (p *program) clientConfig(ctx context.Context, command *cli.Command) error 
 	if err != nil {
 		return err
 	}
-	apis := servedAPIs(ctx, settings)
+	apis := servedAPIs(ctx, p.layer, settings)
 	name := c.serverName(settings, apis)
 	if c.maxNames > 0 {
 		p.limitToolNames(c.maxNames - len(name))
@@ -65,7 +65,7 @@ func (p *program) clientConfig(ctx context.Context, command *cli.Command) error 
 }
 
 func (p *program) printSnippet(c client, name string, server clientServer, env *environment) error {
-	if all := strings.Join(append(server.Args, server.Command), " "); !utf8.ValidString(all) {
+	if all := server.Command + " " + strings.Join(server.Args, " "); !utf8.ValidString(all) {
 		return usageError("a client's file can hold only UTF-8, which %q is not", all)
 	}
 	if strings.Contains(server.Command, "go-build") {
@@ -120,11 +120,11 @@ type servedAPI struct {
 	config.NamedAPI
 	// chosenName is empty if the user has given the API no name.
 	chosenName string
-	// model is nil unless the spec is a readable file.
+	// model is nil unless the spec is a readable file that says everything about its credentials.
 	model *spec.Spec
 }
 
-func servedAPIs(ctx context.Context, settings *config.Server) []servedAPI {
+func servedAPIs(ctx context.Context, layer config.Layer, settings *config.Server) []servedAPI {
 	var chosen []string
 	for _, api := range settings.APIs {
 		chosen = append(chosen, api.Name)
@@ -142,7 +142,9 @@ func servedAPIs(ctx context.Context, settings *config.Server) []servedAPI {
 		if slices.Contains(chosen, n.Name) {
 			api.chosenName = n.Name
 		}
-		if !source.IsURL(n.Spec) {
+		// These can bring in security schemes that the file does not have.
+		isExtended := len(n.Overlays)+len(n.RefHosts) > 0 || n.RefRoot != "" || slices.ContainsFunc([]string{"overlay", "allow-ref-hosts", "ref-root"}, layer.Has)
+		if !source.IsURL(n.Spec) && !isExtended {
 			if loaded, err := specs.LoadSpec(ctx, source.Request{Location: n.Spec}); err == nil {
 				api.model = loaded.Value.Spec
 			}
