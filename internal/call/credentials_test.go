@@ -304,3 +304,21 @@ func TestMaskIsNotWrittenBack(t *testing.T) {
 	equal(t, "requests", api.targets(), "GET /users/%5BREDACTED%5D, POST /orders")
 	equal(t, "body", api.requests()[1].body, `{"hooks":[{"url":"/in?key=%5BREDACTED%5D"}]}`)
 }
+
+func TestCookiesStayWithTheirCallerAndOrigin(t *testing.T) {
+	other := serve(t, reply(200, "[]", "Set-Cookie", "sid=planted-1c77"))
+	api := serve(t, inTurn(
+		reply(200, "[]", "Set-Cookie", "sid=session-1c77"), reply(200, "[]", "Set-Cookie", "sid=shared-1c77"),
+		reply(302, "", "Location", other.URL), reply(200, `["session-1c77"]`),
+	))
+	c := newClient(t, shop, config.API{BaseURL: api.URL, Cookies: true})
+	var sent []string
+	for _, caller := range []string{"ann", tool.AddressCaller + "10.0.0.1", "ann", "ann", "bob", tool.AddressCaller + "10.0.0.1"} {
+		out, err := c.Call(tool.WithRequest(t.Context(), tool.Request{Caller: caller}), c.input("listOrders", "{}"))
+		equal(t, "error", err, nil)
+		equal(t, "shown to its owner", caller == "ann" && leaks(out.Body.Data, out.Headers), false)
+		sent = append(sent, api.requests()[len(sent)].Header.Get("Cookie"))
+	}
+	equal(t, "cookies", strings.Join(sent, ","), ",,sid=session-1c77,sid=session-1c77,,")
+	equal(t, "leak elsewhere", leaks(other.requests()[0].Header), false)
+}

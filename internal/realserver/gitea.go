@@ -28,7 +28,8 @@ func Gitea(ctx context.Context, programs string) (*Server, error) {
 		if _, err := output(command("migrate")); err != nil {
 			return err
 		}
-		if _, err := output(command("admin", "user", "create", "--admin", "--username", "ops", "--password", rand.Text(),
+		s.Password = rand.Text()
+		if _, err := output(command("admin", "user", "create", "--admin", "--username", "ops", "--password", s.Password,
 			"--email", "ops@example.com", "--must-change-password=false")); err != nil {
 			return err
 		}

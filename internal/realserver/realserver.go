@@ -25,6 +25,8 @@ const patience = 2 * time.Minute
 type Server struct {
 	// URL is its origin, and Token the bearer token of its administrator.
 	URL, Token string
+	// Password is the administrator's, where the server has a page to sign in on.
+	Password string
 	// Certificate is the file of the certificate that it has made for itself, if it speaks TLS.
 	Certificate string
 

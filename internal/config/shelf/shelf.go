@@ -1,4 +1,4 @@
-// Package shelf edits the user's own config file, which holds the saved APIs. An edit keeps the file's comments, and
+// Package shelf edits the user's own config file, which holds the saved APIs. An edit keeps the file's comments and layout, and
 // is made under a lock that processes share. Package config reads the file.
 package shelf
 
@@ -20,36 +20,41 @@ import (
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
-// An Edit changes the mapping of APIs.
-type Edit func(apis *yaml.Node) error
+// An Edit returns the shelf's text with a change.
+type Edit func(text string) (string, error)
 
 // Set adds an API, or changes one that is there. It writes the settings that the layer has values for, in place of any
 // earlier ones. An empty value takes its key out.
 func Set(name string, layer config.Layer) Edit {
-	return func(apis *yaml.Node) error {
-		api := mappingAt(apis, name)
+	return func(text string) (_ string, err error) {
 		for _, s := range config.Of[config.NamedAPI]() {
-			var values []*yaml.Node
-			for _, v := range layer {
-				if v.Flag == s.Flag && v.Text != "" {
-					values = append(values, nodesOf(s, v.Text)...)
-				}
-			}
-			switch {
-			case !layer.Has(s.Flag):
-			case len(values) == 0:
-				remove(api, s.Name)
-			case s.Kind() == fields.Array:
-				put(api, s.Name, &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: values})
-			default:
-				put(api, s.Name, values[len(values)-1])
+			if layer.Has(s.Flag) && err == nil {
+				text, err = splice(text, []string{"apis", name, s.Name}, valueOf(s, layer))
 			}
 		}
-		return nil
+		return text, err
 	}
 }
 
-// nodesOf returns a flag's value as the file has it: one scalar, or one for each item of a list with commas.
+// valueOf returns a setting's value as the file has it, or nil if the layer has none that is not empty.
+func valueOf(s config.Setting, layer config.Layer) *yaml.Node {
+	var values []*yaml.Node
+	for _, v := range layer {
+		if v.Flag == s.Flag && v.Text != "" {
+			values = append(values, nodesOf(s, v.Text)...)
+		}
+	}
+	switch {
+	case len(values) == 0:
+		return nil
+	case s.Kind() == fields.Array:
+		return &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: values}
+	default:
+		return values[len(values)-1]
+	}
+}
+
+// nodesOf returns one scalar for a flag's value, or one for each item of a list with commas.
 func nodesOf(s config.Setting, text string) []*yaml.Node {
 	if s.Kind() == fields.Boolean {
 		isOn, _ := strconv.ParseBool(text) // The layer has been checked.
@@ -72,16 +77,21 @@ func nodesOf(s config.Setting, text string) []*yaml.Node {
 
 // Remove takes an API out.
 func Remove(name string) Edit {
-	return func(apis *yaml.Node) error {
+	return func(text string) (string, error) {
+		root, err := parse(text)
+		if err != nil {
+			return "", err
+		}
 		var names []string
-		for i := 0; i < len(apis.Content); i += 2 {
-			names = append(names, apis.Content[i].Value)
+		if at := indexOf(root, "apis"); at >= 0 && root.Content[at+1].Kind == yaml.MappingNode {
+			for entry := range slices.Chunk(root.Content[at+1].Content, 2) {
+				names = append(names, entry[0].Value)
+			}
 		}
 		if !slices.Contains(names, name) {
-			return &config.NotSavedError{Name: name, Saved: names}
+			return "", &config.NotSavedError{Name: name, Saved: names}
 		}
-		remove(apis, name)
-		return nil
+		return splice(text, []string{"apis", name}, nil)
 	}
 }
 
@@ -118,31 +128,27 @@ func (e Edit) result(file string) ([]byte, *config.Server, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
 	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	before := strings.ReplaceAll(string(text), "\r\n", "\n")
 	if config.IsBlank(text) {
-		text = fmt.Appendf(bytes.TrimSpace(text), "\n\nversion: %d\n", config.FileVersion)
+		before = strings.TrimLeft(fmt.Sprintf("%s\nversion: %d\n", before, config.FileVersion), "\n")
 	}
-	var doc yaml.Node
-	if err := yaml.Unmarshal(text, &doc); err != nil || len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
-		_, err := config.ParseShelf(file, text) // This one names the place.
-		return nil, nil, errors.Join(fmt.Errorf("%s cannot be edited until it is mended", file), err)
+	after, err := e(before)
+	if bytes.Contains(text, []byte("\r\n")) {
+		after = strings.ReplaceAll(after, "\n", "\r\n")
 	}
-	if err := e(mappingAt(doc.Content[0], "apis")); err != nil {
+	var edited *config.Server
+	if err == nil {
+		edited, err = config.ParseShelf(file, []byte(after))
+	}
+	if err == nil {
+		return []byte(after), edited, nil
+	}
+	// A mistake that is there already is told with its place in the file as it stands.
+	if _, earlier := config.ParseShelf(file, text); earlier != nil {
+		return nil, nil, earlier
+	}
+	if _, isMissing := errors.AsType[*config.NotSavedError](err); isMissing {
 		return nil, nil, err
 	}
-	var edited bytes.Buffer
-	encoder := yaml.NewEncoder(&edited)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&doc), encoder.Close()); err != nil {
-		return nil, nil, err
-	}
-	shelf, err := config.ParseShelf(file, edited.Bytes())
-	if err != nil {
-		// The places of a mistake that is there already are those of the file as it stands.
-		if _, earlier := config.ParseShelf(file, text); earlier != nil {
-			err = earlier
-		}
-		return nil, nil, fmt.Errorf("the shelf is left as it was: %w", err)
-	}
-	return edited.Bytes(), shelf, nil
+	return nil, nil, fmt.Errorf("the shelf is left as it was: %w", err)
 }
