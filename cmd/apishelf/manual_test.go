@@ -24,21 +24,26 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-// TestReadmeCommands runs every apishelf command in the README's shell blocks on the sample spec.
+// TestReadmeCommands runs every apishelf command in the shell blocks of the README and the shelf's page, on the sample spec
+// and the scripts' upstream.
 func TestReadmeCommands(t *testing.T) {
+	standIns := strings.NewReplacer(
+		"https://git.example.com/api/swagger", "$API/files/guarded.yaml", "https://staging.example.com", "$API",
+		"exec apishelf login forge", "stdin token\nexec apishelf login forge --token-stdin",
+	)
 	var script strings.Builder
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, filepath.Join(repository, "README.md")), -1)
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, filepath.Join(repository, "README.md"))+read(t, filepath.Join(repository, "docs", "shelf.md")), -1)
 	for _, block := range blocks {
 		for line := range strings.Lines(strings.ReplaceAll(block[1], "go run ./cmd/apishelf", "apishelf")) {
 			if command, _, _ := strings.Cut(line, " > "); strings.HasPrefix(command, "apishelf ") {
-				script.WriteString("exec " + strings.TrimSpace(command) + "\n")
+				script.WriteString(standIns.Replace("exec " + strings.TrimSpace(command) + "\n"))
 			}
 		}
 	}
 	if !strings.Contains(script.String(), "exec apishelf demo") {
 		t.Fatalf("the README was misread:\n%s", &script)
 	}
-	script.WriteString("-- openapi.yaml --\n" + sample.Spec + "-- old.yaml --\n" + strings.Replace(sample.Spec, "List books", "Books", 1))
+	script.WriteString("-- token --\nsecret-token\n-- openapi.yaml --\n" + sample.Spec + "-- old.yaml --\n" + strings.Replace(sample.Spec, "List books", "Books", 1))
 	file := fixture.File(t, "readme.txtar", script.String())
 	testscript.Run(t, testscript.Params{Files: []string{file}, Setup: setUp})
 }

@@ -138,7 +138,7 @@ func (p *program) findAgain(ctx context.Context, name string) error {
 	}
 	if found.isHidden {
 		return fmt.Errorf("the login is saved, but %s still refuses to give the spec; check the credential, and run 'apishelf login %s' again. "+
-			"If it goes in a header of its own, add --token-header NAME", app.OriginOf(saved.Spec), name)
+			"For a password add --username, and for a key in a header of its own --token-header", app.OriginOf(saved.Spec), name)
 	}
 	p.tellFound(found)
 	return p.extendLogin(ctx, found)

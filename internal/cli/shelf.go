@@ -82,7 +82,8 @@ func (p *program) takeSavedFlags(name string) (config.Layer, error) {
 		saved = append(saved, v)
 	}
 	p.layer = rest
-	return saved, config.Apply(saved, new(config.Served), config.Scope{})
+	given := slices.DeleteFunc(slices.Clone(saved), func(v config.Value) bool { return v.Text == "" })
+	return saved, config.Apply(given, new(config.Served), config.Scope{})
 }
 
 // savedText returns a flag's value in a form that works from any folder. It refuses one that holds a secret.

@@ -5,7 +5,7 @@ servers:
 security:
   - oauth: [read]
 paths:
-  /me:
+  /user:
     get: {operationId: getMe, tags: [people]}
   /notes:
     post: {operationId: addNote, security: [{oauth: [write]}]}
