@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // A Listing is the content of a [Folder] at one moment. It is never modified.
@@ -52,7 +54,8 @@ var errSpecialFile = errors.New("not a regular file")
 // Open implements [fs.FS].
 func (r rootFS) Open(name string) (fs.File, error) {
 	// Git's own folder may hold a remote's credentials.
-	if r.only != "" && name != r.only || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+	isGits := slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(name)), "/"), ".git")
+	if !fs.ValidPath(name) || r.only != "" && name != r.only || isGits {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
 	root, err := os.OpenRoot(r.dir)
@@ -60,11 +63,16 @@ func (r rootFS) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	defer root.Close()
-	// Opening a named pipe would block for ever.
-	if info, err := root.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	// Opening a named pipe would otherwise block for ever.
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		_ = file.Close()
 		return nil, &fs.PathError{Op: "open", Path: name, Err: errSpecialFile}
 	}
-	return root.FS().Open(name)
+	return file, nil
 }
 
 // walker collects what lies below a root.

@@ -49,8 +49,17 @@ func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-func (f form) appliesTo(format outline.Format, text string) bool {
-	return (format == f.format || format == outline.MDX && f.format == outline.Markdown) && strings.Contains(text, f.cue)
+// formsIn returns the forms of include that a text may have.
+func formsIn(text string, format outline.Format) (possible []form) {
+	if format == outline.MDX {
+		format = outline.Markdown
+	}
+	for _, f := range forms() {
+		if f.format == format && strings.Contains(text, f.cue) {
+			possible = append(possible, f)
+		}
+	}
+	return possible
 }
 
 // A directive is one include as it stands in a page.
@@ -71,7 +80,7 @@ type directive struct {
 }
 
 // directiveAt returns the directive with which text starts, or nil.
-func (e *expander) directiveAt(text string, inCode bool) *directive {
+func (e *expander) directiveAt(text string, possible []form, inCode bool) *directive {
 	line, rest, _ := strings.Cut(text, "\n")
 	margin := " \t>"
 	if e.format == outline.AsciiDoc {
@@ -79,8 +88,8 @@ func (e *expander) directiveAt(text string, inCode bool) *directive {
 		e.attributes.Read(line)
 	}
 	words := strings.TrimLeft(line, margin)
-	for _, f := range forms() {
-		if !f.appliesTo(e.format, words) || inCode && !f.inCode {
+	for _, f := range possible {
+		if !strings.Contains(words, f.cue) || inCode && !f.inCode {
 			continue
 		}
 		if groups := f.pattern().FindStringSubmatch(words); groups != nil {
@@ -136,7 +145,7 @@ func snippetBlock(d *directive, rest string) (targets []string) {
 			d.written += rest[:length]
 			return targets
 		case line == "" || line[0] == ';':
-		case strings.Contains(line, " "):
+		case strings.Contains(line, " "), len(targets) == maxIncludes:
 			return nil
 		default:
 			targets = append(targets, line)

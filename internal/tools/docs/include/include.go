@@ -44,7 +44,7 @@ type Problem struct {
 
 // Expand returns the text of the page called name, with its includes resolved.
 func Expand(name, text string, format outline.Format, read Reader) (string, []Problem) {
-	if !slices.ContainsFunc(forms(), func(f form) bool { return f.appliesTo(format, text) }) {
+	if formsIn(text, format) == nil {
 		return text, nil
 	}
 	e := &expander{format: format, reader: read, files: map[string]file{}, stack: []string{name}, line: 1}
@@ -95,10 +95,11 @@ func (e *expander) write(text, indent string) {
 // expand writes text with each line indented. inCode says that all of it is part of a code sample.
 func (e *expander) expand(text, indent string, inCode bool) {
 	code := outline.Code{Format: e.format}
+	possible := formsIn(text, e.format)
 	for text != "" {
 		line, _, _ := strings.Cut(text, "\n")
 		isCode := code.Holds(line) || inCode
-		d := e.directiveAt(text, isCode)
+		d := e.directiveAt(text, possible, isCode)
 		if d == nil {
 			length := min(len(line)+1, len(text))
 			e.write(text[:length], indent)

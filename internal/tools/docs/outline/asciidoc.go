@@ -146,7 +146,7 @@ func (r *asciiDocReader) addText(l line) {
 	first, _ := utf8.DecodeRuneInString(l.text)
 	switch {
 	case term != nil:
-		r.addTerm(term[1], l.start, l.start+l.indent+len(term[0]))
+		r.addTerm(r.Plain(term[1]), l.start, l.start+l.indent+len(term[0]))
 	case !r.inParagraph && l.indent == 0 && !isListItem(l.text) && (unicode.IsLetter(first) || strings.ContainsRune("`*_{", first)):
 		r.addParagraph(l.start)
 	}
@@ -173,8 +173,10 @@ func (a Attributes) Read(line string) string {
 	return name
 }
 
-// Expand replaces each {name} that has a value. It stops at the length of a long heading, since attributes
-// that are made of each other can double with each line.
+// maxValueBytes is room for a path or a product's name. Attributes that are made of each other can double with each line.
+const maxValueBytes = 200
+
+// Expand replaces each {name} that has a value of ordinary length.
 func (a Attributes) Expand(text string) string {
 	var out strings.Builder
 	for out.Len() < maxInlineBytes {
@@ -184,7 +186,7 @@ func (a Attributes) Expand(text string) string {
 			break
 		}
 		value, known := a[strings.ToLower(name)]
-		if !known {
+		if !known || len(value) > maxValueBytes {
 			value = "{" + name + "}"
 		}
 		out.WriteString(before + value)

@@ -47,35 +47,44 @@ func (b *builder) addSection(level int, heading string, start, body int) {
 
 func (b *builder) endSection(end int) {
 	b.current().End = end
-	for ; b.ended < len(b.Terms); b.ended++ {
-		b.endTerm(b.ended, end)
-	}
+	b.endTerms(b.Terms[b.ended:], end)
+	b.ended = len(b.Terms)
 }
 
-func (b *builder) addTerm(markup string, start, body int) {
-	b.Terms = append(b.Terms, Term{Name: b.Plain(markup), Start: start, Body: body})
+func (b *builder) addTerm(name string, start, body int) {
+	b.Terms = append(b.Terms, Term{Name: name, Start: start, Body: body})
 }
 
-// endTerm ends term i at the first term or paragraph that is indented no more than itself, or at the limit.
-func (b *builder) endTerm(i, limit int) {
-	term := &b.Terms[i]
-	indent := indentOf(b.Text[term.Start:])
-	for _, next := range b.Terms[i+1:] {
-		if indentOf(b.Text[next.Start:]) <= indent {
-			limit = next.Start
-			break
+// endTerms ends each term of a section at the first term or paragraph that is indented no more than itself.
+func (b *builder) endTerms(terms []Term, sectionEnd int) {
+	type openTerm struct{ index, indent int }
+	var open []openTerm
+	endAt := func(offset, indent int) {
+		for len(open) > 0 && open[len(open)-1].indent >= indent {
+			terms[open[len(open)-1].index].End = offset
+			open = open[:len(open)-1]
 		}
 	}
-	term.End = term.Body
-	afterBlank := false
-	for line := range strings.Lines(b.Text[term.Body:limit]) {
-		blank := strings.TrimSpace(line) == ""
-		if afterBlank && !blank && indentOf(line) <= indent && !hasAnyPrefix(line, ": ", ":\t", "+\n") {
-			break
+	for i, term := range terms {
+		indent := indentOf(b.Text[term.Start:])
+		endAt(term.Start, indent)
+		open = append(open, openTerm{i, indent})
+		next := sectionEnd
+		if i+1 < len(terms) {
+			next = terms[i+1].Start
 		}
-		afterBlank = blank && b.Text[term.End-1] == '\n' // The rest of the term's own line does not count.
-		term.End += len(line)
+		offset := term.Body
+		afterBlank := false
+		for line := range strings.Lines(b.Text[offset:next]) {
+			blank := strings.TrimSpace(line) == ""
+			if afterBlank && !blank && !hasAnyPrefix(line, ": ", ":\t", "+\n") {
+				endAt(offset, indentOf(line))
+			}
+			afterBlank = blank && b.Text[offset-1] == '\n' // The rest of the term's own line does not count.
+			offset += len(line)
+		}
 	}
+	endAt(sectionEnd, 0)
 }
 
 func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }

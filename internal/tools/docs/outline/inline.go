@@ -70,14 +70,18 @@ func Plain(markup string) string {
 		return markup
 	}
 	source := []byte(inlineReferences(markup))
-	root := parser.NewParser(
-		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-	).Parse(text.NewReader(source))
+	root := inlineParser().Parse(text.NewReader(source))
 	var out strings.Builder
 	writePlain(&out, root, source)
 	return strings.Join(strings.Fields(out.String()), " ")
 }
+
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 1)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+	)
+})
 
 // inlineReferences turns each "[text][label]" into an inline link, as the definitions are not at hand.
 func inlineReferences(markup string) string {

@@ -10,6 +10,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // readMarkdown reads the Markdown or MDX that begins at the offset base.
@@ -76,16 +78,14 @@ func (b *builder) addMarkdownText(from, to, term int) int {
 		b.current().Lead = markup
 	}
 	if strings.Contains(markup, "</dt>") {
-		for _, at := range htmlTerm().FindAllStringIndex(b.Text[from:to], -1) {
-			b.addTerm(b.Text[from+at[0]:from+at[1]], from+at[0], from+at[1])
-		}
+		b.addHTMLTerms(from, to)
 		return -1
 	}
 	// A definition starts with a colon, and the line before it is its term.
 	for line := range strings.Lines(b.Text[from:to]) {
 		if hasAnyPrefix(line, ": ", ":\t") {
 			if term >= 0 {
-				b.addTerm(b.Text[term:from], lineStart(b.Text, term), from)
+				b.addTerm(Plain(b.Text[term:from]), lineStart(b.Text, term), from)
 			}
 			term = -1
 		} else if line[0] != ' ' {
@@ -96,10 +96,17 @@ func (b *builder) addMarkdownText(from, to, term int) int {
 	return term
 }
 
-var htmlTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<dt[ >].*?</dt>`) })
+func (b *builder) addHTMLTerms(from, to int) {
+	for piece := range strings.SplitAfterSeq(b.Text[from:to], "</dt>") {
+		if at := strings.LastIndex(piece, "<dt"); at >= 0 && strings.HasSuffix(piece, "</dt>") {
+			b.addTerm(prose.Plain(oneLine(piece[at:])), from+at, from+len(piece))
+		}
+		from += len(piece)
+	}
+}
 
 var htmlAnchor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(?:a|span|div|dt) (?:[^<>]* )?(?:id|name)=["']?([^"'\s<>]+)[^<>]*>(?:</\w+>)?`)
+	return regexp.MustCompile(`<(?:a|span|div|dt) (?:[^<>]* )?(?:id|name)=["']?([^"'\s<>]+)[^<>]*>(?:</\w+>)?\s*`)
 })
 
 // addHTMLAnchors adds the anchors in markup, and reports whether it holds nothing else.
@@ -107,10 +114,12 @@ func (b *builder) addHTMLAnchors(markup string, start int) (alone bool) {
 	if !strings.Contains(markup, "<") || !strings.Contains(markup, " id=") && !strings.Contains(markup, " name=") {
 		return false
 	}
+	rest := len(markup)
 	for _, match := range htmlAnchor().FindAllStringSubmatch(markup, -1) {
 		b.addAnchor(match[1], start)
+		rest -= len(match[0])
 	}
-	return strings.TrimSpace(htmlAnchor().ReplaceAllString(markup, "")) == ""
+	return rest == 0
 }
 
 // cutHeadingID removes the attributes from the end of a heading: {#id}, { #id .class }, {: #id}, or {/*id*/} in MDX.

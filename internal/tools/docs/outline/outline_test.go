@@ -37,6 +37,7 @@ func TestOutline(t *testing.T) {
 		{"marks", "= A\n\n== B ==\n=== C\n\n## D\n==no\n== no", outline.AsciiDoc, "A|1@1 A|2@3 B|3@4 C|2@6 D"},
 		{"blocks", "-----\n----\n== no\n-----\n////\n== no\n////\n|===\n== no\n|===\n```sh\n# no\n```\n// == no\n== A", outline.AsciiDoc, "A|2@15 A"},
 		{"older titles", "tool(1)\n=======\n\nNAME\n----\n\nExample\n----\nno\n--\n----\n", outline.AsciiDoc, "tool(1)|1@1 tool(1)|2@4 NAME"},
+		{"doubling attributes", ":a: x\n" + strings.Repeat(":a: {a}{a}\n", 8) + "= {a}", outline.AsciiDoc, "{a}|1@10 {a}"},
 		{"attributes", ":p: Kettle\n= {p} {q}\n\n:leveloffset: +1\n= `+b+` *c* xref:u.adoc[d] e_f_g", outline.AsciiDoc, "Kettle {q}|1@2 Kettle {q}|2@5 b c d e_f_g"},
 	} {
 		page := outline.Parse(c.text, c.format)

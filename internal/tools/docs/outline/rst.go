@@ -84,7 +84,7 @@ func (b *builder) addRSTMarkup(l line) {
 	}
 	b.settleAnchors()
 	if argument != "" && !strings.Contains(literalDirectives+proseDirectives, " "+strings.TrimPrefix(name, "py:")+" ") {
-		b.addTerm(argument, l.start, l.end)
+		b.addTerm(b.Plain(argument), l.start, l.end)
 	}
 }
 
@@ -94,7 +94,7 @@ func (b *builder) addRSTText(l, next line) {
 	switch {
 	case isListItem(l.text), first == ':' && !strings.Contains(l.text, ":`"): // or a field
 	case next.text != "" && next.indent > l.indent:
-		b.addTerm(l.text, l.start, l.end)
+		b.addTerm(b.Plain(l.text), l.start, l.end)
 	case l.indent == 0 && (unicode.IsLetter(first) || strings.ContainsRune("`*:\"", first)):
 		b.addParagraph(l.start)
 	}
