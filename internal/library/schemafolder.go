@@ -25,9 +25,11 @@ type schemaFolder struct {
 	specs  *registry.Registry
 	access source.Access
 
-	mu       sync.Mutex
-	listing  *Listing
-	docs     []*Document
+	mu      sync.Mutex
+	listing *Listing
+	docs    []*Document
+	// loaded are the specs. Their overlays may change without the listing.
+	loaded   []*registry.Version
 	problems []error
 }
 
@@ -35,9 +37,9 @@ type schemaFolder struct {
 type schemaFile struct {
 	path string
 	doc  *Document
-	// parts are the files that make up a spec.
-	parts []string
-	err   error
+	// loaded is set for a spec.
+	loaded *registry.Version
+	err    error
 }
 
 func (f *schemaFolder) documents(ctx context.Context) ([]*Document, []error) {
@@ -47,7 +49,7 @@ func (f *schemaFolder) documents(ctx context.Context) ([]*Document, []error) {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if listing != f.listing {
+	if listing != f.listing || len(f.access.Overlays) > 0 && slices.ContainsFunc(f.loaded, (*registry.Version).HasChangedFiles) {
 		// The outcome is kept for later callers, so this one cannot cancel it.
 		f.keep(listing, f.readAll(context.WithoutCancel(ctx), listing))
 	}
@@ -83,13 +85,11 @@ func (f *schemaFolder) read(ctx context.Context, dir, name string) schemaFile {
 	switch {
 	// After a bad save the cache has the last good copy, so calls go on working.
 	case err == nil && spec.Is(root), err != nil && slices.ContainsFunc(f.docs, wasSpec):
-		var loaded *registry.Version
 		req := f.request(dir, file.path)
 		req.Configured = true
-		loaded, file.err = f.specs.Load(ctx, req)
+		file.loaded, file.err = f.specs.Load(ctx, req)
 		if file.err == nil {
-			file.doc = newDocument(name, loaded)
-			file.parts = loaded.Files()
+			file.doc = newDocument(name, file.loaded)
 		}
 	case err != nil:
 		file.err = err
@@ -116,6 +116,7 @@ func (f *schemaFolder) link(dir string, files []schemaFile) {
 		}
 		req := f.request(dir, file.path)
 		req.Copies = byID
+		req.Overlays = nil // They are for the folder's specs.
 		file.doc.Bundle = func(ctx context.Context) (*tree.Bundle, error) {
 			loaded, err := f.specs.Load(ctx, req)
 			if err != nil {
@@ -129,8 +130,13 @@ func (f *schemaFolder) link(dir string, files []schemaFile) {
 // keep stores the documents, except files that are only parts of a spec that refers to them.
 func (f *schemaFolder) keep(listing *Listing, files []schemaFile) {
 	isPart := map[string]bool{}
+	f.loaded = nil
 	for _, file := range files {
-		for _, part := range file.parts {
+		if file.loaded == nil {
+			continue
+		}
+		f.loaded = append(f.loaded, file.loaded)
+		for _, part := range file.loaded.Files() {
 			isPart[part] = true
 		}
 	}
