@@ -30,8 +30,9 @@ type Folder struct {
 	name string
 	// missing, if set, says what the folder at a path should have but lacks.
 	missing func(dir string) []error
-	// included are the files that those of the listing have included so far.
-	included versions
+	// included are the files that those of the listing have included so far. It is nil for a copy
+	// in the cache, where they change only with the listing.
+	included *versions
 
 	mu       sync.Mutex
 	listing  *Listing
@@ -53,7 +54,9 @@ func onDisk(dir string) locator {
 	}
 }
 
-func diskFolder(dir string) *Folder { return &Folder{label: dir, locate: onDisk(dir)} }
+func diskFolder(dir string) *Folder {
+	return &Folder{label: dir, locate: onDisk(dir), included: &versions{}}
+}
 
 // String names the folder as it was configured, for messages.
 func (f *Folder) String() string { return f.label }
@@ -86,7 +89,7 @@ func (f *Folder) root(ctx context.Context) (rootFS, error) {
 	case err != nil:
 		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
 	}
-	root := rootFS{dir: filepath.Join(origin, folder), origin: origin, folder: filepath.ToSlash(folder), included: &f.included}
+	root := rootFS{dir: filepath.Join(origin, folder), origin: origin, folder: filepath.ToSlash(folder), included: f.included}
 	if !info.IsDir() {
 		file, err := filepath.EvalSymlinks(root.dir)
 		root.dir = filepath.Dir(file)

@@ -33,7 +33,8 @@ func (e Entry) Includes() (string, *Includes) {
 
 // Read returns a file as UTF-8, or [fs.ErrNotExist] if the origin has none of that name.
 func (in *Includes) Read(name string, limit int64) ([]byte, error) {
-	if !filepath.IsLocal(name) {
+	name, inside := textfile.Below(in.root.origin, filepath.Join(in.root.origin, name))
+	if !inside {
 		return nil, fs.ErrNotExist
 	}
 	// A file that is missing is noted too, since it may appear.
@@ -78,7 +79,7 @@ func (r rootFS) followLinks(name string) (string, error) {
 	}
 	target = filepath.ToSlash(target)
 	// The source's own folder may be hidden, as .github is.
-	for _, part := range []string{name, target} {
+	for _, part := range []string{filepath.ToSlash(name), target} {
 		for ; part != "." && !strings.HasPrefix(r.folder+"/", part+"/"); part = path.Dir(part) {
 			if isHidden(path.Base(part)) || versionOf(filepath.Join(origin, part, cacheTag)).Size >= 0 {
 				return "", errHidden
@@ -88,7 +89,7 @@ func (r rootFS) followLinks(name string) (string, error) {
 	return target, nil
 }
 
-// versions is a set of versions of files, by absolute path.
+// versions is a set of versions of files, by absolute path. A nil set stays empty.
 type versions struct {
 	mu    sync.Mutex
 	files map[File]bool
@@ -104,6 +105,9 @@ func versionOf(path string) File {
 }
 
 func (v *versions) add(version File) {
+	if v == nil {
+		return
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.files == nil {
@@ -114,6 +118,9 @@ func (v *versions) add(version File) {
 
 // dropOutdated looks at each file again, and reports whether any has changed.
 func (v *versions) dropOutdated() bool {
+	if v == nil {
+		return false
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	before := len(v.files)

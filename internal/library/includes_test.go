@@ -20,7 +20,8 @@ func includesOf(t *testing.T) (origin string, folder *Folder, includes *Includes
 		fixture.Fill(t, dir, name, "text")
 	}
 	origin = filepath.Join(dir, "origin")
-	folder = &Folder{locate: onDisk(origin), name: ".site/docs"}
+	folder = diskFolder(origin)
+	folder.name = ".site/docs"
 	listing, err := folder.List(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +41,7 @@ func TestIncludesStayInTheOriginAndReadNothingHidden(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]error{
-		".site/docs/a.md": nil, "src/a.py": nil, "code/a.py": nil,
+		".site/docs/a.md": nil, "src/a.py": nil, "code/a.py": nil, "../origin/src/a.py": nil,
 		"../private.txt": fs.ErrNotExist, "src": fs.ErrNotExist, "out/private.txt": errOutside,
 		".site/docs/.env": errHidden, "env": errHidden, ".alias/a.py": errHidden, ".git/config": errHidden,
 		"node_modules/a.js": errHidden, "cache/v1/spec": errHidden,

@@ -108,7 +108,7 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	if err != nil {
 		return nil, err
 	}
-	locate := onDisk(given.Path)
+	folder := diskFolder(given.Path)
 	switch {
 	case given.Type == config.DiskType:
 	case s.opts.CacheDir == "" && (given.Type == config.GitType || given.Kind == config.Docs):
@@ -118,13 +118,15 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	default:
 		src.label = given.Address.String()
 		src.remote = s.clones.Add(given.Address)
-		locate = src.remote.Locate
+		folder = &Folder{locate: src.remote.Locate}
 	}
 	src.address = src.label
 	if given.Folder != "" {
 		src.label += " (" + given.Folder + ")"
 	}
-	src.folder = &Folder{label: src.label, locate: locate, name: given.Folder}
+	folder.label = src.label
+	folder.name = given.Folder
+	src.folder = folder
 	if given.Kind == config.Docs {
 		src.folder.missing = missingSubmodules
 	}

@@ -38,7 +38,7 @@ func missingSubmodules(dir string) []error {
 	if missing == nil {
 		return nil
 	}
-	return []error{Omission{Err: fmt.Errorf("git submodules are missing; add any that has docs as a source: %s", suggest.List(missing, 3))}}
+	return []error{Omission{Err: fmt.Errorf("git submodules are missing; check out any that has docs, or add it as a source: %s", suggest.List(missing, 3))}}
 }
 
 // workTree returns the nearest folder from dir upwards that is the top of a repository, or "".

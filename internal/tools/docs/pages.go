@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/fetch/site"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
@@ -37,9 +38,11 @@ func (m textManuals) hold(name string) bool {
 
 // formatOf returns the format of a file, and whether it is a page at all.
 func (m textManuals) formatOf(name string) (outline.Format, bool) {
-	format, known := outline.FormatOf(name)
-	if !known && strings.EqualFold(path.Ext(name), ".txt") && m.hold(name) {
-		return outline.ReStructuredText, true
+	switch {
+	case site.IsIndex(name):
+		return outline.Markdown, true
+	case strings.EqualFold(path.Ext(name), ".txt"):
+		return outline.ReStructuredText, m.hold(name)
 	}
-	return format, known
+	return outline.FormatOf(name)
 }

@@ -19,10 +19,15 @@ func (e *expander) beside(target string) ([]string, error) {
 // upwards looks in the folder of a file and in each above it. That finds a target which is
 // relative to the project or its content, wherever those are.
 func upwards(from string, targets ...string) (names []string) {
+	var dirs []string
 	for from != "." {
 		from = path.Dir(from)
+		dirs = append(dirs, from)
+	}
+	// If the root is the project's "docs", then "docs/a.py" leads back into it from above.
+	for _, dir := range append(dirs, "..", "../..") {
 		for _, target := range targets {
-			names = append(names, path.Join(from, target))
+			names = append(names, path.Join(dir, target))
 		}
 	}
 	return names

@@ -19,10 +19,9 @@ const (
 	AsciiDoc
 )
 
-// FormatOf returns the format that a file's name shows, and whether it shows one.
+// FormatOf returns the format that a file's extension shows, and whether it shows one.
 func FormatOf(name string) (Format, bool) {
-	name = strings.ToLower(path.Base(name))
-	switch path.Ext(name) {
+	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".markdown", ".mdown", ".mkd":
 		return Markdown, true
 	case ".mdx":
@@ -31,8 +30,6 @@ func FormatOf(name string) (Format, bool) {
 		return ReStructuredText, true
 	case ".adoc", ".asciidoc":
 		return AsciiDoc, true
-	case ".txt":
-		return Markdown, name == "llms.txt" || strings.HasPrefix(name, "llms-")
 	}
 	return Markdown, false
 }
