@@ -20,6 +20,9 @@ func (q *Query) Bounded(size int) *Query {
 	return &bounded
 }
 
+// abridgedShare is how many times smaller than its bound an abridged value is.
+const abridgedShare = 16
+
 // takeBounded takes a value that is an output as it is.
 func (w walker) takeBounded(n int) error {
 	isOnly := leadsToOne(w.steps[:n])
@@ -35,7 +38,7 @@ func (w walker) takeBounded(n int) error {
 	case !errors.Is(err, ErrTooLarge), isOnly && (w.hasColumns || w.data[w.pos] == '['):
 		return err
 	}
-	value, err := w.abridge(nil, w.maxSize)
+	value, err := w.abridge(nil, w.maxSize/abridgedShare)
 	if err == nil {
 		w.add(n, value)
 		w.startsAbridged = true // Reading so much has handed off all earlier items.

@@ -22,6 +22,8 @@ const (
 	minAmongNames = 100
 	// Whatever their types, so many keys make a map in one object, and in all the objects of a place.
 	maxInOne, maxFields = 200, 1024
+	// maxOddNames is how many names, such as "meta", may stand out among keys that look like data.
+	maxOddNames = 3
 )
 
 // findMaps folds the fields of each map into one, from the top down, so that lower places are judged on all their
@@ -48,16 +50,29 @@ func (o *Outline) foldEarly() {
 	}
 }
 
-// fold merges some of the fields into OtherFields.
+// fold merges some of the fields into OtherFields, except the odd names among the ids of one object.
 func (o *Outline) fold(fields []Field) {
+	withData := those(fields, func(f Field) bool { return looksLikeData(f.Name) })
+	if len(withData) >= minDataKeys && len(fields)-len(withData) <= maxOddNames && o.Types["object"] <= 1 {
+		fields = withData
+	}
 	// The commonest keys are the best examples.
 	slices.SortStableFunc(fields, func(a, b Field) int { return b.Count() - a.Count() })
 	for _, f := range fields {
 		o.addKey(f.Name)
+		o.hasPlainKeys = o.hasPlainKeys || !looksLikeData(f.Name)
 		ensure(&o.OtherFields).merge(f.Outline)
 		delete(o.byName, f.Name)
 	}
 	o.Fields = slices.DeleteFunc(o.Fields, func(f Field) bool { return o.byName[f.Name] == nil })
+}
+
+// isKeyOfMap reports whether a member belongs with those that have been folded.
+func (o *Outline) isKeyOfMap(name, typeName string) bool {
+	if o.OtherFields == nil || o.OtherFields.Types[typeName] == 0 {
+		return false
+	}
+	return o.hasPlainKeys || len(o.Fields) > maxOddNames || looksLikeData(name)
 }
 
 // dataFields returns the fields whose keys are data. A map may have named fields too, such as "version" beside the
@@ -78,7 +93,7 @@ func (o *Outline) dataFields(isTop bool) []Field {
 		return those(o.Fields, func(f Field) bool { return !isNamed(f) && byType[f.mainType()] >= minOfOneType })
 	}
 	if o.OtherFields != nil {
-		return those(o.Fields, func(f Field) bool { return !isNamed(f) && o.isMapOf(f.mainType()) })
+		return those(o.Fields, func(f Field) bool { return !isNamed(f) && o.isKeyOfMap(f.Name, f.mainType()) })
 	}
 	common := those(o.Fields, func(f Field) bool { return f.Types[commonType] > 0 || f.mainType() == "null" })
 	unnamed := those(common, func(f Field) bool { return !isNamed(f) })

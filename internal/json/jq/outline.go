@@ -26,6 +26,8 @@ type Outline struct {
 	IsSampled bool
 
 	byName map[string]*Outline
+	// hasPlainKeys is whether some keys of the map do not look like data.
+	hasPlainKeys bool
 }
 
 // A Field is the outline of the members that have one name.
@@ -56,22 +58,18 @@ func ensure(o **Outline) *Outline {
 	return *o
 }
 
-// field returns the outline for a member. In a map, a new name is one of its keys, unless the type is new too.
+// field returns the outline for a member. In a map, a new name is usually one of its keys.
 func (o *Outline) field(name []byte, typeName string) *Outline {
 	if known := o.byName[string(name)]; known != nil {
 		return known
 	}
-	if o.isMapOf(typeName) {
+	if o.isKeyOfMap(string(name), typeName) {
 		o.addKey(string(name))
 		return o.OtherFields
 	}
 	f := Field{string(name), newOutline()}
 	o.addField(f)
 	return f.Outline
-}
-
-func (o *Outline) isMapOf(typeName string) bool {
-	return o.OtherFields != nil && o.OtherFields.Types[typeName] > 0
 }
 
 func (o *Outline) addField(f Field) {
@@ -121,6 +119,7 @@ func (o *Outline) merge(other *Outline) {
 			o.Types[name] += n
 		}
 	}
+	o.hasPlainKeys = o.hasPlainKeys || other.hasPlainKeys
 	o.IsSampled = o.IsSampled || other.IsSampled
 	if other.Items != nil {
 		ensure(&o.Items).merge(other.Items)

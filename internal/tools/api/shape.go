@@ -50,7 +50,10 @@ func describeFields(o *jq.Outline, depth int) string {
 		fields = append(fields, field.Name+":"+describeOutline(field.Outline, depth-1))
 	}
 	if o.OtherFields != nil {
-		fields = append(fields, "…")
+		// A map: {<eng|fra|spa|…>:string}.
+		const examples = 3
+		keys := strings.Join(o.Keys[:min(len(o.Keys), examples)], "|")
+		fields = append(fields, "<"+keys+"|…>:"+describeOutline(o.OtherFields, depth-1))
 	}
 	return "{" + strings.Join(fields, ",") + "}"
 }

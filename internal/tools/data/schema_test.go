@@ -61,6 +61,10 @@ func TestSchemaTellsMapsFromRecords(t *testing.T) {
 			`{` + members(5000, `"k%d":1`) + `,"meta":{"v":1}}`,
 			`$ object (map of 5001 keys, …*; first 1000 examined)` + "\n$.meta object\n$.meta.v number\n$.* number",
 		},
+		"names among ids": {
+			`{"head":{"a":1},` + members(100, `"%04d":{"a":1}`) + `,"tail":{"v":1}}`,
+			"…*\n$.head object\n$.head.a number\n$.tail object\n$.tail.v number\n$.* object\n$.*.a number",
+		},
 		"a map at the top has all its keys listed": {
 			`{` + members(20, `"k%d":{"a":1}`) + `}`,
 			`$ object (map of 20 keys, such as "k0", …*"k19")` + "\n$.* object\n$.*.a number",

@@ -33,6 +33,8 @@ type bench struct {
 	shelf  library.Shelf
 	limits worker.Limits
 	budget tool.Budget
+	// tools keep their worker between calls. A test that changes the shelf or the limits sets them to nil.
+	tools []tool.Tool
 }
 
 // newBench takes pairs of a path and its content.
@@ -43,7 +45,10 @@ func newBench(t *testing.T, files ...string) *bench {
 }
 
 func (b *bench) call(name, arguments string) string {
-	return tooltest.Client{TB: b.T, Tools: Tools(b.shelf, b.limits, 4), Request: tool.Request{Budget: b.budget}}.Call(name + " " + arguments)
+	if b.tools == nil {
+		b.tools = Tools(b.shelf, b.limits, 4)
+	}
+	return tooltest.Client{TB: b.T, Tools: b.tools, Request: tool.Request{Budget: b.budget}}.Call(name + " " + arguments)
 }
 
 // expect compares an answer with want, in which "…*" stands for any text.
@@ -204,9 +209,11 @@ func TestQuery(t *testing.T) {
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"$[0].tags","limit":1}`, `{"count":2,"showing":1,"results":["a"],…*`)
 	b.expect("json_query", `{"file":"orders.jsonl","expr":".[0].tags"}`, `{"count":1,"showing":1,"results":[["a","b"]]}`)
 	b.limits.Memory = 4 << 20
+	b.tools = nil
 	fixture.Fill(t, b.dir, "ids.jsonl", records(200_000, `{"id":%d}`))
 	b.expect("json_stat", `{"file":"ids.jsonl","group_by":".id"}`, `error: …*memory limit of 4 MB (--data-memory-mb)…*`)
 	b.limits.Time = time.Millisecond
+	b.tools = nil
 	b.expect("json_query", `{"file":"orders.jsonl","expr":"last(range(1e12))"}`, `error: …*time limit of 1ms (--data-timeout)`)
 }
 
@@ -273,6 +280,7 @@ func TestWorkingDirectoryGivesNoCredentials(t *testing.T) {
 		b.expect("json_query", `{"file": "a.json", "expr": "1"}`, `{"count"…*`)
 		t.Chdir(b.dir)
 		b.shelf = fixture.Must(WorkingShelf())
+		b.tools = nil
 		for _, name := range []string{"json_query", "json_schema"} {
 			if got := b.call(name, `{"file": "a.json"}`); strings.Contains(got, "holds a credential") != refused {
 				t.Errorf("%s on %s: got %s", name, text, got)
