@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -135,5 +136,5 @@ func readPage(resp *http.Response) ([]byte, error) {
 }
 
 func hasPageExtension(name string) bool {
-	return strings.Contains(" .md .mdx .markdown .rst .adoc .txt ", " "+strings.ToLower(path.Ext(name))+" ")
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt"}, strings.ToLower(path.Ext(name)))
 }

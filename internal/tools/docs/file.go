@@ -15,9 +15,6 @@ import (
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
-// maxExplained bounds the work on a page of nothing but broken includes.
-const maxExplained = 500
-
 // A file is one version of a page and of what it includes, read on first use.
 type file struct {
 	library.Entry
@@ -68,10 +65,17 @@ func (f *file) page() *outline.Page {
 
 // includeWarning returns lines for the end of an answer, on why the includes in the shown text stay as written.
 func (f *file) includeWarning(shown string) string {
+	if f.unresolved == nil {
+		return ""
+	}
+	isShown := map[string]bool{}
+	for line := range strings.Lines(shown) {
+		isShown[strings.TrimSpace(line)] = true
+	}
 	var reasons []string
 	targets := map[string][]string{}
-	for _, problem := range f.unresolved[:min(len(f.unresolved), maxExplained)] {
-		if strings.Contains(shown, problem.Written) {
+	for _, problem := range f.unresolved {
+		if isShown[strings.TrimSpace(problem.Written)] {
 			reason := problem.Err.Error()
 			if targets[reason] == nil {
 				reasons = append(reasons, reason)

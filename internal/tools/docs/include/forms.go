@@ -38,7 +38,7 @@ var forms = sync.OnceValue(func() []form {
 		{md, "{{#", line(`\{\{#(?:rustdoc_)?include\s+([^\s:]+):?(\S*)\s*\}\}`), true, readMdBook, (*expander).beside},
 		{md, "include}", line(`(\x60{3,}|:{3,})\{(literal)?include\}\s+(.+)`), false, readSphinx, (*expander).inSphinx},
 		{rst, "include::", line(`()\.\.\s+(literal)?include::\s+([^<].*)`), false, readSphinx, (*expander).inSphinx},
-		{adoc, "include::", line(`include::([^\s\[][^\[]*)\[(.*)\]`), false, readAsciiDoc, (*expander).inAntora},
+		{adoc, "include::", line(`include::([^\s\[][^\[]*)\[(.*)\]`), false, readAdoc, (*expander).inAntora},
 	}
 })
 
@@ -140,7 +140,8 @@ func snippetBlock(d *directive, rest string) (targets []string) {
 	length := 0
 	for line := range strings.Lines(rest) {
 		length += len(line)
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.Trim(line, "-") == "8<":
 			d.written += rest[:length]
 			return targets
@@ -243,8 +244,8 @@ func sphinxOptions(d *directive, fence, rest string) map[string]string {
 
 var asciiDocOption = lazily(`(\w+)\s*=\s*(?:"([^"]*)"|([^,]*))`)
 
-// readAsciiDoc reads include::file[lines=3..5,tags=a;!b,leveloffset=+1,indent=0].
-func readAsciiDoc(d *directive, groups []string, _ string) {
+// readAdoc reads include::file[lines=3..5,tags=a;!b,leveloffset=+1,indent=0].
+func readAdoc(d *directive, groups []string, _ string) {
 	p := part{target: groups[1]}
 	for _, option := range asciiDocOption().FindAllStringSubmatch(groups[2], -1) {
 		value := strings.TrimSpace(option[2] + option[3])

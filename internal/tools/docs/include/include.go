@@ -35,7 +35,7 @@ type Reader func(name string, limit int64) ([]byte, error)
 
 // A Problem is an include that was left as written.
 type Problem struct {
-	// Line is its line in the expanded text, from 1, and Written is that line.
+	// Line is its line in the expanded text, from 1, and Written is that line, whole.
 	Line    int
 	Written string
 	Target  string
@@ -125,7 +125,7 @@ func (e *expander) resolve(d *directive, indent string, inCode bool) {
 	}
 	for _, problem := range failed {
 		problem.Line = e.line
-		problem.Written, _, _ = strings.Cut(strings.TrimSpace(d.written), "\n")
+		problem.Written, _, _ = strings.Cut(indent+d.written, "\n")
 		if !d.optional || !errors.Is(problem.Err, errNotFound) {
 			e.problems = append(e.problems, problem)
 		}

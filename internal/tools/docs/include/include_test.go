@@ -168,7 +168,7 @@ func FuzzProblemsNameTheirLine(f *testing.F) {
 		got, problems := expand(project(), []string{"a.md", "a.rst", "a.adoc"}[format%3], text)
 		lines := strings.Split(got, "\n")
 		for _, p := range problems {
-			if !strings.Contains(lines[p.Line-1], p.Written) {
+			if lines[p.Line-1] != p.Written {
 				t.Fatalf("%+v is not on that line of %q", p, got)
 			}
 		}

@@ -43,13 +43,14 @@ func (e *expander) project(settings ...string) (dir, text string, found bool) {
 	return "", "", false
 }
 
-var basePaths = lazily(`(?m)^ +base_path:(.*(?:\n {4,}- .*)*)`)
+// yamlList is the rest of a line and the list items below it. The settings are not parsed, as each page would do that again.
+var yamlList = lazily(`^.*(?:\n {4,}- .*)*`)
 
 // inMkDocs looks in each base_path of the project's settings, then in the project, and then upwards.
 func (e *expander) inMkDocs(target string) (names []string, _ error) {
 	if dir, settings, found := e.project("mkdocs.yml", "mkdocs.yaml"); found {
-		for _, list := range basePaths().FindAllStringSubmatch(settings, -1) {
-			for base := range strings.FieldsSeq(list[1]) {
+		for _, after := range strings.Split(settings, " base_path:")[1:] {
+			for base := range strings.FieldsSeq(yamlList().FindString(after)) {
 				names = append(names, path.Join(dir, strings.Trim(base, `[],"'-`), target))
 			}
 		}
@@ -84,8 +85,8 @@ var antoraResource = lazily(`^(?:(?:([\w.-]+):)?([\w.-]*):)?(?:(\w+)\$)?(.+)$`)
 // inAntora fills in attributes, and looks for a resource of Antora or else beside the file.
 func (e *expander) inAntora(target string) ([]string, error) {
 	var component struct {
-		Name     string `yaml:"name"`
-		AsciiDoc struct {
+		Name    string `yaml:"name"`
+		Options struct {
 			Attributes outline.Attributes `yaml:"attributes"`
 		} `yaml:"asciidoc"`
 	}
@@ -93,10 +94,10 @@ func (e *expander) inAntora(target string) ([]string, error) {
 	if strings.ContainsAny(target, "{:") {
 		_, settings, _ := e.project("antora.yml")
 		_ = yaml.Unmarshal([]byte(settings), &component) // What it lacks is reported below.
-		for name, value := range component.AsciiDoc.Attributes {
-			component.AsciiDoc.Attributes[name] = strings.TrimSuffix(value, "@") // which lets a page override it
+		for name, value := range component.Options.Attributes {
+			component.Options.Attributes[name] = strings.TrimSuffix(value, "@") // which lets a page override it
 		}
-		target = component.AsciiDoc.Attributes.Expand(target)
+		target = component.Options.Attributes.Expand(target)
 	}
 	groups := antoraResource().FindStringSubmatch(target)
 	switch {

@@ -19,7 +19,7 @@ type asciiDocReader struct {
 	inParagraph bool
 }
 
-func (b *builder) readAsciiDoc(lines []line) {
+func (b *builder) readAdoc(lines []line) {
 	r := &asciiDocReader{builder: b, attributes: Attributes{}}
 	closer := ""      // of the delimited block that we are in
 	inHeader := false // The lines right below the page's title are its author and revision.

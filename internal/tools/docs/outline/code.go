@@ -53,7 +53,7 @@ func (c *Code) holdsLiteral(l line) bool {
 	name, _ := directive(l.text)
 	switch {
 	case name != "":
-		if strings.Contains(literalDirectives, " "+name+" ") {
+		if isAmong(name, literalDirectives) {
 			c.depth = l.indent + 1
 		}
 	case l.text == ".." || strings.HasPrefix(l.text, ".. ") && !strings.HasPrefix(l.text, ".. _"):

@@ -16,7 +16,7 @@ const (
 	Markdown Format = iota
 	MDX
 	ReStructuredText
-	AsciiDoc
+	AsciiDoc //nolint:revive // That is how the language spells its name.
 )
 
 // FormatOf returns the format that a file's extension shows, and whether it shows one.
@@ -88,7 +88,7 @@ func Parse(source string, format Format) *Page {
 	case ReStructuredText:
 		b.readRST(splitLines(source, bodyStart))
 	case AsciiDoc:
-		b.readAsciiDoc(splitLines(source, bodyStart))
+		b.readAdoc(splitLines(source, bodyStart))
 	default:
 		b.readMarkdown(bodyStart)
 	}

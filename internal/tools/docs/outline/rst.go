@@ -83,10 +83,12 @@ func (b *builder) addRSTMarkup(l line) {
 		return
 	}
 	b.settleAnchors()
-	if argument != "" && !strings.Contains(literalDirectives+proseDirectives, " "+strings.TrimPrefix(name, "py:")+" ") {
+	if argument != "" && !isAmong(strings.TrimPrefix(name, "py:"), literalDirectives+proseDirectives) {
 		b.addTerm(b.Plain(argument), l.start, l.end)
 	}
 }
+
+func isAmong(name, directives string) bool { return strings.Contains(directives, " "+name+" ") }
 
 // addRSTText reads the first line of a paragraph, a list or a table.
 func (b *builder) addRSTText(l, next line) {
