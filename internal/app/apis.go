@@ -137,7 +137,10 @@ func (a *App) findAPIs(ctx context.Context) ([]*calledAPI, error) {
 // startLoading starts to load a spec that has a location, with the client that its calls will use.
 func (a *App) startLoading(c *calledAPI) error {
 	if c.source != nil {
-		return nil
+		// A library's spec is not saved, so it has at most a token command, which needs no client.
+		signedIn, err := a.loginOf(c.NamedAPI, nil)
+		a.keepLogin(c.Name, signedIn)
+		return err
 	}
 	request, signedIn, err := a.specRequest(c.NamedAPI)
 	if err != nil {
@@ -150,9 +153,7 @@ func (a *App) startLoading(c *calledAPI) error {
 			return err
 		}
 	}
-	if signedIn != nil {
-		a.logins[c.Name] = signedIn
-	}
+	a.keepLogin(c.Name, signedIn)
 	c.feed, err = a.Registry.FollowSpec(request, c.Watch)
 	c.source = c.feed
 	return err

@@ -35,6 +35,12 @@ func (a *App) loginOf(api config.NamedAPI, client httpclient.Doer) (*login.Login
 	return login.New(opts), err
 }
 
+func (a *App) keepLogin(name string, signedIn *login.Login) {
+	if signedIn != nil {
+		a.logins[name] = signedIn
+	}
+}
+
 // OriginOf returns the origin of an http or https URL, or "".
 func OriginOf(address string) string {
 	u, err := httpclient.ParseWeb(address)

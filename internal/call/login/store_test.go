@@ -80,7 +80,7 @@ func TestSecretsAreInTheKeychainOrAPrivateFile(t *testing.T) {
 func TestNoKeyOutlivesItsLogin(t *testing.T) {
 	store := newStore(t)
 	for range 2 {
-		fixture.Must(store.Save(t.Context(), fullRecord(), true))
+		fixture.Check(t, errors.Join(store.Save(t.Context(), fullRecord(), true)))
 	}
 	if accounts := fixture.Must(keyring.ListUsers("apishelf")); len(accounts) != 1 {
 		t.Errorf("after signing in twice, the keychain has %q", accounts)
