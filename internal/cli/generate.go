@@ -111,6 +111,11 @@ func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (gen
 	}
 	in := generate.Input{Spec: loaded.Value.Spec, Settings: settings.API, Overlays: settings.Overlays, Prefix: flags.Prefix}
 	in.Name, in.Location = config.CutPathName(flags.Specs[0])
+	if saved := apis[0].Saved; saved != nil {
+		in.IsSaved = true
+		in.Name = apis[0].Name
+		in.Overlays = in.Overlays[len(saved.Overlays):] // The name brings those along.
+	}
 	return in, app.CheckStrictly(settings, in.Spec)
 }
 

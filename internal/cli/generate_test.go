@@ -61,3 +61,20 @@ func TestGenerateNamesTheFolderUnderGoGenerate(t *testing.T) {
 		}
 	}
 }
+
+func TestGenerateRecordsASavedName(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, variable := range []string{"APISHELF_CACHE_DIR", "XDG_CONFIG_HOME", "HOME", "AppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	const overlay = "{overlay: 1.1.0, actions: [{target: $.info.title, update: Mended}]}"
+	fixture.Fill(t, ".", "books.yaml", sample.Spec, "saved.yaml", overlay, "more.yaml", overlay)
+	var output strings.Builder
+	for _, args := range []string{"add shop books.yaml --overlay saved.yaml --server-url http://127.0.0.1:1", "generate --spec shop --overlay more.yaml"} {
+		Run(t.Context(), strings.Fields(args), Streams{In: strings.NewReader(""), Out: &output, Err: &output})
+	}
+	written, _ := os.ReadFile("generated/shopmcp/shopmcp.mcp.go")
+	if want := "generate --spec shop --out-dir .. --overlay ../../more.yaml\n"; !strings.Contains(string(written), want) {
+		t.Errorf("the package lacks %q after:\n%s", want, &output)
+	}
+}

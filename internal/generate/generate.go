@@ -60,6 +60,8 @@ type Input struct {
 	Location  string
 	Overlays  []string
 	Arguments []string
+	// IsSaved says that Location is the name of an API on the shelf.
+	IsSaved bool
 }
 
 // A Report says what was written, and what the user has to know or do next.

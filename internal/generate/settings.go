@@ -69,7 +69,10 @@ func (in Input) command(packageDir, outDir string) string {
 		return cmp.Or(strings.ReplaceAll(recordedLocation(location, packageDir), "$", "${DOLLAR}"), variable)
 	}
 	location := record(in.Location, "$SPEC")
-	if in.Name != "" {
+	if in.IsSaved {
+		location = in.Location
+	}
+	if in.Name != "" && (!in.IsSaved || in.Name != location) {
 		location = in.Name + "=" + location
 	}
 	words := []string{"apishelf", "generate", "--spec", location, "--out-dir", outDir}
