@@ -151,14 +151,14 @@ func (b *bundleReader) hasPatchFor(location string, spec []byte) bool {
 
 // patchKey goes by content, as a file's size and time can stay the same through an edit.
 func (b *bundleReader) patchKey(location string, spec []byte) string {
-	key := fmt.Sprintf("%d %q %x", patchFormat, location, sha256.Sum256(spec))
+	key := fmt.Appendf(nil, "%d %q %x", patchFormat, location, sha256.Sum256(spec))
 	for _, doc := range b.overlays {
-		key += fmt.Sprintf(" %q %x", doc.Location, sha256.Sum256(doc.JSON()))
+		key = fmt.Appendf(key, " %q %x", doc.Location, sha256.Sum256(doc.JSON()))
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
-		key += build.Main.Version
+		key = append(key, build.Main.Version...)
 	}
-	return key
+	return string(key)
 }
 
 func (b *bundleReader) patchFile() (cachedir.Store, string) {
