@@ -53,8 +53,12 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 			break
 		}
 		resp, err := client.Do(signed)
-		if err != nil || !isRefusal(resp) {
-			return resp, err
+		if err != nil {
+			return nil, err
+		}
+		if !isRefusal(resp) {
+			resp.Request = req // The cache keeps its URL, and that of the signed one may hold a key.
+			return resp, nil
 		}
 		_ = resp.Body.Close()
 		if resp.StatusCode != http.StatusUnauthorized || !plan.Renew(resp.Header.Get("WWW-Authenticate")) {
