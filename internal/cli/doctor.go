@@ -148,6 +148,7 @@ func (r *report) addSpec(ctx context.Context, a *app.App, summary api.Summary) {
 	if summary.Stale != "" {
 		r.Problems = append(r.Problems, summary.Name+": "+summary.Stale)
 	}
+	r.Notes = append(r.Notes, s.Bundle.Warnings...)
 	for _, lost := range s.Lost() {
 		r.Problems = append(r.Problems, lost.String())
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -115,8 +116,19 @@ func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (gen
 		in.IsSaved = true
 		in.Name = apis[0].Name
 		in.Overlays = in.Overlays[len(saved.Overlays):] // The name brings those along.
+		p.warnOfSettingsLeftOut(saved.Served)
 	}
 	return in, app.CheckStrictly(settings, in.Spec)
+}
+
+// warnOfSettingsLeftOut names a saved API's settings that do not go into generated code.
+func (p *program) warnOfSettingsLeftOut(saved config.Served) {
+	for _, s := range savedSettings() {
+		isBuiltIn := slices.ContainsFunc(generate.BuiltIn(), func(other config.Setting) bool { return other.Flag == s.Flag })
+		if !isBuiltIn && s.Use == config.ForCalls && !reflect.ValueOf(saved).FieldByIndex(s.Index).IsZero() {
+			p.tell("warning: the saved setting %s is not built into generated code", s.Name)
+		}
+	}
 }
 
 // recordedArguments returns the flags for the go:generate line. It leaves out the spec, its overlays and the folder,

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 )
@@ -22,9 +24,12 @@ func BuiltIn() []config.Setting {
 	return slices.DeleteFunc(config.Flags[config.API](), func(s config.Setting) bool { return s.Form() == "path" || s.Form() == "header" })
 }
 
-// builtIn clears the settings that [BuiltIn] does not list. It refuses a URL that may hold a secret.
+// builtIn clears the settings that [BuiltIn] does not list. It refuses a value that may hold a secret.
 func builtIn(given config.API) (config.API, error) {
 	var kept config.API
+	if slices.ContainsFunc(given.TokenParams, auth.HoldsLiteralSecret) {
+		return kept, errors.New("--token-param has what looks like a secret, which would be written into the code; write ${VARIABLE} in its place")
+	}
 	for _, s := range BuiltIn() {
 		value := reflect.ValueOf(given).FieldByIndex(s.Index)
 		reflect.ValueOf(&kept).Elem().FieldByIndex(s.Index).Set(value)
