@@ -20,6 +20,7 @@ type corpus struct {
 	// problems reads every file, and returns unreachable followed by the errors of the files.
 	problems func() []error
 	ranking  func() *ranking
+	genres   func() map[*file]genre
 	// base is the last full index of this library, shared with earlier and later corpora.
 	base *atomic.Pointer[segment]
 }
@@ -47,6 +48,7 @@ func newCorpus(contents library.Contents, previous *corpus) *corpus {
 	}
 	c.problems = sync.OnceValue(c.readAll)
 	c.ranking = sync.OnceValue(c.rank)
+	c.genres = sync.OnceValue(func() map[*file]genre { return genresOf(c.files) })
 	return c
 }
 

@@ -13,8 +13,10 @@ const (
 	snippetBytes = 160
 	// linesPerHit is how many of a passage's matching lines are shown.
 	linesPerHit = 3
-	// snippetsAfterText is how many hits have a snippet when the first has its text. That pays for the text.
-	snippetsAfterText = 3
+	// The first sureSnippets hits have a snippet. The others have none if the first has its text,
+	// which they pay for, or if their score is below weakShare of the best.
+	sureSnippets = 3
+	weakShare    = 0.3
 )
 
 // itemsOf writes each hit: its file, its line and a label that get_chapters accepts, and below them an excerpt.
@@ -34,7 +36,7 @@ func itemsOf(hits []hit, pattern *grep.Pattern, room int) (items []string, isWho
 			lines = append(h.lines(int(h.start), int(h.end), pattern), "[get_chapters has the rest of this section]")
 		case pattern != nil:
 			lines = matchingLines(h.passage, pattern)
-		case !hasText || i <= snippetsAfterText:
+		case i < sureSnippets, !hasText && h.score >= weakShare*hits[0].score:
 			lines = h.snippet()
 		}
 		var item strings.Builder

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/rank"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
@@ -31,7 +32,7 @@ func newSegment(files []*file) *segment {
 		rank.Field{Weight: 2, Cover: 0.3}, // the heading or term
 		rank.Field{Weight: 1, Cover: 0.3}, // the page's title
 		rank.Field{Weight: 0.45},          // the page's path, and the headings above
-		rank.Field{Weight: 0.4},           // the first paragraph once more, and the page's description and keywords
+		rank.Field{Weight: 0.4},           // the first sentences once more, and the page's description and keywords
 		rank.Field{Weight: 0.67},          // prose
 		rank.Field{Weight: 0.27},          // code blocks, which use many names and explain none
 	)
@@ -63,20 +64,24 @@ func addPassage(builder *rank.Builder, p passage) {
 		heading = ""
 	}
 	if opensSection && strings.Contains(p.text(), section.Lead) {
-		summary = section.Lead
+		summary = prose.HeadBytes(section.Lead, leadChars)
 	}
 	text := p.body()
 	if p.start == 0 && p.section == 0 {
 		summary += " " + page.Description + " " + page.Keywords
 		text = p.text() // with the front matter
 	}
-	prose, code := splitCode(text, page.Format)
-	builder.Add(heading, page.Title, strings.Join(append(above, stem(p.file.Name)), " "), summary, prose, code)
+	text, code := splitCode(text, page.Format)
+	builder.Add(heading, page.Title, strings.Join(append(above, stem(p.file.Name)), " "), summary, text, code)
 }
 
 // splitCode sorts the lines of a text into prose and code blocks. A mistake only changes what a word weighs.
-func splitCode(text string, format outline.Format) (prose, code string) {
+func splitCode(text string, format outline.Format) (rest, code string) {
+	if format != outline.ReStructuredText && !strings.Contains(text, "```") && !strings.Contains(text, "~~~") && !strings.Contains(text, "----") {
+		return text, ""
+	}
 	var proseLines, codeLines strings.Builder
+	proseLines.Grow(len(text))
 	fenced := false
 	blockIndent := -1 // that of the line which has opened a block of reStructuredText
 	for line := range strings.Lines(text) {
@@ -110,7 +115,6 @@ type ranking struct {
 	// current is the number of files in the corpus, and stale says that base has others too.
 	current int
 	stale   bool
-	genres  map[*file]genre
 }
 
 func (c *corpus) rank() *ranking {
@@ -120,12 +124,12 @@ func (c *corpus) rank() *ranking {
 		edited := filter(c.files, func(f *file) bool { _, indexed := base.files[f]; return !indexed })
 		gone := len(base.files) - (len(c.files) - len(edited))
 		if all := size(c.files); all > smallCorpusBytes && size(edited) < all/staleShare && gone < len(c.files)/staleShare {
-			return &ranking{base: base, edits: newSegment(edited), current: len(c.files), stale: gone > 0, genres: genresOf(c.files)}
+			return &ranking{base: base, edits: newSegment(edited), current: len(c.files), stale: gone > 0}
 		}
 	}
 	base = newSegment(c.files)
 	c.base.Store(base)
-	return &ranking{base: base, edits: newSegment(nil), current: len(c.files), genres: genresOf(c.files)}
+	return &ranking{base: base, edits: newSegment(nil), current: len(c.files)}
 }
 
 func size(files []*file) (bytes int64) {
@@ -135,8 +139,8 @@ func size(files []*file) (bytes int64) {
 	return bytes
 }
 
-// admit marks the documents of the given files.
-func (s *segment) admit(files []*file) []bool {
+// filter admits the documents of the given files.
+func (s *segment) filter(files []*file) func(doc int) bool {
 	admitted := make([]bool, len(s.passages))
 	for _, f := range files {
 		docs := s.files[f]
@@ -144,5 +148,5 @@ func (s *segment) admit(files []*file) []bool {
 			admitted[doc] = true
 		}
 	}
-	return admitted
+	return func(doc int) bool { return admitted[doc] }
 }

@@ -10,7 +10,7 @@ import (
 // A strategy is one way to search for a query: for its words, or only where a regular expression matches.
 type strategy struct {
 	expr string
-	// words rank the hits.
+	// words are the query without the syntax of an expression.
 	words string
 	// how completes "3 sections…".
 	how string

@@ -34,10 +34,13 @@ func TestEveryKindOfQueryIsRanked(t *testing.T) {
 	for i := range 40 {
 		files[fmt.Sprintf("guide/%02d.md", i)] = fmt.Sprintf("# Guide %d\n\nStart as usual, with hot water.\n\n    k = makeKettle()\n", i)
 	}
+	files["z/options.md"] = "# Options\n\n## kettle.lidColour\n\nA paint.\n"
+	files["guide/paint.md"] = "# Paint\n\nSet lidColour or knobColour.\n"
 	files["z/water.md"] = "# Hot water\n\nHot water scalds.\n"
 	expectFirst(t, files, map[string]string{
 		"makeKettle()":                   "z/makeKettle.md",
 		"how to call makeKettle(42)?":    "z/makeKettle.md",
+		"lidColour|spoutColour":          "z/options.md",
 		"makeKettle|makePot":             "z/makeKettle.md",
 		"makeKettle()|makePot()":         "z/makeKettle.md",
 		`\bmakeKettle\b`:                 "z/makeKettle.md",
@@ -178,6 +181,8 @@ func TestShortBestSectionIsWhole(t *testing.T) {
 	s.Expect(`search_docs {"query":"lid","offset":1}`, "!whole", "!## Knob")
 	s.Expect(`search_docs {"query":"rinse"}`, "Rinse.\n  [get_chapters has the rest", "!whole")
 	s.Expect(`search_docs {"query":"filter"}`, "b.md:5 Spout > Filter", "!whole", "!Finis")
+	s.Budget = 0 // no limit, as in the shell
+	s.Expect(`search_docs {"query":"lid"}`, "whole", "Tighten.")
 }
 
 func TestTextThatPagesShareComesOnce(t *testing.T) {

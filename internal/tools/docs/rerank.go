@@ -2,6 +2,7 @@ package docs
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/prose"
@@ -9,16 +10,19 @@ import (
 
 // The bonuses are shares of a hit's score.
 const (
-	// closeBonus is for all words of the query within the length of a snippet.
-	closeBonus = 0.5
+	// closeBonus is for all words of the query within closeBytes, which is about a paragraph.
+	closeBonus = 0.8
+	closeBytes = 350
 	// verbatimBonus is for the query's text, or its names, just as they were typed.
-	verbatimBonus = 0.5
+	verbatimBonus = 1
 	// headingBonus is for a heading that is the query.
-	headingBonus = 0.3
+	headingBonus = 0.6
 	// linksPenalty is for a passage that only lists links.
 	linksPenalty = 0.4
+	// preambleWeight is for front matter and imports above a page's title.
+	preambleWeight = 0.5
 	// supportShare is what a page's second hit adds to its first. Each further one adds half as much.
-	supportShare = 0.15
+	supportShare = 0.2
 	// repeatWeight lowers each further hit of a page, so that an answer offers several pages.
 	repeatWeight = 0.6
 	// twinWeight is for a text that a better hit has too, as when many pages include it.
@@ -29,17 +33,26 @@ const (
 
 // rerank orders hits by what only their text can tell, and then spreads them over pages.
 func rerank(hits []hit, query string) {
-	phrase := call().ReplaceAllString(strings.ToLower(query), "$1")
-	spellings := spellingsOf(phrase)
-	key := headingKey(phrase)
+	var spellings, keys []string
+	for choice := range strings.SplitSeq(strings.ToLower(query), "|") {
+		choice = call().ReplaceAllString(choice, "$1")
+		spellings = append(spellings, spellingsOf(choice)...)
+		keys = append(keys, headingKey(choice))
+	}
 	for i := range hits {
 		h := &hits[i]
 		text := prose.HeadBytes(h.text(), rerankBytes)
-		h.score *= 1 + closeBonus*h.result.Closeness(text, snippetBytes)
+		if h.result != nil {
+			h.score *= 1 + closeBonus*h.result.Closeness(text, closeBytes)
+		}
 		h.score *= 1 + verbatimBonus*shareWithin(strings.ToLower(text), spellings)
 		h.score *= 1 - linksPenalty*shareOfLinks(prose.HeadBytes(h.body(), rerankBytes))
-		if name, _, _ := strings.Cut(h.chapter().heading(), "("); key != "" && headingKey(name) == key {
+		heading := h.chapter().heading()
+		if isOneOf(heading, keys) {
 			h.score *= 1 + headingBonus
+		}
+		if heading == openingName && h.file.page().Sections[0].Lead == "" {
+			h.score *= preambleWeight
 		}
 	}
 	sortByScore(hits)
@@ -47,10 +60,18 @@ func rerank(hits []hit, query string) {
 	sortByScore(hits)
 }
 
+// isOneOf reports whether a heading has one of the keys. That of server.listen(port) is also "listen".
+func isOneOf(heading string, keys []string) bool {
+	name, _, _ := strings.Cut(heading, "(")
+	whole := headingKey(name)
+	last := headingKey(name[strings.LastIndexAny(name, ".:#")+1:])
+	return whole != "" && slices.Contains(keys, whole) || last != "" && !strings.Contains(name, " ") && slices.Contains(keys, last)
+}
+
 // spellingsOf returns the texts whose punctuation and order the index does not see:
 // the whole query, and parts such as server.port, --force or 2.1.
 func spellingsOf(query string) []string {
-	spellings := []string{strings.Trim(query, " .?")}
+	spellings := []string{strings.Trim(query, " .?()")}
 	for word := range strings.FieldsSeq(query) {
 		word = strings.Trim(word, ".,;:?!\"'`()[]")
 		if strings.ContainsAny(word, ".-_/@$") && word != spellings[0] {

@@ -2,22 +2,80 @@ package docs
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/grep"
 )
 
-// scan marks the passages of the given files that have a line which matches pattern.
-func (s *segment) scan(ctx context.Context, pattern *grep.Pattern, files []*file) []bool {
-	matches := make([]bool, len(s.passages))
+// A match of an expression is scored as BM25 scores a word, from the lines that have it.
+const (
+	// mostLines are counted. More would add little.
+	mostLines = 6
+	// A match in the heading or in the page's title counts as so many more lines.
+	headingLines = 3
+	titleLines   = 1
+	// usualBytes is the size of a passage in which one line earns a third of the highest score.
+	usualBytes = 1000
+)
+
+// scan scores the passages with a line that matches pattern, and returns at least the best limit of them.
+// It needs no index, so that a single search from the shell does not wait for one.
+func (s *scope) scan(ctx context.Context, pattern *grep.Pattern, limit int, weightOf func(genre) float64) (found results) {
+	type match struct {
+		passage
+		score float64
+	}
+	matches := make([][]match, len(s.files))
 	onAllCores(func(first, stride int) {
 		scanner := pattern.Scanner()
-		for i := first; i < len(files) && ctx.Err() == nil; i += stride {
-			docs := s.files[files[i]]
-			for doc := docs.from; doc < docs.to; doc++ {
-				p := s.passages[doc]
-				matches[doc] = pattern.MayMatch(p.file.sketches()[p.section]) && scanner.Match(p.text())
+		var passages []passage
+		for i := first; i < len(s.files) && ctx.Err() == nil; i += stride {
+			sketches := s.files[i].sketches()
+			if !slices.ContainsFunc(sketches, pattern.MayMatch) {
+				continue
+			}
+			passages = appendPassages(passages[:0], s.files[i])
+			for _, p := range passages {
+				if pattern.MayMatch(sketches[p.section]) && scanner.Match(p.text()) {
+					matches[i] = append(matches[i], match{p, matchScore(p, scanner)})
+				}
 			}
 		}
 	})
-	return matches
+	floor := 0.0
+	for i, inFile := range matches {
+		found.total += len(inFile)
+		for _, m := range inFile {
+			if score := m.score * weightOf(s.corpus.genres()[s.files[i]]); score > floor {
+				found.hits = append(found.hits, hit{passage: m.passage, scope: s, score: score})
+			}
+		}
+		if len(found.hits)/2 > limit {
+			sortByScore(found.hits)
+			found.hits = found.hits[:limit]
+			floor = found.hits[limit-1].score
+		}
+	}
+	return found
+}
+
+func matchScore(p passage, scanner *grep.Scanner) float64 {
+	lines := 0.0
+	for line := range strings.Lines(p.text()) {
+		if scanner.Match(line) {
+			lines++
+		}
+		if lines == mostLines {
+			break
+		}
+	}
+	count := max(lines, 1) / (0.5 + 0.5*float64(len(p.text()))/usualBytes)
+	if scanner.Match(p.chapter().heading()) {
+		count += headingLines
+	}
+	if scanner.Match(p.file.page().Title) {
+		count += titleLines
+	}
+	return count / (count + 2)
 }

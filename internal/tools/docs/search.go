@@ -15,7 +15,7 @@ import (
 const (
 	hitsPerAnswer = 10
 	// wholeBytes is the size up to which the best hit is shown whole.
-	wholeBytes = 1500
+	wholeBytes = 1200
 	// maxQueryBytes bounds what compiling a pasted page as an expression could cost.
 	maxQueryBytes = 2000
 )
@@ -63,7 +63,7 @@ func search(ctx context.Context, libraries []library.Searched[corpus], in search
 	}
 	room := 0
 	if in.Offset == 0 {
-		room = int(min(wholeBytes, call.Budget/3))
+		room = int(min(wholeBytes, cmp.Or(call.Budget, tool.DefaultBudget)/3))
 	}
 	items, isWhole := itemsOf(found.hits, r.pattern, room)
 	if isWhole {

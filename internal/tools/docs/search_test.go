@@ -21,7 +21,7 @@ func TestSearch(t *testing.T) {
 		"認証":                        {"de/index.md:5", "設定"},
 		"prove":                     {"guides/auth.md:1 Signing in\n", "How callers prove"},
 		`\d+ (days|times)`:          {"2 sections", "retry.mdx", "5: The client retries 3 times.", "11: Tokens expire"},
-		"/^revoke|^ROTATE/":         {"2 sections", "Rotate", "Revoke"},
+		"/^revoke|^ROTATE/":         {"2 sections", "Revoke", "Rotate"},
 		"(?-i)TOKEN":                {"1 section", "export TOKEN"},
 		"WÄCHST.$":                  {"Das Fenster"},
 		"retr(y|ies)":               {"1 section", "retry.mdx"},
