@@ -45,9 +45,13 @@ func (s *scope) scan(ctx context.Context, pattern *grep.Pattern, limit int, weig
 	})
 	floor := 0.0
 	for i, inFile := range matches {
+		if len(inFile) == 0 {
+			continue
+		}
 		found.total += len(inFile)
+		weight := weightOf(s.corpus.genres()[s.files[i]])
 		for _, m := range inFile {
-			if score := m.score * weightOf(s.corpus.genres()[s.files[i]]); score > floor {
+			if score := m.score * weight; score > floor {
 				found.hits = append(found.hits, hit{passage: m.passage, scope: s, score: score})
 			}
 		}
