@@ -36,7 +36,7 @@ var (
 	versionOrYear = lazyRegexp(`\d\.\d|\b[vV]\d|\b20\d\d\b`)
 	asksForNews   = lazyRegexp(`(?i)\d\.\d|\b(v\d|change-?logs?|changed|breaking|release notes?|released|what.?s new|what is new|new in|` +
 		`added|introduced|removed|deprecat\w+|fixed|(which|what) (version|release)|announc\w+|blog)\b`)
-	asksForAside = lazyRegexp(`(?i)\b(contribut|communit|internal|propos|rfc|adr\b|deprecat|removed|migrat|upgrad|v\d|no longer|changed|breaking)`)
+	asksForAside = lazyRegexp(`(?i)\b(contribut|community|internal|propos|rfc|adr\b|deprecat|removed|migrat|upgrad|v\d|no longer|changed|breaking)`)
 )
 
 func lazyRegexp(expr string) func() *regexp.Regexp {

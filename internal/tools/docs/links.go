@@ -33,10 +33,25 @@ var hasScheme = lazyRegexp(`^\s*[\w-]+:\D`)
 
 // follow returns the pages that a link of the manual's own site fits best, such as /docs/guide/setup/,
 // setup.html#id or a full URL. The site's root is not known, so routes are compared from their ends.
-func (c *corpus) follow(link string) (best []*file) {
-	wanted := routeOf(pathOf(link))
-	folders := c.folders()
-	c.problems() // reads the slugs on all cores
+func (c *corpus) follow(link string) []*file {
+	link = pathOf(link)
+	pages := c.fitting(routeOf(link), func(f *file) [][]string { return [][]string{routeOf(f.Name)} })
+	// Slugs need every file to be read, which a mistyped file name should not cause.
+	if format, isFile := outline.FormatOf(link); len(pages) > 0 || isFile && format != outline.AsciiDoc {
+		return pages
+	}
+	c.problems() // reads the files on all cores
+	return c.fitting(routeOf(link), slugRoutes)
+}
+
+// fitting returns the pages with the route that fits the wanted one best.
+func (c *corpus) fitting(wanted []string, routesOf func(*file) [][]string) (best []*file) {
+	var folders []string
+	for _, folder := range c.folders() {
+		if route := routeOf(folder); len(route) > 0 {
+			folders = append(folders, route[len(route)-1])
+		}
+	}
 	bestFit := 1
 	for _, f := range c.files {
 		fit := 0
@@ -81,10 +96,9 @@ func pathOf(link string) string {
 	return strings.ReplaceAll(link, ":", "/")
 }
 
-// routesOf returns the routes under which a site may publish a page: that of its file, and those of its slugs.
-func routesOf(f *file) [][]string {
+// slugRoutes returns the routes that a page asks its site for. A slug without a leading slash replaces its own name.
+func slugRoutes(f *file) (routes [][]string) {
 	own := routeOf(f.Name)
-	routes := [][]string{own}
 	for _, slug := range f.page().Slugs {
 		route := routeOf(pathOf(slug))
 		if !strings.HasPrefix(slug, "/") && len(own) > 0 {
@@ -95,8 +109,10 @@ func routesOf(f *file) [][]string {
 	return routes
 }
 
+var orderPrefix = lazyRegexp(`^\d+[-_](\D)`)
+
 // routeOf cuts a path into parts, without what site generators add or drop: the extension,
-// a final "index", the number in 01-intro, and Antora's folders.
+// a leading "docs", a final "index", the number in 01-intro, and Antora's folders.
 func routeOf(name string) (route []string) {
 	name = looseKey(name)
 	if _, isPage := outline.FormatOf(name); isPage || strings.HasSuffix(name, ".html") || strings.HasSuffix(name, ".txt") {
@@ -104,10 +120,12 @@ func routeOf(name string) (route []string) {
 	}
 	isAntora := strings.Contains(name, "modules/") && strings.Contains(name, "/pages/")
 	for part := range strings.SplitSeq(name, "/") {
-		if rest := strings.TrimLeft(part, "0123456789"); rest != part && len(rest) > 1 && (rest[0] == '-' || rest[0] == '_') && rest[1] > '9' {
-			part = rest[1:]
-		}
-		if strings.Trim(part, ".") != "" && (!isAntora || part != "modules" && part != "root" && part != "pages") {
+		part = orderPrefix().ReplaceAllString(part, "$1")
+		switch {
+		case strings.Trim(part, ".") == "":
+		case route == nil && slices.Contains([]string{"docs", "doc", "content", "src", "source"}, part):
+		case isAntora && slices.Contains([]string{"modules", "root", "pages"}, part):
+		default:
 			route = append(route, strings.ReplaceAll(part, " ", "-"))
 		}
 	}

@@ -143,7 +143,7 @@ func TestPageIsFoundByItsLink(t *testing.T) {
 	files := map[string]string{"guide/old.md": "---\nslug: renamed\naliases: [/legacy/start/]\n---\n"}
 	for _, name := range []string{
 		"index.md", "https.md", "api.md", "guide/setup.md", "de/guide/setup.md", "guide/_index.md", "02-tour/01-first steps.mdx",
-		"modules/api/pages/options.adoc", "modules/ROOT/pages/safe.adoc", "lid.md",
+		"modules/api/pages/options.adoc", "modules/ROOT/pages/safe.adoc", "lid.md", "docs/install.md",
 	} {
 		files[name] = "Text.\n"
 	}
@@ -151,17 +151,18 @@ func TestPageIsFoundByItsLink(t *testing.T) {
 	for link, name := range map[string]string{
 		"/docs/guide/setup/": "guide/setup.md",
 		"https://example.com/en/latest/guide/setup.html?x=1#id": "guide/setup.md",
-		"../guide/setup.md":                    "guide/setup.md",
-		"/docs/de/guide/setup":                 "de/guide/setup.md",
-		"lid.html#hinge":                       "lid.md",
-		"https://example.com/":                 "index.md",
-		"/guide/":                              "guide/_index.md",
-		"/tour/first%20steps":                  "02-tour/01-first steps.mdx",
-		"/docs/guide/renamed":                  "guide/old.md",
-		"renamed":                              "guide/old.md",
-		"/legacy/start/":                       "guide/old.md",
-		"api:options.adoc":                     "modules/api/pages/options.adoc",
-		"https://example.com/kettle/safe.html": "modules/ROOT/pages/safe.adoc",
+		"../guide/setup.md":                       "guide/setup.md",
+		"/docs/de/guide/setup":                    "de/guide/setup.md",
+		"https://example.com/latest/install.html": "docs/install.md",
+		"lid.html#hinge":                          "lid.md",
+		"https://example.com/":                    "index.md",
+		"/guide/":                                 "guide/_index.md",
+		"/tour/first%20steps":                     "02-tour/01-first steps.mdx",
+		"/docs/guide/renamed":                     "guide/old.md",
+		"renamed":                                 "guide/old.md",
+		"/legacy/start/":                          "guide/old.md",
+		"api:options.adoc":                        "modules/api/pages/options.adoc",
+		"https://example.com/kettle/safe.html":    "modules/ROOT/pages/safe.adoc",
 	} {
 		s.Expect(fmt.Sprintf(`read_doc_file {"file_path":%q}`, link), "[this is "+name+"]")
 	}

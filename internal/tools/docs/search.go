@@ -56,20 +56,20 @@ func search(ctx context.Context, libraries []library.Searched[corpus], in search
 	if err != nil {
 		return "", err
 	}
-	call := tool.RequestFrom(ctx)
+	caller := tool.RequestFrom(ctx)
 	head := fmt.Sprintf("%s %s, best first", prose.Count(found.total, "section"), r.how)
 	if found.total == 0 {
 		head = fmt.Sprintf("No matches in %s; try other words, or get_doc_index", prose.Count(files, "file"))
 	}
 	room := 0
 	if in.Offset == 0 {
-		room = int(min(wholeBytes, cmp.Or(call.Budget, tool.DefaultBudget)/3))
+		room = int(min(wholeBytes, cmp.Or(caller.Budget, tool.DefaultBudget)/3))
 	}
 	items, isWhole := itemsOf(found.hits, r.pattern, room)
 	if isWhole {
 		head += "; the first is shown whole"
 	}
-	return tool.List{Total: found.total, Offset: in.Offset}.Lines(call, head, items, library.Warnings(problems))
+	return tool.List{Total: found.total, Offset: in.Offset}.Lines(caller, head, items, library.Warnings(problems))
 }
 
 // scopesOf selects the files of each library. It fails if the pattern matches in none.
