@@ -58,7 +58,7 @@ func ParseShelf(file string, text []byte) (*Server, error) {
 
 // IsBlank reports whether the text of a shelf holds nothing but comments.
 func IsBlank(text []byte) bool {
-	for line := range bytes.Lines(text) {
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && line[0] != '#' {
 			return false

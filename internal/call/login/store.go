@@ -39,7 +39,8 @@ type Store struct {
 // NewStore returns the store of a saved API.
 func NewStore(name string) (*Store, error) {
 	shelf, err := config.ShelfFile()
-	return &Store{name: name, file: filepath.Join(filepath.Dir(shelf), "logins", name+".json")}, err
+	// With the extension .json, the data tools and a spec's references could read it.
+	return &Store{name: name, file: filepath.Join(filepath.Dir(shelf), "logins", name+".login")}, err
 }
 
 // File returns the path of the store's file, which exists while the user is signed in.

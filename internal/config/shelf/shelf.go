@@ -128,7 +128,7 @@ func (e Edit) result(file string) ([]byte, *config.Server, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
 	}
-	before := strings.ReplaceAll(string(text), "\r\n", "\n")
+	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 	if config.IsBlank(text) {
 		before = strings.TrimLeft(fmt.Sprintf("%s\nversion: %d\n", before, config.FileVersion), "\n")
 	}

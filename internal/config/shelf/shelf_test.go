@@ -59,6 +59,7 @@ apis: # kept 3
 	for name, text := range map[string]string{
 		"plain":    commented,
 		"windows":  "\uFEFF" + strings.ReplaceAll(commented, "\n", "\r\n"),
+		"old mac":  strings.ReplaceAll(commented, "\n", "\r"),
 		"comments": "# kept 1\n# kept 2",
 		"null":     "# kept 1\napis: # kept 2\n# kept 3\n",
 		"empty":    "# kept 1\napis: {} # kept 2\n# kept 3\n",
