@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
@@ -19,6 +20,9 @@ func docsFolder(command *cli.Command) (string, error) {
 	info, err := os.Stat(folder)
 	switch {
 	case err != nil && !strings.ContainsAny(folder, `/\:.`):
+		if _, err := config.SavedAPI(folder); err == nil {
+			return "", usageError("%s is a saved API, not a folder of docs; did you mean --spec %[1]s?", folder)
+		}
 		var commands []string
 		for _, known := range command.Root().VisibleCommands() {
 			commands = append(commands, known.Name)

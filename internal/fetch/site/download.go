@@ -103,9 +103,6 @@ func (s signer) Do(req *http.Request) (*http.Response, error) {
 		req.SetBasicAuth(s.user.Username(), password)
 	}
 	maps.Copy(req.Header, s.Header)
-	if s.Login != nil {
-		return s.Login.Do(client, req)
-	}
 	return client.Do(req)
 }
 

@@ -101,9 +101,6 @@ func newMirror(index *url.URL, opts Options) *Mirror {
 	opts.Access.Client = cmp.Or(opts.Access.Client, httpclient.Default())
 	// A copy is served only for the credentials that fetched it.
 	credentials := fmt.Sprintf("%q %q %q %t", index, opts.Access.Header, opts.Access.Client.Identity(), opts.Access.SelfSigned)
-	if opts.Access.Login != nil {
-		credentials += opts.Access.Login.ID()
-	}
 	folder := filepath.Join("sites", cachedir.FileName(source.Redact(index.String()))[:24], cachedir.FileName(credentials)[:24])
 	m := &Mirror{index: index, opts: opts, store: cachedir.NewStore(opts.CacheDir, folder)}
 	m.latest.Store(m.saved())
