@@ -183,7 +183,7 @@ func (a *App) newService(ctx context.Context, c *calledAPI, transforms *worker.P
 			if c.feed.Latest() != nil {
 				return entry.Stale()
 			}
-			return "its spec has not loaded: " + cmp.Or(c.feed.Err(), errors.New("no answer yet")).Error()
+			return "document that has not loaded yet: " + cmp.Or(c.feed.Err(), errors.New("no answer yet")).Error()
 		}
 	}
 	return service, nil

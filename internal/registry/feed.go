@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
@@ -29,6 +30,9 @@ type Feed struct {
 	// interval is the least time between two refreshes. Only a watched or stale feed is refreshed.
 	interval  time.Duration
 	isWatched bool
+	// login is nil unless the spec is a saved API's. loginID is that of the latest refresh.
+	login   source.Login
+	loginID atomic.Value
 }
 
 // FollowSpec starts to load a spec that the user has named.
@@ -51,7 +55,7 @@ func (r *Registry) follow(req source.Request, interval time.Duration, watch bool
 		return nil, err
 	}
 	r.feeds = append(r.feeds, feed)
-	return &Feed{feed, source.IsURL(req.Location), interval, watch}, nil
+	return &Feed{Feed: feed, isURL: source.IsURL(req.Location), interval: interval, isWatched: watch, login: req.Login}, nil
 }
 
 func intervalFor(location string) time.Duration {
@@ -86,6 +90,14 @@ func (f *Feed) Settle(ctx context.Context) { _, _ = f.Wait(ctx, firstLoadTimeout
 
 // State implements [Source].
 func (f *Feed) State(ctx context.Context) State {
+	// A server may show a new user its spec, or more of it.
+	if f.login != nil {
+		id := f.login.ID()
+		earlier := f.loginID.Swap(id)
+		if earlier != nil && earlier != id {
+			f.refreshNow(ctx)
+		}
+	}
 	if _, err := f.Current(ctx); err != nil {
 		return State{}
 	}
