@@ -27,8 +27,8 @@ type comparison struct {
 }
 
 type oldItem struct {
-	key, hash uint64
-	matched   bool
+	hash    uint64 // of its key and its value
+	matched bool
 }
 
 const noOldItem = -1
@@ -68,7 +68,7 @@ func (c *comparison) hashKey(position int, row jq.Row) uint64 {
 func (c *comparison) addOld(position int, row jq.Row) {
 	c.Counts.A++
 	key := c.hashKey(position, row)
-	c.old = append(c.old, oldItem{key: key, hash: hashOf(row)})
+	c.old = append(c.old, oldItem{hash: c.hasher.mix(key, hashOf(row))})
 	if _, repeated := c.keys[key]; repeated {
 		c.Counts.Repeated++
 		c.repeats[key] = append(c.repeats[key], position)
@@ -78,9 +78,9 @@ func (c *comparison) addOld(position int, row jq.Row) {
 }
 
 // match returns the position of the first old item with the key that is still unmatched, or noOldItem.
-func (c *comparison) match(key uint64) int {
+func (c *comparison) match(key, hash uint64) int {
 	// Most files keep their order, and a look into a large map misses the cache.
-	if c.next < len(c.old) && c.old[c.next].key == key && !c.old[c.next].matched && len(c.repeats) == 0 {
+	if c.next < len(c.old) && c.old[c.next].hash == hash && !c.old[c.next].matched && len(c.repeats) == 0 {
 		return c.next
 	}
 	position, known := c.keys[key]
@@ -102,7 +102,9 @@ func (c *comparison) match(key uint64) int {
 
 func (c *comparison) addNew(position int, row jq.Row) {
 	c.Counts.B++
-	old := c.match(c.hashKey(position, row))
+	key := c.hashKey(position, row)
+	hash := c.hasher.mix(key, hashOf(row))
+	old := c.match(key, hash)
 	if old == noOldItem {
 		c.Counts.Added++
 		if len(c.Added) < c.limit {
@@ -112,7 +114,7 @@ func (c *comparison) addNew(position int, row jq.Row) {
 	}
 	c.old[old].matched = true
 	c.next = old + 1
-	if c.old[old].hash == hashOf(row) {
+	if c.old[old].hash == hash {
 		c.Counts.Unchanged++
 		return
 	}
