@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -20,6 +22,15 @@ type Metadata struct {
 	AuthorizationURL string   `json:"authorization_endpoint"`
 	DeviceURL        string   `json:"device_authorization_endpoint"`
 	Scopes           []string `json:"scopes_supported"`
+}
+
+// MetadataURLs returns where an issuer may describe itself. OpenID Connect puts the well-known
+// part after the issuer's path, and RFC 8414 before it.
+func MetadataURLs(issuer *url.URL) []string {
+	const openID, oauth = "/.well-known/openid-configuration", "/.well-known/oauth-authorization-server"
+	origin := issuer.Scheme + "://" + issuer.Host
+	path := strings.TrimSuffix(issuer.EscapedPath(), "/")
+	return slices.Compact([]string{origin + path + openID, origin + openID + path, origin + oauth + path, origin + path + oauth})
 }
 
 // Discover reads a provider's metadata, which must name a token endpoint.

@@ -175,10 +175,11 @@ func missingFlags(g *login.Grant) []string {
 func (a *Attempt) discover(ctx context.Context, scheme *spec.Scheme) (auth.Metadata, error) {
 	addresses := []string{scheme.DiscoveryURL}
 	if scheme.DiscoveryURL == "" {
-		issuer, _ := url.Parse(strings.TrimRight(a.Issuer, "/")) // The flag has been checked.
-		path := issuer.EscapedPath()
-		origin := strings.TrimSuffix(issuer.String(), path)
-		addresses = []string{origin + path + "/.well-known/openid-configuration", origin + "/.well-known/oauth-authorization-server" + path}
+		issuer, err := httpclient.ParseWeb(cmp.Or(a.Issuer, httpclient.OriginOf(&a.Client.Base).String()))
+		if err != nil {
+			return auth.Metadata{}, err
+		}
+		addresses = auth.MetadataURLs(issuer)
 	}
 	var failures []error
 	for _, address := range addresses {

@@ -8,8 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
 
+	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 )
 
@@ -36,7 +35,7 @@ func discoverKeys(ctx context.Context, transport http.RoundTripper, issuer strin
 	}
 	client := &http.Client{Transport: transport, Timeout: providerTimeout}
 	var problems []error
-	for _, address := range metadataURLs(u) {
+	for _, address := range auth.MetadataURLs(u) {
 		keysURL, err := readKeysURL(ctx, client, address, issuer)
 		if err == nil {
 			keys := &keyFetcher{client: client, limiter: rate.NewLimiter(rate.Every(keyInterval), keyBurst)}
@@ -45,15 +44,6 @@ func discoverKeys(ctx context.Context, transport http.RoundTripper, issuer strin
 		problems = append(problems, err)
 	}
 	return nil, fmt.Errorf("cannot read the provider's metadata:\n%w", errors.Join(problems...))
-}
-
-// metadataURLs returns where an issuer may describe itself. OpenID Connect puts the well-known
-// part after the issuer's path, and RFC 8414 before it.
-func metadataURLs(issuer *url.URL) []string {
-	const openID, oauth = "/.well-known/openid-configuration", "/.well-known/oauth-authorization-server"
-	origin := issuer.Scheme + "://" + issuer.Host
-	path := strings.TrimSuffix(issuer.EscapedPath(), "/")
-	return slices.Compact([]string{origin + path + openID, origin + openID + path, origin + oauth + path, origin + path + oauth})
 }
 
 func readKeysURL(ctx context.Context, client *http.Client, address, issuer string) (string, error) {
