@@ -7,5 +7,6 @@
 // and for short fields, such as titles, that the query covers. Letter case and
 // accents do not matter, identifiers match whole and by their parts, scripts
 // written without spaces match by pairs of characters, and a word that no
-// document holds matches the words spelled most like it.
+// document holds matches the words spelled most like it. Documents may form
+// groups, such as the sections of a page, and then share in their group's score.
 package rank

@@ -15,7 +15,7 @@ import (
 const (
 	hitsPerAnswer = 10
 	// wholeBytes is the size up to which the best hit is shown whole.
-	wholeBytes = 1200
+	wholeBytes = 2000
 	// maxQueryBytes bounds what compiling a pasted page as an expression could cost.
 	maxQueryBytes = 2000
 )
