@@ -39,21 +39,21 @@ func (a *App) addOthers() error {
 	for _, set := range []struct {
 		name, instructions string
 		kind               config.Kind
-		tools              func(library.Shelf) []tool.Tool
+		tools              func(library.Collection) []tool.Tool
 	}{
 		{"docs", docs.Instructions, config.Docs, docs.Tools},
 		{"apiref", apiref.Instructions, config.Reference, apiref.Tools},
-		{"schema", definitions.Instructions, config.Schema, func(shelf library.Shelf) []tool.Tool {
-			return definitions.Tools(shelf, a.Common.WantsJSON())
+		{"schema", definitions.Instructions, config.Schema, func(collection library.Collection) []tool.Tool {
+			return definitions.Tools(collection, a.Common.WantsJSON())
 		}},
 	} {
-		shelf := a.Libraries.Shelf(set.kind)
-		switch hasSources := len(shelf.Libraries) > 0; {
+		collection := a.Libraries.Collection(set.kind)
+		switch hasSources := len(collection.Libraries) > 0; {
 		case !a.serves(set.name, hasSources):
 		case !hasSources:
 			return toolsetsError("%s needs a library with a source of kind %q; see --config", set.name, set.kind)
 		default:
-			a.others = append(a.others, Toolset{set.name, tool.Set{Instructions: set.instructions, Tools: set.tools(shelf)}})
+			a.others = append(a.others, Toolset{set.name, tool.Set{Instructions: set.instructions, Tools: set.tools(collection)}})
 		}
 	}
 	if a.serves("data", !a.NamesSpecs() || hasLibraries) {
@@ -85,10 +85,10 @@ func (a *App) watches() bool {
 }
 
 func (a *App) addData() {
-	shelf := a.Libraries.Shelf(config.Data)
-	if len(shelf.Libraries) == 0 {
+	collection := a.Libraries.Collection(config.Data)
+	if len(collection.Libraries) == 0 {
 		var err error
-		shelf, err = data.WorkingShelf()
+		collection, err = data.WorkingCollection()
 		if a.IsRemote() {
 			err = errors.New(`the data tools are off: over HTTP they need a library with a source of kind "data"`)
 		}
@@ -98,5 +98,5 @@ func (a *App) addData() {
 		}
 	}
 	limits := worker.Limits{Time: a.Settings.DataTimeout, Memory: int64(a.Settings.DataMemoryMB) << 20}
-	a.others = append(a.others, Toolset{"data", tool.Set{Instructions: data.Instructions, Tools: data.Tools(shelf, limits, a.Common.MaxWorkers)}})
+	a.others = append(a.others, Toolset{"data", tool.Set{Instructions: data.Instructions, Tools: data.Tools(collection, limits, a.Common.MaxWorkers)}})
 }

@@ -186,15 +186,15 @@ func (c *openLibrary) add(src *openSource) {
 	}
 }
 
-// Shelf returns the libraries that have a source of a kind; there may be none.
-func (s *Set) Shelf(kind config.Kind) Shelf {
-	shelf := Shelf{Named: len(s.libraries) > 1}
+// Collection returns the libraries that have a source of a kind; there may be none.
+func (s *Set) Collection(kind config.Kind) Collection {
+	collection := Collection{Named: len(s.libraries) > 1}
 	for _, lib := range s.libraries {
 		if ofKind, ok := lib.byKind[kind]; ok {
-			shelf.Libraries = append(shelf.Libraries, ofKind)
+			collection.Libraries = append(collection.Libraries, ofKind)
 		}
 	}
-	return shelf
+	return collection
 }
 
 // Calls reports whether any source has "call": true.

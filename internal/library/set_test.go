@@ -47,7 +47,7 @@ func openSet(t *testing.T, dir, text string) *Set {
 func countAll(_ config.Kind, contents Contents) (int, []error) { return len(contents.Entries), nil }
 
 func documentsOf(t *testing.T, set *Set) string {
-	docs, problems := set.Shelf(config.Schema).Libraries[0].Documents(t.Context())
+	docs, problems := set.Collection(config.Schema).Libraries[0].Documents(t.Context())
 	var parts []string
 	for _, doc := range docs {
 		parts = append(parts, strings.TrimSpace(doc.Name+" "+doc.Notice))
@@ -84,7 +84,7 @@ libraries:
 			t.Errorf("%s: %s, want %s", states[i].Origin, got, want)
 		}
 	}
-	if docs, data := set.Shelf(config.Docs), set.Shelf(config.Data); len(docs.Libraries) != 2 || len(data.Libraries) != 1 || !data.Named ||
+	if docs, data := set.Collection(config.Docs), set.Collection(config.Data); len(docs.Libraries) != 2 || len(data.Libraries) != 1 || !data.Named ||
 		paths(t, docs.Libraries[0].Folders[0]) != "a.md" {
 		t.Errorf("docs %+v, data %+v", docs, data)
 	}
@@ -166,7 +166,7 @@ func TestSiteIsRefreshedInTheBackground(t *testing.T) {
 	}))
 	defer service.Close()
 	set := openSet(t, t.TempDir(), "refreshInterval: 0\nsources: [{type: url, kind: docs, origin: '"+service.URL+"/llms.txt?key=hush'}]")
-	lib := set.Shelf(config.Docs).Libraries[0]
+	lib := set.Collection(config.Docs).Libraries[0]
 	if got := paths(t, lib.Folders[0]); got != "a.md llms.txt" {
 		t.Errorf("cold start: %s", got)
 	}

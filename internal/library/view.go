@@ -11,12 +11,12 @@ import (
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
-// A View keeps, for each library of a shelf, a value that is derived from its
+// A View keeps, for each library of a collection, a value that is derived from its
 // files. It is safe for concurrent use.
 type View[T any] struct {
-	shelf  Shelf
-	derive func(contents Contents, previous *T) *T
-	states map[*Library]*viewState[T]
+	collection Collection
+	derive     func(contents Contents, previous *T) *T
+	states     map[*Library]*viewState[T]
 }
 
 type viewState[T any] struct {
@@ -28,9 +28,9 @@ type viewState[T any] struct {
 
 // NewView returns a view that calls derive on first use and after each change.
 // It passes the previous value, if there is one, so that work on unchanged entries can be kept.
-func NewView[T any](shelf Shelf, derive func(contents Contents, previous *T) *T) *View[T] {
-	v := &View[T]{shelf: shelf, derive: derive, states: map[*Library]*viewState[T]{}}
-	for _, lib := range shelf.Libraries {
+func NewView[T any](collection Collection, derive func(contents Contents, previous *T) *T) *View[T] {
+	v := &View[T]{collection: collection, derive: derive, states: map[*Library]*viewState[T]{}}
+	for _, lib := range collection.Libraries {
 		v.states[lib] = &viewState[T]{}
 	}
 	return v
@@ -41,7 +41,7 @@ func ViewTool[T any, In interface{ library() string }](
 	view *View[T], name, description string, answer func(*T, context.Context, In) (string, error),
 ) tool.Tool {
 	def := tool.Definition{Name: name, Description: description}
-	return NewTool(view.shelf, def, func(ctx context.Context, lib *Library, in In) (tool.Result, error) {
+	return NewTool(view.collection, def, func(ctx context.Context, lib *Library, in In) (tool.Result, error) {
 		value, err := view.of(ctx, lib)
 		if err != nil {
 			return tool.Result{}, err
@@ -63,7 +63,7 @@ func SearchTool[T any, In interface{ library() string }](
 	view *View[T], name, description string, answer func(context.Context, []Searched[T], In) (string, error),
 ) tool.Tool {
 	def := tool.Definition{Name: name, Description: description}
-	return NewSearchTool(view.shelf, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
+	return NewSearchTool(view.collection, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
 		searched, notices := view.ofAll(ctx, libs)
 		if len(searched) == 0 {
 			return tool.Result{}, cmp.Or(ctx.Err(), errors.Join(notices...))

@@ -23,7 +23,7 @@ func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
 	for _, dir := range []string{first, filepath.Join(first, "missing"), second} {
 		lib.Folders = append(lib.Folders, diskFolder(dir))
 	}
-	view := NewView(Shelf{Libraries: []*Library{lib}},
+	view := NewView(Collection{Libraries: []*Library{lib}},
 		func(contents Contents, _ *Contents) *Contents { return &contents })
 
 	before, _ := view.of(t.Context(), lib)
@@ -42,15 +42,15 @@ func TestViewMergesFoldersAndFollowsChanges(t *testing.T) {
 }
 
 func TestSearchCoversTheLibrariesThatAreUp(t *testing.T) {
-	var shelf Shelf
+	var collection Collection
 	for _, name := range []string{"pots", "pans", "lids"} {
 		dir := filepath.Join(t.TempDir(), name)
 		if name != "pans" {
 			fixture.Fill(t, dir, name+".md", "")
 		}
-		shelf.Libraries = append(shelf.Libraries, &Library{Name: name, Folders: []*Folder{diskFolder(dir)}})
+		collection.Libraries = append(collection.Libraries, &Library{Name: name, Folders: []*Folder{diskFolder(dir)}})
 	}
-	view := NewView(shelf, func(contents Contents, _ *Contents) *Contents { return &contents })
+	view := NewView(collection, func(contents Contents, _ *Contents) *Contents { return &contents })
 	search := SearchTool(view, "search", "", func(_ context.Context, all []Searched[Contents], _ struct{ SearchArgument }) (string, error) {
 		text := ""
 		for _, searched := range all {

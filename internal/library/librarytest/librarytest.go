@@ -22,14 +22,14 @@ type Server struct {
 }
 
 // Serve starts a toolset on a new folder with the given files, by path.
-func Serve(t testing.TB, toolset func(library.Shelf) []tool.Tool, files map[string]string) *Server {
+func Serve(t testing.TB, toolset func(library.Collection) []tool.Tool, files map[string]string) *Server {
 	s := &Server{Dir: t.TempDir(), Budget: tool.DefaultBudget, t: t}
 	for name, text := range files {
 		s.Save(name, text)
 	}
-	shelf := library.FolderShelf(s.Dir)
-	t.Cleanup(shelf.Libraries[0].Folders[0].Close)
-	s.tools = toolset(shelf)
+	collection := library.FolderCollection(s.Dir)
+	t.Cleanup(collection.Libraries[0].Folders[0].Close)
+	s.tools = toolset(collection)
 	return s
 }
 

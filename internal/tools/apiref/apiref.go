@@ -41,9 +41,9 @@ type searchInput struct {
 	Offset int `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
-// Tools returns the API reference tools for the libraries on shelf. It reads no file.
-func Tools(shelf library.Shelf) []tool.Tool {
-	view := library.NewView(shelf, newCatalog)
+// Tools returns the API reference tools for the libraries of a collection. It reads no file.
+func Tools(collection library.Collection) []tool.Tool {
+	view := library.NewView(collection, newCatalog)
 	return []tool.Tool{
 		library.ViewTool(view, "get_api_index", "List the API reference's packages, types and functions.", (*catalog).index),
 		library.ViewTool(view, "get_api_type", "Read a type with a list of its members, or a function, constant or package comment.", (*catalog).showType),

@@ -12,15 +12,15 @@ import (
 )
 
 func TestSearchCoversAllLibraries(t *testing.T) {
-	var shelf library.Shelf
+	var collection library.Collection
 	for name, function := range map[string]string{"pots": "BoilWater", "pans": "Boil", "lids": "Foil"} {
 		dir := t.TempDir()
 		files.Fill(t, dir, "a.go", "package "+name+"\n\nfunc "+function+"()\n")
-		lib := library.FolderShelf(dir).Libraries[0]
+		lib := library.FolderCollection(dir).Libraries[0]
 		lib.Name = name
-		shelf.Libraries = append(shelf.Libraries, lib)
+		collection.Libraries = append(collection.Libraries, lib)
 	}
-	client := tooltest.Client{TB: t, Tools: apiref.Tools(shelf), Request: tool.Request{Budget: tool.DefaultBudget}}
+	client := tooltest.Client{TB: t, Tools: apiref.Tools(collection), Request: tool.Request{Budget: tool.DefaultBudget}}
 	for arguments, want := range map[string]string{
 		`{"query":"Boil"}`:                  "best first\n[pans] function pans.Boil\n[pots] function pots.BoilWater",
 		`{"query":"Boil","offset":1}`:       "best first\n[pots] function pots.BoilWater",

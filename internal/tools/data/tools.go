@@ -32,34 +32,34 @@ type toolset struct {
 	implicit bool
 }
 
-// Tools returns the data tools for the folders of a shelf, which run in at most so many worker processes.
+// Tools returns the data tools for the folders of a collection, which run in at most so many worker processes.
 // The time limit applies to each pass over a file.
-func Tools(shelf library.Shelf, limits worker.Limits, workers int) []tool.Tool {
-	t := toolset{worker.NewPool(workerKind, workers), limits, shelf.Implicit}
+func Tools(collection library.Collection, limits worker.Limits, workers int) []tool.Tool {
+	t := toolset{worker.NewPool(workerKind, workers), limits, collection.Implicit}
 	return []tool.Tool{
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        "list_data_files",
 			Description: "List the JSON, JSONL and NDJSON files, with sizes.",
 		}, listFiles),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        schemaTool,
 			Description: "Show the structure of a data file, not its content: each path with its types, and array lengths.",
 		}, func(ctx context.Context, lib *library.Library, in schemaInput) (tool.Result, error) {
 			return lib.Answer(ctx, func(ctx context.Context) (string, error) { return t.run(ctx, lib, schemaTool, in, in.File) })
 		}),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        queryTool,
 			Description: "Run jq on a data file of any size. Gives the first results and the true count. JSONL acts as an array.",
 		}, func(ctx context.Context, lib *library.Library, in queryInput) (tool.Result, error) {
 			return asResult(t.run(ctx, lib, queryTool, in, in.File))
 		}),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        statTool,
 			Description: "Count the items of a data file and give the exact sum, min, max, mean and median of a value, optionally by group.",
 		}, func(ctx context.Context, lib *library.Library, in statInput) (tool.Result, error) {
 			return asResult(t.run(ctx, lib, statTool, in, in.File))
 		}),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        diffTool,
 			Description: "Compare the items of two data files: added, removed and changed, with the fields that differ.",
 		}, func(ctx context.Context, lib *library.Library, in diffInput) (tool.Result, error) {
@@ -70,19 +70,19 @@ func Tools(shelf library.Shelf, limits worker.Limits, workers int) []tool.Tool {
 
 func asResult(text string, err error) (tool.Result, error) { return tool.Text(text), err }
 
-// WorkingShelf returns the shelf for a local server with no data source: the working directory. It fails if that is
+// WorkingCollection returns the collection for a local server with no data source: the working directory. It fails if that is
 // the root, the home folder or the folder of all homes, where clients start servers without the user having chosen it.
-func WorkingShelf() (library.Shelf, error) {
+func WorkingCollection() (library.Collection, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return library.Shelf{}, fmt.Errorf("the data tools are off: %w", err)
+		return library.Collection{}, fmt.Errorf("the data tools are off: %w", err)
 	}
 	if filepath.Dir(dir) == dir || containsHome(dir) {
-		return library.Shelf{}, fmt.Errorf("the data tools are off in %s; start in a project folder, or configure a source of kind data", dir)
+		return library.Collection{}, fmt.Errorf("the data tools are off in %s; start in a project folder, or configure a source of kind data", dir)
 	}
-	shelf := library.FolderShelf(dir)
-	shelf.Implicit = true
-	return shelf, nil
+	collection := library.FolderCollection(dir)
+	collection.Implicit = true
+	return collection, nil
 }
 
 // containsHome reports whether dir is the home folder, or a top-level folder above it such as /home.

@@ -29,11 +29,11 @@ const orders = `{"id":1,"status":"open","total":0.1,"tags":["a","b"]}
 // A bench is a folder with the tools rooted at it.
 type bench struct {
 	*testing.T
-	dir    string
-	shelf  library.Shelf
-	limits worker.Limits
-	budget tool.Budget
-	// tools keep their worker between calls. A test that changes the shelf or the limits sets them to nil.
+	dir        string
+	collection library.Collection
+	limits     worker.Limits
+	budget     tool.Budget
+	// tools keep their worker between calls. A test that changes the collection or the limits sets them to nil.
 	tools []tool.Tool
 }
 
@@ -41,12 +41,12 @@ type bench struct {
 func newBench(t *testing.T, files ...string) *bench {
 	dir := t.TempDir()
 	fixture.Fill(t, dir, files...)
-	return &bench{T: t, dir: dir, shelf: library.FolderShelf(dir), limits: worker.Limits{Time: time.Minute, Memory: 512 << 20}}
+	return &bench{T: t, dir: dir, collection: library.FolderCollection(dir), limits: worker.Limits{Time: time.Minute, Memory: 512 << 20}}
 }
 
 func (b *bench) call(name, arguments string) string {
 	if b.tools == nil {
-		b.tools = Tools(b.shelf, b.limits, 4)
+		b.tools = Tools(b.collection, b.limits, 4)
 	}
 	return tooltest.Client{TB: b.T, Tools: b.tools, Request: tool.Request{Budget: b.budget}}.Call(name + " " + arguments)
 }
@@ -70,7 +70,7 @@ func records(n int, format string) string {
 
 func TestListAndConfinement(t *testing.T) {
 	b := newBench(t, "secret.json", "1", "in/a.JSON", "[1]", "in/sub/b.ndjson", orders, "in/.env.json", "1", "in/.aws/c.json", "1", "in/notes.txt", "1")
-	b.shelf = library.FolderShelf(filepath.Join(b.dir, "in"))
+	b.collection = library.FolderCollection(filepath.Join(b.dir, "in"))
 	b.expect("list_data_files", `{}`, "Data files (.json, .jsonl, .ndjson): 2\na.JSON (3 B)\nsub/b.ndjson (232 B)")
 	for file, want := range map[string]string{
 		"./sub/../a.JSON":                    `{"count":1,…*`,
@@ -106,29 +106,29 @@ func TestListPages(t *testing.T) {
 
 func TestSeveralFolders(t *testing.T) {
 	b := newBench(t, "one/a.json", "[1]", "two/a.json", "[2]", "two/b.json", "[3]")
-	b.shelf.Libraries[0].Folders = nil
+	b.collection.Libraries[0].Folders = nil
 	for _, name := range []string{"gone", "one", "two"} {
-		b.shelf.Libraries[0].Folders = append(b.shelf.Libraries[0].Folders, library.FolderShelf(filepath.Join(b.dir, name)).Libraries[0].Folders...)
+		b.collection.Libraries[0].Folders = append(b.collection.Libraries[0].Folders, library.FolderCollection(filepath.Join(b.dir, name)).Libraries[0].Folders...)
 	}
 	b.expect("list_data_files", `{}`, "…*: 2\na.json (3 B)\nb.json (3 B)\nwarning: …*gone is unavailable…*")
 	b.expect("json_query", `{"file":"a.json"}`, `…*"results":[1]}`)
 	b.expect("json_query", `{"file":"b.json"}`, `…*"results":[3]}`)
 }
 
-func TestWorkingShelf(t *testing.T) {
+func TestWorkingCollection(t *testing.T) {
 	b := newBench(t, "me/project/a.json", "1")
 	home := filepath.Join(b.dir, "me")
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
 	for dir, on := range map[string]bool{filepath.Join(home, "project"): true, home: false, b.dir: true, string(filepath.Separator): false} {
 		t.Chdir(dir)
-		if shelf, err := WorkingShelf(); (err == nil) != on || on && shelf.Named {
-			t.Errorf("in %s: %+v, %v", dir, shelf, err)
+		if collection, err := WorkingCollection(); (err == nil) != on || on && collection.Named {
+			t.Errorf("in %s: %+v, %v", dir, collection, err)
 		}
 	}
 	t.Setenv("HOME", "")
 	t.Chdir(string(filepath.Separator))
-	if _, err := WorkingShelf(); err == nil {
+	if _, err := WorkingCollection(); err == nil {
 		t.Error("with no home folder, the root is served")
 	}
 }
@@ -279,7 +279,7 @@ func TestWorkingDirectoryGivesNoCredentials(t *testing.T) {
 		b := newBench(t, "a.json", text)
 		b.expect("json_query", `{"file": "a.json", "expr": "1"}`, `{"count"…*`)
 		t.Chdir(b.dir)
-		b.shelf = fixture.Must(WorkingShelf())
+		b.collection = fixture.Must(WorkingCollection())
 		b.tools = nil
 		for _, name := range []string{"json_query", "json_schema"} {
 			if got := b.call(name, `{"file": "a.json"}`); strings.Contains(got, "holds a credential") != refused {

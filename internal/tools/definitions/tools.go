@@ -27,31 +27,31 @@ type byKeyword struct {
 	tool.PageArgs
 }
 
-// Tools returns the five schema tools for the libraries on a shelf.
-func Tools(shelf library.Shelf, jsonByDefault bool) []tool.Tool {
+// Tools returns the five schema tools for the libraries of a collection.
+func Tools(collection library.Collection, jsonByDefault bool) []tool.Tool {
 	t := toolset{map[*library.Library]*catalogs{}, jsonByDefault}
-	for _, lib := range shelf.Libraries {
+	for _, lib := range collection.Libraries {
 		t.catalogs[lib] = &catalogs{}
 	}
 	return []tool.Tool{
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        "list_schemas",
 			Description: "List the JSON Schema, OpenAPI and Swagger documents, each with its title and size.",
 		}, t.listSchemas),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        "list_definitions",
 			Description: "List the definitions of a schema: its types, and operations such as GET /pets. For a large one, search instead.",
 		}, t.listDefinitions),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name: "get_definition",
 			Description: "Show a type or an operation with what it refers to. * marks a required field, and $ref(Name) a type " +
 				"that is shown once or can be asked for. format=json gives the source as written.",
 		}, t.getDefinition),
-		library.NewTool(shelf, tool.Definition{
+		library.NewTool(collection, tool.Definition{
 			Name:        "search_definitions",
 			Description: "Search one schema's definitions by name, field, enum value and description, best first.",
 		}, t.searchDefinitions),
-		library.NewSearchTool(shelf, tool.Definition{
+		library.NewSearchTool(collection, tool.Definition{
 			Name:        "search_all_schemas",
 			Description: "Search the definitions of every schema by name, field, enum value and description, best first.",
 		}, t.searchAll),

@@ -22,12 +22,12 @@ import (
 
 var update = flag.Bool("update", false, "rewrite testdata/calls.txt")
 
-// shelfOf returns a library of the schemas in dir.
-func shelfOf(t *testing.T, dir string) library.Shelf {
-	return configuredShelf(t, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
+// collectionOf returns a library of the schemas in dir.
+func collectionOf(t *testing.T, dir string) library.Collection {
+	return configuredCollection(t, fmt.Sprintf(`{"sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, dir))
 }
 
-func configuredShelf(t *testing.T, configText string) library.Shelf {
+func configuredCollection(t *testing.T, configText string) library.Collection {
 	file := filepath.Join(t.TempDir(), "config.json")
 	fixture.Write(t, file, configText)
 	settings, err := config.Load(config.Layer{{Flag: "config", Text: file}})
@@ -45,12 +45,12 @@ func configuredShelf(t *testing.T, configText string) library.Shelf {
 		t.Fatal(err)
 	}
 	t.Cleanup(set.Close)
-	return set.Shelf(config.Schema)
+	return set.Collection(config.Schema)
 }
 
 // serve returns a function that calls a tool of the schemas in dir.
 func serve(t *testing.T, dir string, budget tool.Budget) func(name, arguments string) string {
-	client := tooltest.Client{TB: t, Tools: Tools(shelfOf(t, dir), false), Request: tool.Request{Budget: budget}}
+	client := tooltest.Client{TB: t, Tools: Tools(collectionOf(t, dir), false), Request: tool.Request{Budget: budget}}
 	return func(name, arguments string) string { return client.Call(name + " " + arguments) }
 }
 
@@ -95,7 +95,7 @@ func TestEditsShow(t *testing.T) {
 func TestListDefinitionsHonoursTheFormat(t *testing.T) {
 	dir := t.TempDir()
 	fixture.Fill(t, dir, "a.json", `{"$defs": {"First": {"type": "string"}}}`)
-	shelf := shelfOf(t, dir)
+	collection := collectionOf(t, dir)
 	for _, tc := range []struct {
 		jsonByDefault bool
 		arguments     string
@@ -106,7 +106,7 @@ func TestListDefinitionsHonoursTheFormat(t *testing.T) {
 		{true, `{}`, true},
 		{true, `{"format":"toon"}`, false},
 	} {
-		client := tooltest.Client{TB: t, Tools: Tools(shelf, tc.jsonByDefault)}
+		client := tooltest.Client{TB: t, Tools: Tools(collection, tc.jsonByDefault)}
 		got := client.Call("list_definitions " + tc.arguments)
 		if jsontext.Value(got).IsValid() != tc.wantJSON || !strings.Contains(got, "First") {
 			t.Errorf("%+v: got %s", tc, got)
@@ -144,8 +144,8 @@ func TestSearchCoversAllLibraries(t *testing.T) {
 		}
 		libraries = append(libraries, fmt.Sprintf(`{"name": %q, "sources": [{"type": "disk", "kind": "schema", "origin": %q}]}`, name, dir))
 	}
-	shelf := configuredShelf(t, `{"libraries": [`+strings.Join(libraries, ",")+`]}`)
-	client := tooltest.Client{TB: t, Tools: Tools(shelf, false), Request: tool.Request{Budget: tool.DefaultBudget}}
+	collection := configuredCollection(t, `{"libraries": [`+strings.Join(libraries, ",")+`]}`)
+	client := tooltest.Client{TB: t, Tools: Tools(collection, false), Request: tool.Request{Budget: tool.DefaultBudget}}
 	const all = "[pots] s: Lid — Of pots.\n[pans] s: Lid — Of pans.\n# [down] not read: "
 	if got := client.Call(`search_all_schemas {"keyword":"lid"}`); !strings.HasPrefix(got, all) {
 		t.Errorf("without a library: %s", got)

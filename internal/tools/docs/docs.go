@@ -45,9 +45,9 @@ type searchInput struct {
 	Offset      int    `json:"offset" min:"0" doc:"Entries to skip"`
 }
 
-// Tools returns the documentation tools for the libraries on shelf. It reads no file.
-func Tools(shelf library.Shelf) []tool.Tool {
-	view := library.NewView(shelf, newCorpus)
+// Tools returns the documentation tools for the libraries of a collection. It reads no file.
+func Tools(collection library.Collection) []tool.Tool {
+	view := library.NewView(collection, newCorpus)
 	return []tool.Tool{
 		library.ViewTool(view, "get_doc_index", "List the documentation's files and folders, with titles.", (*corpus).index),
 		library.ViewTool(view, "get_sub_index", "List one folder of the documentation.", (*corpus).subIndex),

@@ -198,19 +198,19 @@ func TestTextThatPagesShareComesOnce(t *testing.T) {
 }
 
 func TestLibrariesAreRankedTogether(t *testing.T) {
-	shelf := library.Shelf{Named: true}
+	collection := library.Collection{Named: true}
 	for _, lib := range [][3]string{
 		{"pots", "care.md", "# Care\n\nWipe it, and use no vinegar on the lid.\n"},
 		{"pans", "guide/acid.md", "# Vinegar\n\nVinegar harms the lip.\n"},
 	} {
 		dir := t.TempDir()
 		fixture.Fill(t, dir, lib[1], lib[2])
-		one := library.FolderShelf(dir).Libraries[0]
+		one := library.FolderCollection(dir).Libraries[0]
 		t.Cleanup(one.Folders[0].Close)
 		one.Name = lib[0]
-		shelf.Libraries = append(shelf.Libraries, one)
+		collection.Libraries = append(collection.Libraries, one)
 	}
-	client := tooltest.Client{TB: t, Tools: docs.Tools(shelf), Request: tool.Request{Budget: tool.DefaultBudget}}
+	client := tooltest.Client{TB: t, Tools: docs.Tools(collection), Request: tool.Request{Budget: tool.DefaultBudget}}
 	for arguments, want := range map[string]string{
 		`"query":"vinegar"`:                        `(?s)^2 sections.*\n\[pans\] guide/acid.md:1 .*\n\[pots\] care.md:1 `,
 		`"query":"vinegar|soda"`:                   `(?s)^2 sections.*\n\[pans\] .*\n\[pots\] `,

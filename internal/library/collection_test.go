@@ -14,11 +14,11 @@ func TestLibraryArgument(t *testing.T) {
 	type input struct{ Argument }
 	react := &Library{Name: "react"}
 	vue := &Library{Name: "vue"}
-	one := Shelf{Libraries: []*Library{vue}}
-	oneOfMany := Shelf{Libraries: []*Library{vue}, Named: true}
-	two := Shelf{Libraries: []*Library{react, vue}, Named: true}
+	one := Collection{Libraries: []*Library{vue}}
+	oneOfMany := Collection{Libraries: []*Library{vue}, Named: true}
+	two := Collection{Libraries: []*Library{react, vue}, Named: true}
 	for _, tc := range []struct {
-		shelf           Shelf
+		collection      Collection
 		arguments, want string
 	}{
 		{one, `{}`, "vue"},
@@ -27,14 +27,14 @@ func TestLibraryArgument(t *testing.T) {
 		{two, `{}`, "library: is required; known: react, vue"},
 		{two, `{"library":"raect"}`, `library: "raect" is not one of react, vue; closest: react`},
 	} {
-		which := NewTool(tc.shelf, tool.Definition{Name: "which"}, func(_ context.Context, lib *Library, _ input) (tool.Result, error) {
+		which := NewTool(tc.collection, tool.Definition{Name: "which"}, func(_ context.Context, lib *Library, _ input) (tool.Result, error) {
 			return tool.Text(lib.Name), nil
 		})
 		if got := which.Call(t.Context(), jsontext.Value(tc.arguments)).Text; got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.arguments, got, tc.want)
 		}
-		if strings.Contains(string(which.Input), "library") != tc.shelf.Named {
-			t.Errorf("with Named=%v the input is %s", tc.shelf.Named, which.Input)
+		if strings.Contains(string(which.Input), "library") != tc.collection.Named {
+			t.Errorf("with Named=%v the input is %s", tc.collection.Named, which.Input)
 		}
 	}
 }

@@ -22,8 +22,8 @@ type Library struct {
 	sources []*openSource
 }
 
-// A Shelf is what a toolset serves: the libraries with a source of its kind.
-type Shelf struct {
+// A Collection is what a toolset serves: the libraries with a source of its kind.
+type Collection struct {
 	Libraries []*Library
 	// Named says that the server has several libraries, of whatever kinds, so
 	// that tools take the argument "library".
@@ -32,9 +32,9 @@ type Shelf struct {
 	Implicit bool
 }
 
-// FolderShelf returns a shelf of one library that consists of the directory dir.
-func FolderShelf(dir string) Shelf {
-	return Shelf{Libraries: []*Library{{Name: config.DefaultLibrary, Folders: []*Folder{diskFolder(dir)}}}}
+// FolderCollection returns a collection of one library that consists of the directory dir.
+func FolderCollection(dir string) Collection {
+	return Collection{Libraries: []*Library{{Name: config.DefaultLibrary, Folders: []*Folder{diskFolder(dir)}}}}
 }
 
 // Argument is the tool argument "library". The input of a tool that is built
@@ -55,35 +55,35 @@ func (a SearchArgument) library() string { return a.Library }
 const libraryArgument = "library"
 
 // NewTool is [tool.New] for a read-only tool that works on one library of a
-// shelf. The argument "library" is left out on a server with one library, and
+// collection. The argument "library" is left out on a server with one library, and
 // is required only where there is a choice.
 func NewTool[In interface{ library() string }](
-	shelf Shelf, def tool.Definition, run func(context.Context, *Library, In) (tool.Result, error),
+	collection Collection, def tool.Definition, run func(context.Context, *Library, In) (tool.Result, error),
 ) tool.Tool {
-	if len(shelf.Libraries) > 1 {
+	if len(collection.Libraries) > 1 {
 		def.Require = append(slices.Clip(def.Require), libraryArgument)
 	}
-	return NewSearchTool(shelf, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
+	return NewSearchTool(collection, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
 		return run(ctx, libs[0], in)
 	})
 }
 
 // NewSearchTool is [NewTool] for a tool that works on all libraries unless the caller names one.
 func NewSearchTool[In interface{ library() string }](
-	shelf Shelf, def tool.Definition, run func(context.Context, []*Library, In) (tool.Result, error),
+	collection Collection, def tool.Definition, run func(context.Context, []*Library, In) (tool.Result, error),
 ) tool.Tool {
 	def.Hints = tool.Hints{ReadOnly: true, Idempotent: true}
 	choices := map[string][]string{}
 	maps.Copy(choices, def.Choices)
-	for _, lib := range shelf.Libraries {
+	for _, lib := range collection.Libraries {
 		choices[libraryArgument] = append(choices[libraryArgument], lib.Name)
 	}
 	def.Choices = choices
-	if len(shelf.Libraries) <= 1 && !shelf.Named {
+	if len(collection.Libraries) <= 1 && !collection.Named {
 		def.Omit = append(slices.Clip(def.Omit), libraryArgument)
 	}
 	return tool.New(def, func(ctx context.Context, in In) (tool.Result, error) {
-		libs := slices.DeleteFunc(slices.Clone(shelf.Libraries), func(lib *Library) bool {
+		libs := slices.DeleteFunc(slices.Clone(collection.Libraries), func(lib *Library) bool {
 			return in.library() != "" && in.library() != lib.Name
 		})
 		if len(libs) == 0 {
