@@ -34,7 +34,7 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"start", (*bench).start}, {"yaml", (*bench).yaml}, {"tokens", (*bench).tokens},
+		{"start", (*bench).start}, {"yaml", (*bench).yaml}, {"overlay", (*bench).overlay}, {"tokens", (*bench).tokens},
 		{"calls", (*bench).calls}, {"embedding", (*bench).embedding}, {"scripts", (*bench).scripts},
 		{"jobs", (*bench).jobs}, {"peers", (*bench).peers},
 		{"tools", (*bench).tools}, {"specs", (*bench).specs}, {"growth", (*bench).growth},

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/apishelf/apishelf/bench/internal/inputs"
@@ -57,6 +59,35 @@ func (b *bench) yaml(ctx context.Context, t *page.Table) error {
 			return err
 		}
 		used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), onYAML)
+		if err != nil {
+			return err
+		}
+		t.Row(s.String(), cost(used[0]), cost(first), cost(used[1]), times(used[1].Wall, used[0].Wall))
+	}
+	return nil
+}
+
+// overlay compares the first and later starts with an overlay with those without one.
+func (b *bench) overlay(ctx context.Context, t *page.Table) error {
+	const actions = `{"overlay": "1.1.0", "actions": [
+		{"target": "$.paths.*[?@.deprecated == true]", "remove": true},
+		{"target": "$..parameters[?@.in == 'query']", "update": {"x-seen": true}}]}`
+	subjects, err := realSpecs(ctx, "Jira", "GitHub", "Graph beta")
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(b.Folder, "overlay.json")
+	if err := os.WriteFile(file, []byte(actions), 0o600); err != nil {
+		return err
+	}
+	t.Row("Spec", "No overlay", "First start", "Later starts", "Later starts against none")
+	for _, s := range subjects {
+		overlaid := s.endpoint().firstAnswer(func() *exec.Cmd { return b.Apishelf(ctx, "--spec", s.file, "--overlay", file) })
+		first, err := allowance{3, time.Second}.median(b.cold(overlaid))
+		if err != nil {
+			return err
+		}
+		used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), overlaid)
 		if err != nil {
 			return err
 		}
