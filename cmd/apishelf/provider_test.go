@@ -24,6 +24,7 @@ type provider struct {
 	lifetime        int
 	givesNoRefresh  bool
 	isEnded         bool
+	isBusy          bool
 	challenge       string
 }
 
@@ -73,6 +74,11 @@ func (p *provider) register(mux *http.ServeMux, serveFile http.HandlerFunc) {
 }
 
 func (p *provider) issue(w http.ResponseWriter, r *http.Request) {
+	if p.isBusy {
+		p.isBusy = false
+		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
 	isGranted := !p.isEnded
 	switch r.FormValue("grant_type") {
 	case "authorization_code":
@@ -98,6 +104,7 @@ func (p *provider) issue(w http.ResponseWriter, r *http.Request) {
 //	provider lifetime N   new tokens last N seconds; with a negative N they are due at once
 //	provider revoke       refuse the access tokens so far
 //	provider no-refresh   give no more refresh tokens
+//	provider busy         answer the next request for a token with 503
 //	provider end          grant nothing more
 func providerCommand(ts *testscript.TestScript, _ bool, args []string) {
 	p := &worldOf(ts).upstream.provider
@@ -112,6 +119,8 @@ func providerCommand(ts *testscript.TestScript, _ bool, args []string) {
 		p.revoked = p.issued
 	case "no-refresh":
 		p.givesNoRefresh = true
+	case "busy":
+		p.isBusy = true
 	case "end":
 		p.isEnded = true
 	default:

@@ -161,6 +161,18 @@ func (p *program) removeTokenCommand(ctx context.Context, saved config.NamedAPI)
 	return shelf.Set(saved.Name, config.Layer{{Flag: "token-command"}}).Apply(ctx)
 }
 
+// deleteKeylessLogin deletes the origins of a token command that is gone, which also tells a running server.
+func deleteKeylessLogin(ctx context.Context, name string) error {
+	store, err := login.NewStore(name)
+	if err != nil {
+		return err
+	}
+	if record, _ := store.Load(); record != nil && len(record.Keys) == 0 { // One that cannot be read has keys.
+		_, err = store.Delete(ctx)
+	}
+	return err
+}
+
 func deleteLogin(ctx context.Context, name string) (wasSignedIn bool, err error) {
 	if !config.IsName(name) {
 		return false, nil

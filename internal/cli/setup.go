@@ -12,6 +12,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/apishelf/apishelf/internal/app"
+	"github.com/apishelf/apishelf/internal/call/login"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/config/shelf"
 	"github.com/apishelf/apishelf/internal/fetch/source"
@@ -29,6 +30,8 @@ type finding struct {
 	summary api.Summary
 	// isHidden says that the spec is behind a login.
 	isHidden bool
+	// loginErr, if set, says why the saved login could not be sent for it.
+	loginErr error
 }
 
 // baseURLs returns where calls go. Until the spec says so, that is taken to be its own server.
@@ -78,6 +81,18 @@ func (p *program) setUp(ctx context.Context, name string, flags loginFlags, must
 	if err != nil {
 		return err
 	}
+	if store, err := login.NewStore(name); err == nil && hasCommand && store.Exists() {
+		if err := login.TryCommand(ctx, saved.TokenCommand); err != nil {
+			return fmt.Errorf("%w; the login is as it was", err)
+		}
+	}
+	// A login that fails changes no setting. A token command is the login itself, so it is saved first.
+	signsInFirst := mustSignIn && !hasCommand
+	if signsInFirst {
+		if err := p.signIn(ctx, found, flags.Flags); err != nil {
+			return err
+		}
+	}
 	if len(settings) > 0 {
 		if err := edit.Apply(ctx); err != nil {
 			return err
@@ -85,12 +100,17 @@ func (p *program) setUp(ctx context.Context, name string, flags loginFlags, must
 		p.tellFound(found)
 	}
 	lacksSpec := found.isHidden || found.Allowed.WhyEmpty() != ""
-	if mustSignIn || hasCommand || flags.NamesWay() || lacksSpec && p.terminal.in {
-		if err := p.signIn(ctx, found, flags.Flags); err != nil {
-			return err
-		}
-	} else if lacksSpec {
+	switch {
+	case signsInFirst:
+	case hasCommand || flags.NamesWay() || lacksSpec && p.terminal.in:
+		err = p.signIn(ctx, found, flags.Flags)
+	case lacksSpec:
 		return p.print("Next: apishelf login " + name)
+	case settings.Has("token-command"):
+		err = deleteKeylessLogin(ctx, name)
+	}
+	if err != nil {
+		return err
 	}
 	if lacksSpec {
 		if err := p.findAgain(ctx, name); err != nil {
@@ -119,7 +139,10 @@ func (p *program) find(ctx context.Context, saved config.NamedAPI) (*finding, er
 		}
 		return err
 	})
-	found.isHidden = errors.Is(err, source.ErrNeedsLogin) && source.IsURL(saved.Spec)
+	if errors.Is(err, login.ErrUnusable) {
+		found.loginErr = err
+	}
+	found.isHidden = (found.loginErr != nil || errors.Is(err, source.ErrNeedsLogin)) && source.IsURL(saved.Spec)
 	if found.isHidden {
 		return found, nil
 	}
@@ -133,7 +156,7 @@ func (p *program) findAgain(ctx context.Context, name string) error {
 		return err
 	}
 	found, err := p.find(ctx, saved)
-	if err != nil {
+	if err := cmp.Or(err, found.loginErr); err != nil {
 		return fmt.Errorf("the login is saved, but the spec does not load: %w", err)
 	}
 	if found.isHidden {

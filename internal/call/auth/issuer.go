@@ -39,19 +39,27 @@ type TokenRequest struct {
 	Params url.Values
 }
 
-// Style says how the client names itself. Providers differ in where they want a secret, so both ways are tried.
-func (r TokenRequest) Style() oauth2.AuthStyle {
+// Exchange gets a token. Providers differ in where they want a client's secret, so it is tried in a header and then in the body.
+func (i Issuer) Exchange(ctx context.Context, r TokenRequest) (*oauth2.Token, error) {
 	if r.ClientSecret == "" {
-		return oauth2.AuthStyleInParams
+		return i.exchange(ctx, r, oauth2.AuthStyleInParams)
 	}
-	return oauth2.AuthStyleAutoDetect
+	issued, err := i.exchange(ctx, r, oauth2.AuthStyleInHeader)
+	first, isRefused := errors.AsType[*RefusedError](err)
+	if !isRefused {
+		return issued, err
+	}
+	issued, err = i.exchange(ctx, r, oauth2.AuthStyleInParams)
+	if err != nil && (first.Code == "invalid_grant" || first.Code == "invalid_scope") {
+		return nil, first // The provider took the client then, so that answer names the cause.
+	}
+	return issued, err
 }
 
-// Exchange gets a token.
-func (i Issuer) Exchange(ctx context.Context, r TokenRequest) (*oauth2.Token, error) {
+func (i Issuer) exchange(ctx context.Context, r TokenRequest, style oauth2.AuthStyle) (*oauth2.Token, error) {
 	// Of the oauth2 package's grants, only this one takes further parameters, and it lets them replace its type.
 	grant := clientcredentials.Config{
-		ClientID: r.ClientID, ClientSecret: r.ClientSecret, TokenURL: r.URL, Scopes: r.Scopes, EndpointParams: r.Params, AuthStyle: r.Style(),
+		ClientID: r.ClientID, ClientSecret: r.ClientSecret, TokenURL: r.URL, Scopes: r.Scopes, EndpointParams: r.Params, AuthStyle: style,
 	}
 	return Ask(ctx, i, r.URL, grant.Token)
 }
@@ -69,6 +77,9 @@ func Ask[T any](ctx context.Context, i Issuer, endpoint string, ask func(context
 	}
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		return answer, i.explain(endpoint, refusal)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%s gave no usable answer: %w; check that it is the right endpoint", redacted(endpoint), err)
 	}
 	return answer, err
 }
@@ -99,10 +110,14 @@ func (i Issuer) explain(endpoint string, refusal *oauth2.RetrieveError) error {
 	case refusal.ErrorCode == "" && status != http.StatusBadRequest && status != http.StatusForbidden:
 		answer += "; if that is not the token endpoint, pass " + i.Spelling.Of("token-url")
 	}
+	return &RefusedError{refusal.ErrorCode, redacted(endpoint) + " answered " + answer}
+}
+
+func redacted(endpoint string) string {
 	if u, err := url.Parse(endpoint); err == nil {
-		endpoint = u.Redacted()
+		return u.Redacted()
 	}
-	return &RefusedError{refusal.ErrorCode, endpoint + " answered " + answer}
+	return endpoint
 }
 
 // A BusyError says that no token was issued for a reason that may pass: the provider was overloaded
@@ -117,18 +132,14 @@ func (e *BusyError) Error() string { return e.cause.Error() }
 
 func (e *BusyError) Unwrap() error { return e.cause }
 
-// A provider sends the requests for one token, and none after one that found the server busy. The
-// oauth2 package would take any failure for a reason to send the client secret another way, and then
-// report that second refusal.
+// A provider sends the requests for one token. It keeps a [BusyError], as an [http.Client] that times out passes on
+// only an error's text.
 type provider struct {
 	httpclient.Doer
 	busy *BusyError
 }
 
 func (p *provider) Do(req *http.Request) (*http.Response, error) {
-	if p.busy != nil {
-		return nil, p.busy
-	}
 	resp, err := p.Doer.Do(req)
 	switch {
 	case err != nil:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
 )
@@ -41,7 +42,7 @@ func sent(t *testing.T, s *spec.Spec, opts Options, forward http.Header) string 
 		return err.Error()
 	}
 	req := httptest.NewRequest(http.MethodGet, "/t", nil)
-	if err := k.For(s.Operations[0], forward, nil).Apply(context.Background(), req); err != nil {
+	if err := k.For(s.Operations[0], forward, func() httpclient.Origin { return httpclient.Origin{} }).Apply(context.Background(), req); err != nil {
 		return err.Error()
 	}
 	return strings.Join(strings.Fields(req.URL.RawQuery+" "+req.Header.Get("Authorization")+" "+req.Header.Get("Cookie")), " ")
@@ -147,6 +148,22 @@ func TestBearerTokenStandsIn(t *testing.T) {
 	} {
 		if got := sent(t, load(t, "{"+c.schemes+"}", "[{s: []}]"), Options{Lookup: environment(c.variables)}, nil); got != c.want {
 			t.Errorf("%s with %s: got %q, want %q", c.schemes, c.variables, got, c.want)
+		}
+	}
+}
+
+// A fixedLogin has one bearer token for every origin.
+type fixedLogin string
+
+func (l fixedLogin) For(httpclient.Origin, *spec.Spec) Saved {
+	return Saved{Keys: []*Key{NewKey(PlaceOf(&spec.Scheme{}), string(l), &Secrets{})}}
+}
+
+func TestCallerWithACredentialGetsNoLogin(t *testing.T) {
+	s := load(t, schemes, "[{jwt: []}]")
+	for name, want := range map[string]string{"X-Api-Key": "", "X-Tenant": "Bearer owner"} {
+		if got := sent(t, s, Options{Login: fixedLogin("owner")}, http.Header{name: {"caller"}}); got != want {
+			t.Errorf("with %s forwarded: sent %q, want %q", name, got, want)
 		}
 	}
 }

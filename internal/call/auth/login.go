@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -105,8 +106,14 @@ func PlanOf(keys []*Key) *Plan {
 }
 
 // wantsLogin reports whether the call takes credentials, and the variables and headers do not have them all.
-// A tag with variables of its own never uses the login, so that its operations do not run as someone else.
-func (p *Plan) wantsLogin() bool {
+// A tag with variables of its own never uses the login, nor does a caller who forwards a credential, so that neither runs
+// as someone else.
+func (p *Plan) wantsLogin(forward http.Header) bool {
+	for name := range forward {
+		if IsSecretName(name) {
+			return false
+		}
+	}
 	takesCredentials := false
 	for _, requirement := range slices.Concat(p.alternatives, p.fallback) {
 		if len(requirement) == 0 {

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -51,6 +52,33 @@ func TestClientSecretNeedsATokenURL(t *testing.T) {
 	for _, written := range []string{"", "ftp://login.test/token"} {
 		if endpoint, err := issuer.endpoint(&spec.Scheme{TokenURL: written}); err == nil {
 			t.Errorf("with the token URL %q, the secret would go to %s", written, endpoint)
+		}
+	}
+}
+
+// A strictProvider takes a client's secret in one place only, and one password.
+type strictProvider struct{ inBody bool }
+
+func (p strictProvider) Do(req *http.Request) (*http.Response, error) {
+	switch {
+	case (req.FormValue("client_secret") != "") != p.inBody:
+		return cannedProvider{status: 401, body: `{"error": "invalid_client"}`}.Do(req)
+	case req.FormValue("password") == "right":
+		return cannedProvider{status: 200, body: `{"access_token": "issued"}`}.Do(req)
+	case req.FormValue("password") == "page":
+		return cannedProvider{status: 200, body: `<html>`}.Do(req)
+	}
+	return cannedProvider{status: 400, body: `{"error": "invalid_grant"}`}.Do(req)
+}
+
+func TestExchangeNamesTheCauseWhereverTheSecretGoes(t *testing.T) {
+	for _, inBody := range []bool{false, true} {
+		for password, want := range map[string]string{"right": "<nil>", "wrong": "invalid_grant", "page": "https://login.test gave no usable answer"} {
+			request := TokenRequest{URL: "https://login.test", ClientID: "desk", ClientSecret: "s", Params: url.Values{"password": {password}}}
+			_, err := Issuer{Client: strictProvider{inBody}}.Exchange(t.Context(), request)
+			if !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("in the body: %t, password %s: got %v, want %s", inBody, password, err, want)
+			}
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (k *Keyring) For(op *spec.Operation, forward http.Header, origin func() htt
 		}
 	}
 	p.choose()
-	if k.opts.Login != nil && p.wantsLogin() {
+	if k.opts.Login != nil && p.wantsLogin(forward) {
 		p.useLogin(k.opts.Login.For(origin(), k.spec))
 	}
 	return p
@@ -103,7 +103,10 @@ func (p *Plan) choiceFor(requirement spec.Requirement) choice {
 		switch {
 		case grant.Scheme.Type == spec.MutualTLS:
 		case p.inHeaders(locationOf(grant.Scheme)):
-			c.rank = -1
+			// A header such as Sudo goes beside a credential, and must not displace it.
+			if (Way{grant.Scheme}).IsCredential() || !Way(p.keyring.schemes).IsCredential() {
+				c.rank = -1
+			}
 		case found == nil:
 			c.missing++
 		default:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -74,6 +75,13 @@ func AbsoluteCommand(line string) (string, error) {
 	}
 	words[0] = source.Abs("", words[0])
 	return shellquote.Join(words...), nil
+}
+
+// TryCommand runs a token command as it would run once saved, and says what is wrong with it.
+func TryCommand(ctx context.Context, line string) error {
+	home, _ := os.UserHomeDir() // Without one, it runs here.
+	_, err := runCommand(ctx, line, home)
+	return err
 }
 
 // runCommand returns the token that a program prints. The program gets no input, which may be an MCP client's.

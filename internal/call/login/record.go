@@ -50,6 +50,8 @@ const (
 // A Grant says how an OAuth2 token was got, so that it can be renewed and the user need not say it again.
 type Grant struct {
 	Type GrantType `json:"type"`
+	// Scheme is the name of the spec's security scheme, if there was one.
+	Scheme string `json:"scheme,omitempty"`
 	// AuthorizationURL is the device authorization endpoint for the grant of that name.
 	AuthorizationURL string     `json:"authorizationUrl,omitempty"`
 	TokenURL         string     `json:"tokenUrl"`

@@ -9,6 +9,10 @@ import (
 	"github.com/apishelf/apishelf/internal/call/auth"
 )
 
+// refreshPatience is the least time that a provider gets to answer a refresh token. To give up sooner, for a short
+// --timeout-ms, would lose the new one.
+const refreshPatience = 20 * time.Second
+
 // accessToken returns the token of the login with an ID. It renews one that is due or was refused.
 func (l *Login) accessToken(ctx context.Context, id, refused string) (string, error) {
 	// The user may have signed in anew since the call began, and for another origin.
@@ -49,14 +53,21 @@ func (l *Login) renew(ctx context.Context, record *Record) error {
 	if proof == l.ended {
 		return l.endedErr
 	}
+	issuer := l.Issuer
+	if record.Grant.RefreshToken != "" {
+		issuer.Timeout = max(issuer.Timeout, refreshPatience)
+	}
 	// The provider may have spent the refresh token by now, so even a cancelled call waits for the new one.
-	issued, err := record.Grant.Fetch(context.WithoutCancel(ctx), l.Issuer)
-	if _, refused := errors.AsType[*auth.RefusedError](err); refused {
+	issued, err := record.Grant.Fetch(context.WithoutCancel(ctx), issuer)
+	refusal, isRefused := errors.AsType[*auth.RefusedError](err)
+	switch {
+	case isRefused && (refusal.Code == "invalid_grant" || record.Grant.Password != ""):
 		l.ended = proof
 		l.endedErr = fmt.Errorf("the login has ended: %w; run 'apishelf login %s' in a terminal, and call again", err, l.Name)
 		return l.endedErr
-	}
-	if err != nil {
+	case isRefused: // It may be a gateway's, and pass.
+		return fmt.Errorf("renew the login: %w; if that lasts, run 'apishelf login %s' in a terminal", err, l.Name)
+	case err != nil:
 		return fmt.Errorf("renew the login: %w", err)
 	}
 	record.SetToken(issued)

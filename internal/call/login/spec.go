@@ -1,6 +1,7 @@
 package login
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 
@@ -8,6 +9,9 @@ import (
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
+
+// ErrUnusable matches the error for a spec that is behind a login, when the login cannot be read or renewed.
+var ErrUnusable = errors.New("it needs a login")
 
 // ID is the record's, or "" while there is none. It implements the Login of package source, as Advice and Do do.
 func (l *Login) ID() string {
@@ -68,7 +72,7 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 	resp, err := client.Do(req)
 	if err == nil && isRefusal(resp) && signErr != nil {
 		_ = resp.Body.Close()
-		return nil, signErr
+		return nil, fmt.Errorf("%w: %w", ErrUnusable, signErr)
 	}
 	return resp, err
 }

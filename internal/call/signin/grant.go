@@ -31,6 +31,8 @@ func hasPasswordFlow(scheme *spec.Scheme) bool {
 	return ok
 }
 
+func isOpenID(scheme *spec.Scheme) bool { return scheme.Type == spec.OpenIDConnect }
+
 // grantType returns the grant that the flags name, or else the scheme's best.
 func (a *Attempt) grantType(scheme *spec.Scheme) login.GrantType {
 	switch {
@@ -61,7 +63,7 @@ func (a *Attempt) grantType(scheme *spec.Scheme) login.GrantType {
 
 // planGrant settles the grant, its client and its endpoints. It returns nil if the user would rather paste a token.
 func (a *Attempt) planGrant(ctx context.Context, scheme *spec.Scheme) (*login.Grant, error) {
-	g := &login.Grant{Type: a.grantType(scheme), ClientID: a.ClientID, RedirectURL: a.RedirectURL, Scopes: a.neededScopes(scheme)}
+	g := &login.Grant{Type: a.grantType(scheme), Scheme: scheme.Name, ClientID: a.ClientID, RedirectURL: a.RedirectURL, Scopes: a.neededScopes(scheme.Name)}
 	var err error
 	if g.ClientID == "" && g.Type != login.Password {
 		question := Question{Label: "Client ID", Flag: "--client-id"}
@@ -88,9 +90,7 @@ func (a *Attempt) applySettings(g *login.Grant) {
 	if len(a.Scopes) > 0 {
 		g.Scopes = a.Scopes
 	}
-	if len(a.Params) > 0 {
-		g.Params = a.Params
-	}
+	g.Params = a.Params
 	if a.TokenURL != "" {
 		g.TokenURL = a.TokenURL
 		g.RefreshURL = ""
@@ -98,12 +98,12 @@ func (a *Attempt) applySettings(g *login.Grant) {
 }
 
 // neededScopes returns the scopes with which the allowed operations can be called.
-func (a *Attempt) neededScopes(scheme *spec.Scheme) []string {
+func (a *Attempt) neededScopes(scheme string) []string {
 	var scopes []string
 	for _, op := range a.Spec.Operations {
 		alternatives, _ := op.Security()
 		grants := slices.Concat(alternatives...)
-		if at := slices.IndexFunc(grants, func(grant spec.Grant) bool { return grant.Scheme == scheme }); at >= 0 {
+		if at := slices.IndexFunc(grants, func(grant spec.Grant) bool { return grant.Scheme.Name == scheme }); at >= 0 {
 			scopes = append(scopes, grants[at].Scopes...)
 		}
 	}
@@ -140,7 +140,7 @@ func (a *Attempt) findEndpoints(ctx context.Context, scheme *spec.Scheme, g *log
 			g.Scopes = append(g.Scopes, "offline_access")
 		}
 	}
-	if scheme.Type == spec.OpenIDConnect && g.Type != login.ClientCredentials && !slices.Contains(g.Scopes, "openid") {
+	if isOpenID(scheme) && g.Type != login.ClientCredentials && !slices.Contains(g.Scopes, "openid") {
 		g.Scopes = append(g.Scopes, "openid")
 	}
 	for _, written := range []*string{&g.AuthorizationURL, &g.TokenURL, &g.RefreshURL} {
@@ -230,10 +230,12 @@ func (a *Attempt) runGrant(ctx context.Context, record *login.Record) error {
 	return nil
 }
 
+// configOf puts a client's secret in the body, where the request for a device code has it. To try a header too would
+// double each poll, which providers refuse.
 func configOf(g *login.Grant) *oauth2.Config {
 	return &oauth2.Config{
 		ClientID: g.ClientID, ClientSecret: g.ClientSecret, Scopes: g.Scopes,
-		Endpoint: oauth2.Endpoint{AuthURL: g.AuthorizationURL, DeviceAuthURL: g.AuthorizationURL, TokenURL: g.TokenURL, AuthStyle: g.Request(nil).Style()},
+		Endpoint: oauth2.Endpoint{AuthURL: g.AuthorizationURL, DeviceAuthURL: g.AuthorizationURL, TokenURL: g.TokenURL, AuthStyle: oauth2.AuthStyleInParams},
 	}
 }
 
@@ -263,11 +265,18 @@ func (a *Attempt) onDevice(ctx context.Context, g *login.Grant) (*oauth2.Token, 
 	}
 	a.Tell("Open %s and enter the code %s", code.VerificationURI, code.UserCode)
 	a.openBrowser(cmp.Or(code.VerificationURIComplete, code.VerificationURI))
-	issued, err := auth.Ask(ctx, a.Client, g.TokenURL, func(ctx context.Context) (*oauth2.Token, error) {
-		return config.DeviceAccessToken(ctx, code, optionsOf(g.Params)...)
-	})
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("the code has expired; run the command again")
+	// The user may be entering the code, so a few polls that fail do not end the wait.
+	const maxFailedPolls = 5
+	for polls := 1; ; polls++ {
+		issued, err := auth.Ask(ctx, a.Client, g.TokenURL, func(ctx context.Context) (*oauth2.Token, error) {
+			return config.DeviceAccessToken(ctx, code, optionsOf(g.Params)...)
+		})
+		_, isBusy := errors.AsType[*auth.BusyError](err)
+		if !isBusy && errors.Is(err, context.DeadlineExceeded) {
+			return nil, errors.New("the code has expired; run the command again")
+		}
+		if !isBusy || polls == maxFailedPolls {
+			return issued, err
+		}
 	}
-	return issued, err
 }

@@ -99,7 +99,7 @@ type Attempt struct {
 
 // Run returns a record with the keys, and with no ID or origins yet.
 func (a *Attempt) Run(ctx context.Context) (*login.Record, error) {
-	if a.Earlier != nil && len(a.Earlier.Keys) > 0 && !a.NamesWay() {
+	if a.repeatsEarlier() {
 		return a.again(ctx)
 	}
 	way, err := a.chooseWay()
@@ -127,12 +127,33 @@ func (a *Attempt) Run(ctx context.Context) (*login.Record, error) {
 	return record, a.fill(ctx, record)
 }
 
+// repeatsEarlier reports whether the flags leave the way to the earlier login. A new token goes where the old one did.
+func (a *Attempt) repeatsEarlier() bool {
+	if a.Earlier == nil || len(a.Earlier.Keys) == 0 {
+		return false
+	}
+	flags := a.Flags
+	if a.Earlier.Grant == nil && !slices.ContainsFunc(a.Earlier.Keys, login.Key.IsBasic) {
+		flags.TokenStdin = false
+	}
+	return !flags.NamesWay()
+}
+
 // again signs in the way that the earlier login did.
 func (a *Attempt) again(ctx context.Context) (*login.Record, error) {
 	record := &login.Record{Keys: slices.Clone(a.Earlier.Keys)}
 	if a.Earlier.Grant != nil {
 		record.Grant = new(*a.Earlier.Grant)
 		record.Grant.RefreshToken = ""
+		// The policy may allow other operations by now. The scopes that stay are for the sign-in itself.
+		if needed := a.neededScopes(record.Grant.Scheme); len(needed) > 0 {
+			for _, scope := range []string{"offline_access", "openid"} {
+				if slices.Contains(record.Grant.Scopes, scope) && !slices.Contains(needed, scope) {
+					needed = append(needed, scope)
+				}
+			}
+			record.Grant.Scopes = needed
+		}
 		a.applySettings(record.Grant)
 		a.Secrets.Add(record.Grant.ClientSecret)
 	}
@@ -169,6 +190,9 @@ func (a *Attempt) chooseWay() (auth.Way, error) {
 		undeclared = &spec.Scheme{Type: spec.OAuth2}
 	case a.wantsPassword():
 		fits = func(way auth.Way) bool { return way.IsBasic() || slices.ContainsFunc(way, hasPasswordFlow) }
+		if !slices.ContainsFunc(ways, fits) {
+			fits = func(way auth.Way) bool { return slices.ContainsFunc(way, isOpenID) } // Such a scheme lists no flows.
+		}
 		undeclared = &spec.Scheme{Type: spec.HTTP, HTTPScheme: "basic"}
 	}
 	if at := slices.IndexFunc(ways, fits); at >= 0 {
@@ -182,15 +206,19 @@ func (a *Attempt) chooseWay() (auth.Way, error) {
 
 // fill gets the secret of each key.
 func (a *Attempt) fill(ctx context.Context, record *login.Record) error {
-	for i, key := range record.Keys {
+	before := slices.Clone(record.Keys)
+	for i, key := range before {
 		var err error
 		switch {
+		case i > 0 && key.Secret != "" && key.Secret == before[0].Secret:
+			record.Keys[i].Secret = record.Keys[0].Secret // One token is sent in two places.
 		case i == 0 && record.Grant != nil:
 			err = a.runGrant(ctx, record)
 		case key.IsBasic():
 			record.Keys[i].Secret, err = a.askForBasic()
 		default:
-			record.Keys[i].Secret, err = a.askForToken(key.Place)
+			// The flags of a password or of OAuth2 rule out --token-stdin, so a key that goes with those needs no flag.
+			record.Keys[i].Secret, err = a.askForToken(key.Place, a.TokenStdin || a.wantsPassword() || a.wantsOAuth())
 		}
 		if err != nil {
 			return err
@@ -199,12 +227,12 @@ func (a *Attempt) fill(ctx context.Context, record *login.Record) error {
 	return nil
 }
 
-func (a *Attempt) askForToken(place auth.Place) (string, error) {
+func (a *Attempt) askForToken(place auth.Place, isOnStdin bool) (string, error) {
 	label := "Token"
 	if !place.IsAuthorization() {
 		label = "Key for " + place.Name
 	}
-	token, err := a.askForSecret(Question{Label: label, Flag: "--token-stdin", IsOnStdin: a.TokenStdin})
+	token, err := a.askForSecret(Question{Label: label, Flag: "--token-stdin", IsOnStdin: isOnStdin})
 	token = strings.TrimSpace(token)
 	if err == nil && (token == "" || !httpguts.ValidHeaderFieldValue(token)) {
 		err = errors.New("the token is blank or holds a control character, so it cannot be sent")

@@ -55,10 +55,9 @@ type Grant struct {
 }
 
 // Security returns the alternatives, one of which a call must satisfy. With none, stated tells an
-// explicit "security: []" from a spec that says nothing.
+// operation's own "security: []" from a spec that says nothing. An empty list at the top says nothing, as linters ask for one.
 func (o *Operation) Security() (alternatives []Requirement, stated bool) {
-	list := o.security()
-	for alternative := range list.Items() {
+	for alternative := range o.security().Items() {
 		requirement := Requirement{}
 		for name, scopes := range alternative.Members() {
 			scheme, ok := o.src.schemes[name]
@@ -69,7 +68,7 @@ func (o *Operation) Security() (alternatives []Requirement, stated bool) {
 		}
 		alternatives = append(alternatives, requirement)
 	}
-	return alternatives, list.Kind() == '['
+	return alternatives, len(alternatives) > 0 || o.node.Get("security").Kind() == '['
 }
 
 func (o *Operation) security() tree.Node {
