@@ -31,7 +31,9 @@ func TestRenewalOutlastsAGatewaysRefusalAndAShortTimeout(t *testing.T) {
 	record := fullRecord()
 	record.Grant = &login.Grant{TokenURL: provider.URL, RefreshToken: "secret-refresh", RenewAt: time.Unix(1, 0)}
 	store := newStore(t)
-	fixture.Must(store.Save(t.Context(), record, false))
+	if _, err := store.Save(t.Context(), record, false); err != nil {
+		t.Fatal(err)
+	}
 	signedIn := login.New(login.Options{Store: store, Secrets: &auth.Secrets{}, Issuer: auth.Issuer{Client: provider.Client(), Timeout: time.Millisecond}})
 	plan := auth.PlanOf(signedIn.For(httpclient.OriginOf(fixture.Must(url.Parse("https://shop.test"))), spec.Empty()).Keys)
 
