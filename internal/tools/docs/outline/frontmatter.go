@@ -55,7 +55,7 @@ func isFrontMatter(block string) bool {
 func readMetadata(block string) metadata {
 	var m metadata
 	var root yaml.Node
-	if yaml.Unmarshal([]byte(block), &root) == nil && len(root.Content) == 1 && root.Content[0].Kind == yaml.MappingNode {
+	if !isFlat(block) && yaml.Unmarshal([]byte(block), &root) == nil && len(root.Content) == 1 && root.Content[0].Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(root.Content[0].Content, 2) {
 			m.set(pair[0].Value, pair[1].Value)
 			for _, item := range pair[1].Content {
@@ -64,12 +64,17 @@ func readMetadata(block string) metadata {
 		}
 		return m
 	}
-	// TOML, or the invalid YAML that people write, such as "title: Step 1: install".
+	// Also TOML, or the invalid YAML that people write, such as "title: Step 1: install".
 	for line := range strings.Lines(block) {
 		key, value, _ := cutKeyValue(line)
 		m.set(key, value)
 	}
 	return m
+}
+
+// isFlat reports whether each line is a key with a plain value, which is not worth starting a YAML parser for.
+func isFlat(block string) bool {
+	return !strings.ContainsAny(block, `"'[{|>&*!#`) && !strings.Contains("\n"+block, "\n ") && !strings.Contains(block, "\n-")
 }
 
 // set takes a field of the front matter, an item of one, or an attribute of an AsciiDoc page.

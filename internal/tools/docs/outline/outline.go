@@ -5,6 +5,7 @@ package outline
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -94,6 +95,7 @@ func Parse(source string, format Format) *Page {
 	}
 	b.settleAnchors()
 	b.endSection(len(source))
+	p.Sections = slices.Clone(p.Sections) // without room to grow, since pages are kept
 	p.Title = b.front.title
 	p.Description = b.front.description
 	p.Slugs = b.front.slugs
