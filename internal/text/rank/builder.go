@@ -3,6 +3,7 @@ package rank
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 const (
@@ -21,26 +22,21 @@ type Field struct {
 	// of its words; 0.5 is a fair value. In such a field stop words can be found
 	// too, and a word's own spelling counts for more than another inflection.
 	Cover float64
+	// List marks a field of separate items, so that its length does not dilute them.
+	List bool
 }
 
 // Builder collects documents for an [Index]. It is not safe for concurrent use.
 type Builder struct {
 	fields      []Field
 	vocabulary  *vocabulary
-	occurrences [][]occurrence // by document
-	lengths     []uint32       // in words, by document and field
-	pending     []occurrence   // of the document being added
-	slots       []uint32       // by term: where it last stood in pending
-	groups      []uint32       // by document
-	groupSizes  []uint32       // in documents
-}
-
-// occurrence counts a term in one field of one document.
-type occurrence struct {
-	term  termID
-	count uint16
-	field uint8
-	word  bool // a word of the field, rather than a literal or a whole identifier
+	occurrences []packed     // by document
+	lengths     []uint32     // in words, by document and field
+	pending     []occurrence // of the document being added
+	slots       []uint32     // by term: where it last stood in pending
+	packing     packed       // the storage that each document is first packed in
+	groups      []uint32     // by document
+	groupSizes  []uint32     // in documents
 }
 
 // NewBuilder returns a builder of documents with the given fields, at most 16.
@@ -51,12 +47,18 @@ func NewBuilder(fields ...Field) *Builder {
 	return &Builder{fields: fields, vocabulary: newVocabulary()}
 }
 
+// Grow makes room for so many more documents.
+func (b *Builder) Grow(documents int) {
+	b.occurrences = slices.Grow(b.occurrences, documents)
+	b.lengths = slices.Grow(b.lengths, documents*len(b.fields))
+}
+
 // Add adds a document with one text for each field, in order; trailing fields
 // may be left out. Documents are numbered from 0 as they are added. The texts
 // are not kept.
 func (b *Builder) Add(texts ...string) {
 	b.pending = b.pending[:0]
-	lengths := make([]uint32, len(b.fields), maxFields)
+	var lengths [maxFields]uint32
 	for field, text := range texts {
 		for start, end := range tokens(text) {
 			stems, whole, literals := b.vocabulary.termsOf(b.vocabulary.learn(text[start:end]))
@@ -68,8 +70,9 @@ func (b *Builder) Add(texts ...string) {
 			}
 		}
 	}
-	b.lengths = append(b.lengths, lengths...)
-	b.occurrences = append(b.occurrences, append([]occurrence(nil), b.pending...))
+	b.lengths = append(b.lengths, lengths[:len(b.fields)]...)
+	b.packing = b.packing[:0].add(b.pending)
+	b.occurrences = append(b.occurrences, slices.Clone(b.packing))
 }
 
 func (b *Builder) count(terms []termID, field uint8, word bool) {
@@ -113,7 +116,9 @@ func (b *Builder) postingStarts() []uint32 {
 	terms := len(b.vocabulary.ids)
 	starts := make([]uint32, terms+1)
 	seenIn := make([]int, terms)
-	for doc, occurrences := range b.occurrences {
+	var occurrences []occurrence
+	for doc, p := range b.occurrences {
+		occurrences = p.appendTo(occurrences[:0])
 		for _, o := range occurrences {
 			if seenIn[o.term] != doc+1 {
 				seenIn[o.term] = doc + 1
@@ -136,11 +141,16 @@ func (b *Builder) fillPostings(ix *Index) {
 	tallies := make([]tally, len(ix.idfs))
 	next := append([]uint32(nil), ix.starts...)
 	averages := b.averageLengths()
-	for doc, occurrences := range b.occurrences {
+	var occurrences []occurrence
+	for doc, p := range b.occurrences {
+		occurrences = p.appendTo(occurrences[:0])
 		var scale, idfSums [maxFields]float32
 		for field, f := range b.fields {
 			length := float64(b.lengths[doc*len(b.fields)+field])
 			scale[field] = float32(f.Weight / (1 - lengthBias + lengthBias*length/averages[field]))
+			if f.List {
+				scale[field] = float32(f.Weight)
+			}
 		}
 		for _, o := range occurrences {
 			tallies[o.term].count += float32(o.count) * scale[o.field]

@@ -1,7 +1,6 @@
 package docs
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,8 +16,6 @@ type genre struct {
 	news bool
 	// aside is a page about the project or its past, such as a proposal or a migration guide.
 	aside bool
-	// furniture is a table of contents, or a text for other pages to include.
-	furniture bool
 	// translation is a page in another language than the manual's own.
 	translation bool
 	// oldVersion is the first number of a version that a newer one has replaced.
@@ -26,10 +23,9 @@ type genre struct {
 }
 
 const (
-	newsWeight      = 0.35
-	asideWeight     = 0.7
-	furnitureWeight = 0.45
-	copyWeight      = 0.4
+	newsWeight  = 0.35
+	asideWeight = 0.7
+	copyWeight  = 0.4
 )
 
 var (
@@ -58,9 +54,6 @@ func genreWeights(query string) func(genre) float64 {
 		}
 		if g.aside && !wantsAside {
 			weight *= asideWeight
-		}
-		if g.furniture {
-			weight *= furnitureWeight
 		}
 		if g.translation { // A query in its language matches little else.
 			weight *= copyWeight
@@ -104,13 +97,9 @@ func genreOf(f *file) (g genre) {
 		case "contributing", "contribute", "community", "internal", "internals", "proposals", "rfcs", "adr", "adrs",
 			"archive", "archived", "deprecated", "deprecations", "migration", "migrate":
 			g.aside = true
-		case "partials", "includes", "snippets", "nav", "sidebar", "toc", "genindex", "llms":
-			g.furniture = true
 		}
 		g.aside = g.aside || strings.HasPrefix(part, "migrating") || strings.HasPrefix(part, "upgrading")
-		g.furniture = g.furniture || strings.HasPrefix(part, "_") && part != "_index"
 	}
-	g.furniture = g.furniture || path.Base(f.Name) == "SUMMARY.md"
 	g.news = g.news || isReleaseNotes(f, name)
 	return g
 }

@@ -33,17 +33,21 @@ func newSegment(files []*file) *segment {
 		rank.Field{Weight: 1, Cover: 0.3}, // the page's title
 		rank.Field{Weight: 0.45},          // the page's path, and the headings above
 		rank.Field{Weight: 0.4},           // the first sentences once more, and the page's description and keywords
-		rank.Field{Weight: 0.67},          // prose
+		rank.Field{Weight: 3, List: true}, // the names that table rows, list items and comments explain
+		rank.Field{Weight: 0.55},          // prose
 		rank.Field{Weight: 0.27},          // code blocks, which use many names and explain none
 	)
 	for _, f := range files {
 		from := len(s.passages)
 		s.passages = appendPassages(s.passages, f)
-		for _, p := range s.passages[from:] {
+		s.files[f] = span{from, len(s.passages)}
+	}
+	builder.Grow(len(s.passages))
+	for _, f := range files {
+		for _, p := range s.passages[s.files[f].from:s.files[f].to] {
 			addPassage(builder, p)
 		}
 		builder.EndGroup()
-		s.files[f] = span{from, len(s.passages)}
 	}
 	s.index = builder.Build()
 	return s
@@ -71,8 +75,9 @@ func addPassage(builder *rank.Builder, p passage) {
 		summary += " " + page.Description + " " + page.Keywords
 		text = p.text() // with the front matter
 	}
-	text, code := splitCode(text, page.Format)
-	builder.Add(heading, page.Title, strings.Join(append(above, stem(p.file.Name)), " "), summary, text, code)
+	rest, code := splitCode(text, page.Format)
+	defined := strings.Join(definedNames(text, code), " ")
+	builder.Add(heading, page.Title, strings.Join(append(above, stem(p.file.Name)), " "), summary, defined, rest, code)
 }
 
 // splitCode sorts the lines of a text into prose and code blocks. A mistake only changes what a word weighs.

@@ -40,6 +40,9 @@ func strategies(query string) []strategy {
 		return []strategy{expr, text}
 	case isSurelyExpression(query), strings.Contains(query, "|"):
 		return []strategy{expr, text, words}
+	case !hasOperators(tableName().ReplaceAllString(query, "")):
+		// As an expression, [tool.uv] would match nearly every line.
+		return []strategy{text, words}
 	case !hasOperators(call().ReplaceAllString(query, "$1")):
 		// The page of a function seldom has the very call: it says close(force), not close().
 		return []strategy{words, text}
@@ -54,6 +57,8 @@ const sentenceSpaces = 4
 var (
 	// call matches the end of a name with its arguments, and a leading $ that is part of a name.
 	call = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?([\pL_][\pL\d_]*)\(.*\)`) })
+	// tableName matches the name of a table in TOML or of a level in a log, in its brackets.
+	tableName = lazyRegexp(`(^| )\[+[\w.-]*\pL{3}[\w.-]*\]+`)
 	// expressionSyntax matches the parts of a regular expression whose letters and digits are not words.
 	expressionSyntax = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\\[pP]\{\w+\}|\\.|\[[^\]]*\]|\{[\d,]+\}|\(\?[\w-]*`)

@@ -58,8 +58,6 @@ func TestGuideComesBeforeOtherGenres(t *testing.T) {
 		"CHANGELOG.md":               "# Changelog\n\n## 2.1\n\n### Descaling\n\nDescaling with vinegar was added.\n",
 		"releases/v3.0.md":           match + "three",
 		"blog/tips.md":               match + "a post",
-		"_partials/note.md":          match + "a part",
-		"SUMMARY.md":                 match + "contents",
 		"de/guide/care.md":           match + "Entkalken",
 		"guide/care.fr.md":           match + "détartrer",
 		"versions/version-1/care.md": match + "as ever",
@@ -96,6 +94,45 @@ func TestEntryIsFoundByItsTerm(t *testing.T) {
 	s.Expect(`search_docs {"query":"boilTime"}`, "whole\nall.md:3 Settings > boilTime\n", "Seconds until", "guide.md", "!A paint")
 	s.Expect(`get_chapters {"file_path":"all","headings":["lidColour"]}`, "A paint.", "!Seconds", "!That is all")
 	s.Expect(`get_chapters {"file_path":"cli","headings":["-q"]}`, "No whistle.", "!siren")
+}
+
+func TestDefinitionComesBeforeUse(t *testing.T) {
+	filler := strings.Repeat("Some other words.\n", 40)
+	commented := func(key string) string { return "# Seconds.\n" + key + "\n" }
+	for name, definition := range map[string]string{
+		"row":          "| Key | Use |\n|---|---|\n| `boil_time` | Seconds. |\n",
+		"flag":         "| `-b, --boil-time <n>` | Seconds. |\n",
+		"item":         "- **boil_time:** Seconds.\n",
+		"mkdocstrings": "::: kettle.boil_time\n",
+		"autodoc":      "```{eval-rst}\n.. autofunction:: boil_time\n```\n",
+		"yaml":         "```\n" + commented("a: 1") + commented("[ boil_time: <int> ]") + commented("b: 1") + "```\n",
+		"toml":         "```\n" + commented("a = 1") + commented("boil_time = 3") + commented("b = 1") + "```\n",
+	} {
+		expectFirst(t, map[string]string{
+			name + ".md": "# Settings\n\n" + definition + "\n" + filler,
+			"guide.md":   "# Guide\n\nSet boil_time first.\n",
+			"example.md": "# Example\n\n```\n" + commented("boil_time: 3") + "```\n",
+			"steps.md":   "# Steps\n\n- **boil_time is next**\n",
+		}, map[string]string{"boilTime": name + ".md"})
+	}
+}
+
+func TestDefinitionIsFoundAtTheEndOfALongTable(t *testing.T) {
+	files := map[string]string{
+		"flags.md": "# Flags\n\n" + strings.Repeat("| `--other` | Something else. |\n", 500) + "| `--simmer` | Keeps it warm. |\n",
+		"guide.md": "# Guide\n\nPass --simmer first.\n",
+	}
+	for i := range 40 {
+		files[fmt.Sprintf("short%d.md", i)] = "# Short\n\n- `lid`: A cover.\n"
+	}
+	expectFirst(t, files, map[string]string{"--simmer": "flags.md"})
+}
+
+func TestStartOfAPageComesBeforeALaterSection(t *testing.T) {
+	expectFirst(t, map[string]string{
+		"a.md": "# Lid\n\nWipe it well.\n\n## Knob\n\nOil the hinge.\n",
+		"b.md": "# Lid\n\nOil that hinge.\n\n## Knob\n\nWipe it well.\n",
+	}, map[string]string{"hinge": "b.md"})
 }
 
 func TestLabelOpensTheTextThatWasFound(t *testing.T) {

@@ -17,6 +17,8 @@ const (
 	verbatimBonus = 1
 	// headingBonus is for a heading that is the query.
 	headingBonus = 0.6
+	// openingBonus is for the start of a page, which says what all of it is about.
+	openingBonus = 0.15
 	// linksPenalty is for a passage that only lists links.
 	linksPenalty = 0.4
 	// preambleWeight is for front matter and imports above a page's title.
@@ -27,8 +29,10 @@ const (
 	repeatWeight = 0.6
 	// twinWeight is for a text that a better hit has too, as when many pages include it.
 	twinWeight = 0.05
-	// rerankBytes bounds how much of a passage is read.
-	rerankBytes = 8 << 10
+	// rerankBytes bounds how much of a passage is read. Looking for the query's text
+	// is cheaper, and has to reach the end of a long table of options.
+	rerankBytes   = 8 << 10
+	verbatimBytes = 128 << 10
 )
 
 // rerank orders hits by what only their text can tell, and then spreads them over pages.
@@ -41,15 +45,21 @@ func rerank(hits []hit, query string) {
 	}
 	for i := range hits {
 		h := &hits[i]
-		text := prose.HeadBytes(h.text(), rerankBytes)
+		text := h.text()
+		lower := strings.ToLower(prose.HeadBytes(text, verbatimBytes))
 		if h.result != nil {
-			h.score *= 1 + closeBonus*h.result.Closeness(text, closeBytes)
+			// Of a long passage, read the part that has the query.
+			from := min(max(strings.Index(lower, spellings[0])-rerankBytes/2, 0), len(text))
+			h.score *= 1 + closeBonus*h.result.Closeness(prose.HeadBytes(text[from:], rerankBytes), closeBytes)
 		}
-		h.score *= 1 + verbatimBonus*shareWithin(strings.ToLower(text), spellings)
+		h.score *= 1 + verbatimBonus*shareWithin(lower, spellings)
 		h.score *= 1 - linksPenalty*shareOfLinks(prose.HeadBytes(h.body(), rerankBytes))
 		heading := h.chapter().heading()
 		if isOneOf(heading, keys) {
 			h.score *= 1 + headingBonus
+		}
+		if h.section <= 1 && h.term == noTerm {
+			h.score *= 1 + openingBonus
 		}
 		if heading == openingName && h.file.page().Sections[0].Lead == "" {
 			h.score *= preambleWeight

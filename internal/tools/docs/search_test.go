@@ -26,6 +26,7 @@ func TestSearch(t *testing.T) {
 		"WÄCHST.$":                  {"Das Fenster"},
 		"retr(y|ies)":               {"1 section", "retry.mdx"},
 		"items[0]":                  {"1 section with that text", "15: export"},
+		"[tokens.expire]":           {"with some of the words", "Tokens"},
 		`"a token of"`:              {"1 section", "README.MD"},
 		"ectio":                     {"Opens a connection"},
 		`zebra\d`:                   {"No matches in 4 files"},
