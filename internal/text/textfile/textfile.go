@@ -27,17 +27,7 @@ func Text(r io.Reader) io.Reader {
 
 // ReadText is [ReadBytes] through [Text].
 func ReadText(r io.Reader, size int64) ([]byte, error) {
-	const bufferBytes = 128 << 10
-	if size <= 0 || size > bufferBytes {
-		return ReadBytes(Text(bufio.NewReaderSize(r, int(min(max(size, 4<<10), bufferBytes)))), size)
-	}
-	// A copy of a small text costs less than the buffers of a stream.
-	data, err := ReadBytes(r, size)
-	if err != nil {
-		return nil, err
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return data, err
+	return ReadBytes(Text(bufio.NewReaderSize(r, int(min(max(size, 4<<10), 128<<10)))), size)
 }
 
 // ReadBytes reads all of r, or returns [ErrTooLarge]. The size, if known (else 0 or less), lets it
