@@ -2,11 +2,11 @@ package call
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // A rateLimit is what a response says about when to call again.
@@ -28,9 +28,9 @@ func (a *attempt) isRateLimited() bool {
 
 // The fields of a RateLimit header, as in `"default";r=0;t=30` or `remaining=0, reset=30`.
 var (
-	noneRemaining = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(r|remaining)=0\b`) })
-	requestsLeft  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:r|remaining)=(\d+)`) })
-	secondsLeft   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:t|reset)=(\d+)`) })
+	noneRemaining = lazy.Regexp(`\b(r|remaining)=0\b`)
+	requestsLeft  = lazy.Regexp(`\b(?:r|remaining)=(\d+)`)
+	secondsLeft   = lazy.Regexp(`\b(?:t|reset)=(\d+)`)
 )
 
 // rateLimitIn reads Retry-After, or else the reset time of a quota that is used up.

@@ -2,12 +2,11 @@ package auth
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/rank"
 	"github.com/apishelf/apishelf/internal/text/sensitive"
@@ -29,9 +28,7 @@ func (s secret) isRealMatch(field string, before, after []byte) bool {
 }
 
 // finalEscape matches an escape that ends in a letter or digit, as \n and %20 do.
-var finalEscape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\\[bfnrt]|\\u[0-9a-fA-F]{4}|%(25)?[0-9a-fA-F]{2})$`)
-})
+var finalEscape = lazy.Regexp(`(\\[bfnrt]|\\u[0-9a-fA-F]{4}|%(25)?[0-9a-fA-F]{2})$`)
 
 // continuesFrom reports whether the secret would be the end of a longer word or number.
 func (s secret) continuesFrom(before []byte) bool {

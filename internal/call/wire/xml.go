@@ -4,20 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
-	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 var (
-	xmlName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN\pM_.:-]*$`) })
+	xmlName = lazy.Regexp(`^[\pL_][\pL\pN\pM_.:-]*$`)
 	// notInXML matches the characters that XML 1.0 cannot hold, even escaped.
-	notInXML = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
-	})
+	notInXML = lazy.Regexp(`[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
 )
 
 // An xmlWriter writes a value by the "xml" hints of its schema.

@@ -5,13 +5,12 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/fetch/source"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
@@ -29,12 +28,8 @@ func IsIndex(name string) bool {
 
 var (
 	// markdownLink finds [text](url), [text](<url>) and [label]: url.
-	markdownLink = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))|^\[[^\]\n]+\]:[ \t]+(\S+)`)
-	})
-	otherFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\.(png|jpe?g|gif|svg|webp|ico|mp4|pdf|zip|t?gz|json|ya?ml|xml|csv)$`)
-	})
+	markdownLink = lazy.Regexp(`(?m)\]\(\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))|^\[[^\]\n]+\]:[ \t]+(\S+)`)
+	otherFile    = lazy.Regexp(`(?i)\.(png|jpe?g|gif|svg|webp|ico|mp4|pdf|zip|t?gz|json|ya?ml|xml|csv)$`)
 )
 
 // listedPages returns the pages that an llms.txt lists on its own origin, and names those that it skips.

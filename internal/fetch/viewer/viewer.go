@@ -9,12 +9,11 @@ import (
 	"cmp"
 	"html"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // A Page is what a page and its scripts say about their spec. Addresses are as written; see [Page.Resolve].
@@ -59,22 +58,18 @@ type menuEntry struct {
 	isDefault     bool
 }
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// A comment, tag or quote that is never closed ends with the text, so that the text is read only once.
-	tagPattern       = lazyPattern(`(?s)<!--.*?(?:-->|$)|<([a-zA-Z][\w-]*)((?:"[^"]*"?|'[^']*'?|[^'">])*)>?`)
-	attributePattern = lazyPattern(`([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))`)
-	scriptEnd        = lazyPattern(`</(?i:script)`)
-	viewerWord       = lazyPattern(`(?i)swagger|openapi|redoc|scalar|rapi-?doc|elements-api|api-?reference`)
-	libraryName      = lazyPattern(`(?i)bundle|standalone|preset|vendor|polyfill|jquery|\.min\.js`)
+	tagPattern       = lazy.Regexp(`(?s)<!--.*?(?:-->|$)|<([a-zA-Z][\w-]*)((?:"[^"]*"?|'[^']*'?|[^'">])*)>?`)
+	attributePattern = lazy.Regexp(`([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))`)
+	scriptEnd        = lazy.Regexp(`</(?i:script)`)
+	viewerWord       = lazy.Regexp(`(?i)swagger|openapi|redoc|scalar|rapi-?doc|elements-api|api-?reference`)
+	libraryName      = lazy.Regexp(`(?i)bundle|standalone|preset|vendor|polyfill|jquery|\.min\.js`)
 	// addressKey matches url, data-url, spec-url, swaggerUrl, apiDescriptionUrl, data-source and the init of Redoc.init.
-	addressKey  = lazyPattern(`(?i)^(?:data-)?(?:(?:spec|swagger|openapi|schema|definition|api-?description)[-_]?)?(?:url|source)$|^(?:spec|init)$`)
-	specAddress = lazyPattern(`(?i)(?:openapi|swagger).*\.(?:json|ya?ml)(?:\?|$)|/api-docs(?:\?|$)|=openapi$`)
-	specWord    = lazyPattern(`(?i)openapi|swagger|api-?docs|spec|schema|\.(?:json|ya?ml)\b`)
-	yamlSpec    = lazyPattern(`(?m)^\s*(?:openapi|swagger): *["']?\d`)
+	addressKey  = lazy.Regexp(`(?i)^(?:data-)?(?:(?:spec|swagger|openapi|schema|definition|api-?description)[-_]?)?(?:url|source)$|^(?:spec|init)$`)
+	specAddress = lazy.Regexp(`(?i)(?:openapi|swagger).*\.(?:json|ya?ml)(?:\?|$)|/api-docs(?:\?|$)|=openapi$`)
+	specWord    = lazy.Regexp(`(?i)openapi|swagger|api-?docs|spec|schema|\.(?:json|ya?ml)\b`)
+	yamlSpec    = lazy.Regexp(`(?m)^\s*(?:openapi|swagger): *["']?\d`)
 )
 
 // IsHTML reports whether a response is a page, rather than a document or a script.

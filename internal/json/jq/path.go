@@ -1,22 +1,19 @@
 package jq
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/apishelf/apishelf/internal/json/rawjson"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 const pathName = `[\pL\pN_@$][\pL\pN\pM_@$-]*`
 
-var pathSegment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?P<dots>\.\.?)(?P<name>` + pathName + `)|(?P<every>\.\*|\.?\[\s*\*?\s*\])|` +
-		`\.?\[\s*(?:(?P<literal>-?\d+|"(?:[^"\\]|\\[^(])*")|'(?P<quoted>(?:[^'\\]|\\.)*)'|(?P<slice>(?:-?\d+)?:-?\d+|-?\d+:))\s*\])`)
-})
+var pathSegment = lazy.Regexp(`^(?:(?P<dots>\.\.?)(?P<name>` + pathName + `)|(?P<every>\.\*|\.?\[\s*\*?\s*\])|` +
+	`\.?\[\s*(?:(?P<literal>-?\d+|"(?:[^"\\]|\\[^(])*")|'(?P<quoted>(?:[^'\\]|\\.)*)'|(?P<slice>(?:-?\d+)?:-?\d+|-?\d+:))\s*\])`)
 
 // translatePath splits off a leading JSONPath, such as $.orders[*], and returns it as jq, with the rest of expr.
 // An expression that is plain jq, even one that begins with a variable, has an empty head.

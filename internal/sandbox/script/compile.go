@@ -4,22 +4,20 @@ import (
 	"errors"
 	"math/big"
 	"reflect"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/grafana/sobek"
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/parser"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // fileName is the script's name in stack traces.
 const fileName = "script"
 
 // wrapping matches what models put around code: a Markdown fence, and the start of a module.
-var wrapping = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^\\s*(```[a-z]*|export default )|\n```\\s*$")
-})
+var wrapping = lazy.Regexp("^\\s*(```[a-z]*|export default )|\n```\\s*$")
 
 // compile returns a program whose value is an async function. The code starts on its first line, so lines keep their numbers.
 func compile(code string) (*sobek.Program, *Error) {

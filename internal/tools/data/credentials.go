@@ -2,15 +2,14 @@ package data
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/json/rawjson"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/rank"
 	"github.com/apishelf/apishelf/internal/text/sensitive"
 )
@@ -52,9 +51,7 @@ func credentialIn(head []byte, isLines bool) string {
 }
 
 // loginInText matches the password of a URL or of a connection string.
-var loginInText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)://[^/\s:@]*:[^/\s@]+@|;\s*(password|pwd|accountkey)=[^;\s]`)
-})
+var loginInText = lazy.Regexp(`(?i)://[^/\s:@]*:[^/\s@]+@|;\s*(password|pwd|accountkey)=[^;\s]`)
 
 // isSecret tells "api_key": "sk-4f9a1c77" from "sort_key": "created", "nextPageToken": "…" and
 // "password": "Enter your password".

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // An edition is the pages of one language or version: those below a folder such
@@ -18,8 +20,8 @@ type edition struct {
 func (e *edition) major() string { return strconv.Itoa(e.version[0]) }
 
 var (
-	versionFolder = lazyRegexp(`^(?:v|version[-_]?)?(\d{1,3}(?:\.\d+)*)(?:\.x)?$`)
-	languageCode  = lazyRegexp(`^[a-z]{2}([-_][a-z]{2,4})?$`)
+	versionFolder = lazy.Regexp(`^(?:v|version[-_]?)?(\d{1,3}(?:\.\d+)*)(?:\.x)?$`)
+	languageCode  = lazy.Regexp(`^[a-z]{2}([-_][a-z]{2,4})?$`)
 )
 
 // secondaryEditions returns the translations and old versions. Most of their pages have a namesake

@@ -1,11 +1,10 @@
 package docs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
@@ -29,15 +28,11 @@ const (
 )
 
 var (
-	versionOrYear = lazyRegexp(`\d\.\d|\b[vV]\d|\b20\d\d\b`)
-	asksForNews   = lazyRegexp(`(?i)\d\.\d|\b(v\d|change-?logs?|changed|breaking|release notes?|released|what.?s new|what is new|new in|` +
+	versionOrYear = lazy.Regexp(`\d\.\d|\b[vV]\d|\b20\d\d\b`)
+	asksForNews   = lazy.Regexp(`(?i)\d\.\d|\b(v\d|change-?logs?|changed|breaking|release notes?|released|what.?s new|what is new|new in|` +
 		`added|introduced|removed|deprecat\w+|fixed|(which|what) (version|release)|announc\w+|blog)\b`)
-	asksForAside = lazyRegexp(`(?i)\b(contribut|community|internal|propos|rfc|adr\b|deprecat|removed|migrat|upgrad|v\d|no longer|changed|breaking)`)
+	asksForAside = lazy.Regexp(`(?i)\b(contribut|community|internal|propos|rfc|adr\b|deprecat|removed|migrat|upgrad|v\d|no longer|changed|breaking)`)
 )
-
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // genreWeights returns a function that gives the factor for the pages of a genre, for this query.
 func genreWeights(query string) func(genre) float64 {

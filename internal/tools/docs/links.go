@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
@@ -29,7 +30,7 @@ func (c *corpus) resolve(name string) (f *file, note string, err error) {
 }
 
 // hasScheme matches the start of a URL or an Antora reference, which find would take for a file and a line.
-var hasScheme = lazyRegexp(`^\s*[\w-]+:\D`)
+var hasScheme = lazy.Regexp(`^\s*[\w-]+:\D`)
 
 // follow returns the pages that a link of the manual's own site fits best, such as /docs/guide/setup/,
 // setup.html#id or a full URL. The site's root is not known, so routes are compared from their ends.
@@ -109,7 +110,7 @@ func slugRoutes(f *file) (routes [][]string) {
 	return routes
 }
 
-var orderPrefix = lazyRegexp(`^\d+[-_](\D)`)
+var orderPrefix = lazy.Regexp(`^\d+[-_](\D)`)
 
 // routeOf cuts a path into parts, without what site generators add or drop: the extension,
 // a leading "docs", a final "index", the number in 01-intro, and Antora's folders.

@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // A strategy is one way to search for a query: for its words, or only where a regular expression matches.
@@ -56,13 +57,11 @@ const sentenceSpaces = 4
 
 var (
 	// call matches the end of a name with its arguments, and a leading $ that is part of a name.
-	call = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?([\pL_][\pL\d_]*)\(.*\)`) })
+	call = lazy.Regexp(`\$?([\pL_][\pL\d_]*)\(.*\)`)
 	// tableName matches the name of a table in TOML or of a level in a log, in its brackets.
-	tableName = lazyRegexp(`(^| )\[+[\w.-]*\pL{3}[\w.-]*\]+`)
+	tableName = lazy.Regexp(`(^| )\[+[\w.-]*\pL{3}[\w.-]*\]+`)
 	// expressionSyntax matches the parts of a regular expression whose letters and digits are not words.
-	expressionSyntax = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\\[pP]\{\w+\}|\\.|\[[^\]]*\]|\{[\d,]+\}|\(\?[\w-]*`)
-	})
+	expressionSyntax = lazy.Regexp(`\\[pP]\{\w+\}|\\.|\[[^\]]*\]|\{[\d,]+\}|\(\?[\w-]*`)
 )
 
 // cutAround returns what stands between two marks at the ends of text.

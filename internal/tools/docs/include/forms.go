@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
@@ -43,11 +44,7 @@ var forms = sync.OnceValue(func() []form {
 })
 
 // line returns a pattern for a whole line, which is compiled on first use.
-func line(pattern string) func() *regexp.Regexp { return lazily(`^(?:` + pattern + `)\s*$`) }
-
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+func line(pattern string) func() *regexp.Regexp { return lazy.Regexp(`^(?:` + pattern + `)\s*$`) }
 
 // formsIn returns the forms of include that a text may have.
 func formsIn(text string, format outline.Format) (possible []form) {
@@ -242,7 +239,7 @@ func sphinxOptions(d *directive, fence, rest string) map[string]string {
 	return options
 }
 
-var asciiDocOption = lazily(`(\w+)\s*=\s*(?:"([^"]*)"|([^,]*))`)
+var asciiDocOption = lazy.Regexp(`(\w+)\s*=\s*(?:"([^"]*)"|([^,]*))`)
 
 // readAdoc reads include::file[lines=3..5,tags=a;!b,leveloffset=+1,indent=0].
 func readAdoc(d *directive, groups []string, _ string) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
@@ -159,8 +160,8 @@ func (p part) find(text, wanted string) (from, to int, err error) {
 
 // Each generator has its own marks for the start and the end of a region.
 var (
-	regionMark = lazily(`8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]|\b(tag|end)::(\S+?)\[\](?:\s|$)|\bANCHOR(_END)?:\s*([\w-]+)`)
-	scissors   = lazily(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
+	regionMark = lazy.Regexp(`8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]|\b(tag|end)::(\S+?)\[\](?:\s|$)|\bANCHOR(_END)?:\s*([\w-]+)`)
+	scissors   = lazy.Regexp(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
 )
 
 func (p part) cutRegions(text string) (string, error) {
@@ -217,7 +218,7 @@ func isSelected(open []string, wanted map[string]bool, selected bool) bool {
 	return selected
 }
 
-var pythonDefinition = lazily(`^\s*(?:class|def|async\s+def)\s+([\pL\pN_]+)`)
+var pythonDefinition = lazy.Regexp(`^\s*(?:class|def|async\s+def)\s+([\pL\pN_]+)`)
 
 // cutObject finds a Python definition by its indentation.
 func (p part) cutObject(text string) (string, error) {

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
@@ -44,7 +45,7 @@ func (e *expander) project(settings ...string) (dir, text string, found bool) {
 }
 
 // yamlList is the rest of a line and the list items below it. The settings are not parsed, as each page would do that again.
-var yamlList = lazily(`^.*(?:\n {4,}- .*)*`)
+var yamlList = lazy.Regexp(`^.*(?:\n {4,}- .*)*`)
 
 // inMkDocs looks in each base_path of the project's settings, then in the project, and then upwards.
 func (e *expander) inMkDocs(target string) (names []string, _ error) {
@@ -80,7 +81,7 @@ func (e *expander) inSphinx(target string) ([]string, error) {
 }
 
 // An Antora resource is named as in component:module:family$path, of which the path alone is required.
-var antoraResource = lazily(`^(?:(?:([\w.-]+):)?([\w.-]*):)?(?:(\w+)\$)?(.+)$`)
+var antoraResource = lazy.Regexp(`^(?:(?:([\w.-]+):)?([\w.-]*):)?(?:(\w+)\$)?(.+)$`)
 
 // inAntora fills in attributes, and looks for a resource of Antora or else beside the file.
 func (e *expander) inAntora(target string) ([]string, error) {

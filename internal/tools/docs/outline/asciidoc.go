@@ -1,12 +1,12 @@
 package outline
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // An asciiDocReader has the state of an AsciiDoc page at some line.
@@ -84,11 +84,9 @@ func delimiter(l line) string {
 }
 
 var (
-	blockID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\[(?:\[|\w*#|(?:.*,\s*)?id="?)([^\s\],."%][^\s\],"%]*)`)
-	})
-	inlineAnchor = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[([\pL_:][^\s\],]*)[^\]]*\]\]`) })
-	asciiDocTerm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+?)(?::{2,4}|;;)(?:\s|$)`) })
+	blockID      = lazy.Regexp(`^\[(?:\[|\w*#|(?:.*,\s*)?id="?)([^\s\],."%][^\s\],"%]*)`)
+	inlineAnchor = lazy.Regexp(`\[\[([\pL_:][^\s\],]*)[^\]]*\]\]`)
+	asciiDocTerm = lazy.Regexp(`^(.+?)(?::{2,4}|;;)(?:\s|$)`)
 )
 
 // readMetadata reads a line that shows no text: a comment, a condition, or attributes of the page or of the next block.

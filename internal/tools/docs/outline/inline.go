@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // maxInlineBytes bounds what Plain parses: it serves one-line labels, and
@@ -30,24 +32,20 @@ func (p *Page) Plain(markup string) string {
 
 // Each choice in these expressions is one kind of inline markup, with a group for its text.
 var (
-	rstInline = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join([]string{
-			"``(.+?)``",
-			"(?::[\\w:.+-]+:)?`[~!]?([^`]+?)(?: <[^`<>]+>)?`_{0,2}", // a role or a link
-			`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
-			`\\(.)`,
-		}, "|"))
-	})
-	asciiDocInline = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join([]string{
-			"`+\\+?(.+?)\\+?`+",
-			`\[\[[^\]]+\]\]|image:[^\s\[]+\[[^\]]*\]`, // no text
-			`(?:(?:xref|link|https?|mailto|pass|kbd|btn):[^\s\[]*|\{[\w-]+\}[^\s\[]*)\[([^\]]+?)\^?\]`,
-			`<<(?:[^,>]+, ?)?([^>]+)>>`,
-			`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
-			`\b_([^\s_](?:[^_]*[^\s_])?)_\b`,
-		}, "|"))
-	})
+	rstInline = lazy.Regexp(strings.Join([]string{
+		"``(.+?)``",
+		"(?::[\\w:.+-]+:)?`[~!]?([^`]+?)(?: <[^`<>]+>)?`_{0,2}", // a role or a link
+		`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
+		`\\(.)`,
+	}, "|"))
+	asciiDocInline = lazy.Regexp(strings.Join([]string{
+		"`+\\+?(.+?)\\+?`+",
+		`\[\[[^\]]+\]\]|image:[^\s\[]+\[[^\]]*\]`, // no text
+		`(?:(?:xref|link|https?|mailto|pass|kbd|btn):[^\s\[]*|\{[\w-]+\}[^\s\[]*)\[([^\]]+?)\^?\]`,
+		`<<(?:[^,>]+, ?)?([^>]+)>>`,
+		`\B\*\*?([^\s*](?:[^*]*[^\s*])?)\*\*?\B`,
+		`\b_([^\s_](?:[^_]*[^\s_])?)_\b`,
+	}, "|"))
 )
 
 // keepGroups replaces each match of inline with the text of its groups.

@@ -2,7 +2,6 @@ package outline
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
@@ -105,9 +105,7 @@ func (b *builder) addHTMLTerms(from, to int) {
 	}
 }
 
-var htmlAnchor = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(?:a|span|div|dt) (?:[^<>]* )?(?:id|name)=["']?([^"'\s<>]+)[^<>]*>(?:</\w+>)?\s*`)
-})
+var htmlAnchor = lazy.Regexp(`<(?:a|span|div|dt) (?:[^<>]* )?(?:id|name)=["']?([^"'\s<>]+)[^<>]*>(?:</\w+>)?\s*`)
 
 // addHTMLAnchors adds the anchors in markup, and reports whether it holds nothing else.
 func (b *builder) addHTMLAnchors(markup string, start int) (alone bool) {
