@@ -21,6 +21,7 @@ import (
 //go:embed internal/fetch/cachedir/cachedir.go
 //go:embed internal/fetch/git/address.go internal/fetch/git/clones.go internal/fetch/git/command.go internal/fetch/git/repository.go internal/fetch/git/revision.go
 //go:embed internal/fetch/httpclient/client.go internal/fetch/httpclient/hosts.go internal/fetch/httpclient/origin.go internal/fetch/httpclient/query.go internal/fetch/httpclient/redirect.go
+//go:embed internal/fetch/seal/seal.go
 //go:embed internal/fetch/site/download.go internal/fetch/site/links.go internal/fetch/site/site.go internal/fetch/site/update.go
 //go:embed internal/fetch/source/bundle.go internal/fetch/source/cache.go internal/fetch/source/convert.go internal/fetch/source/doc.go internal/fetch/source/embedded.go internal/fetch/source/feed.go internal/fetch/source/fetch.go internal/fetch/source/file.go internal/fetch/source/find.go internal/fetch/source/loaded.go internal/fetch/source/memory.go internal/fetch/source/overlay.go internal/fetch/source/page.go internal/fetch/source/record.go internal/fetch/source/refresher.go internal/fetch/source/request.go internal/fetch/source/weak.go
 //go:embed internal/fetch/viewer/script.go internal/fetch/viewer/viewer.go

@@ -1,10 +1,8 @@
 package login
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
 	"os"
 	"runtime"
@@ -12,6 +10,8 @@ import (
 	"time"
 
 	"github.com/zalando/go-keyring"
+
+	"github.com/apishelf/apishelf/internal/fetch/seal"
 )
 
 const (
@@ -76,12 +76,7 @@ func (k *keychain) cipher(account string) (cipher.AEAD, error) {
 		}
 		k.keys = map[string]string{account: key}
 	}
-	digest := sha256.Sum256([]byte(k.keys[account]))
-	block, err := aes.NewCipher(digest[:])
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
+	return seal.Cipher(k.keys[account]), nil
 }
 
 // patiently bounds a call to the keychain, which takes no context and may wait for a prompt that nobody sees.

@@ -1,9 +1,7 @@
 package results
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
-	"crypto/sha256"
 	"io/fs"
 	"os"
 	"slices"
@@ -13,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/fetch/cachedir"
+	"github.com/apishelf/apishelf/internal/fetch/seal"
 )
 
 // minSweepGap keeps a stream of expiring results from having the folder read for each one.
@@ -38,10 +37,7 @@ func fileName(owner, handle string) string {
 }
 
 func cipherOf(owner, handle string) cipher.AEAD {
-	key := sha256.Sum256([]byte("key\x00" + handle + "\x00" + owner))
-	block, _ := aes.NewCipher(key[:])              // It refuses only a key of another length.
-	aead, _ := cipher.NewGCMWithRandomNonce(block) // It refuses only another cipher.
-	return aead
+	return seal.Cipher("key\x00" + handle + "\x00" + owner)
 }
 
 func (f *folder) write(owner, handle string, body jsontext.Value) error {

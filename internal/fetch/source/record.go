@@ -2,9 +2,7 @@ package source
 
 import (
 	"bytes"
-	"crypto/aes"
 	"crypto/cipher"
-	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
 	"io/fs"
@@ -17,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/apishelf/apishelf/internal/fetch/cachedir"
+	"github.com/apishelf/apishelf/internal/fetch/seal"
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/json/tree"
 )
@@ -168,11 +167,7 @@ func (r *reader) readNewerRecord(t *target, than *record) *record {
 // They stay off the disk even if the server echoes them, and the copy is of no
 // use to whoever lacks them.
 func cipherFor(secret string) cipher.AEAD {
-	key := sha256.Sum256([]byte("record key " + secret))
-	// Neither can fail with a key of this length.
-	block, _ := aes.NewCipher(key[:])
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return aead
+	return seal.Cipher("record key " + secret)
 }
 
 // withChecksum adds the chunk by which [readChecked] tells a damaged file.
