@@ -57,6 +57,14 @@ type Searched[T any] struct {
 	Value   *T
 }
 
+// Label returns the start of a line about one of several libraries, or "" for no name.
+func Label(name string) string {
+	if name == "" {
+		return ""
+	}
+	return "[" + name + "] "
+}
+
 // SearchTool is [NewSearchTool] for a tool that answers in text from a view's current values. A library
 // that is down is left out with a warning, unless all are.
 func SearchTool[T any, In interface{ library() string }](

@@ -84,10 +84,7 @@ func searchAreas(libraries []library.Searched[catalog], pkg string) ([]*searchAr
 	var areas []*searchArea
 	var misses []error
 	for _, lib := range libraries {
-		area := &searchArea{catalog: lib.Value}
-		if lib.Library != "" {
-			area.label = "[" + lib.Library + "] "
-		}
+		area := &searchArea{catalog: lib.Value, label: library.Label(lib.Library)}
 		var err error
 		area.inside, err = area.scopeFilter(pkg)
 		if err != nil {

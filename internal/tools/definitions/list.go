@@ -45,15 +45,7 @@ func (e definitionEntry) String() string {
 	if e.Field != "" {
 		line += " (has " + e.Field + ")"
 	}
-	return withSummary(inBrackets(e.Library)+line, e.Summary)
-}
-
-// inBrackets returns the start of a line about one of several libraries.
-func inBrackets(library string) string {
-	if library == "" {
-		return ""
-	}
-	return "[" + library + "] "
+	return withSummary(library.Label(e.Library)+line, e.Summary)
 }
 
 func withSummary(line, summary string) string {

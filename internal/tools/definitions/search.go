@@ -71,7 +71,7 @@ func (t toolset) searchAll(ctx context.Context, libs []*library.Library, in sear
 			files = append(files, file)
 		}
 		for _, note := range v.notes() {
-			notes = append(notes, inBrackets(name)+note)
+			notes = append(notes, library.Label(name)+note)
 		}
 	}
 	hits, err := searchFiles(files, in.Keyword)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/grep"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
@@ -40,7 +41,7 @@ func itemsOf(hits []hit, pattern *grep.Pattern, room int) (items []string, isWho
 			lines = h.snippet()
 		}
 		var item strings.Builder
-		fmt.Fprintf(&item, "%s%s:%d %s", h.scope.prefix(), h.file.Name, h.line(), h.chapter().label())
+		fmt.Fprintf(&item, "%s%s:%d %s", library.Label(h.scope.library), h.file.Name, h.line(), h.chapter().label())
 		for _, line := range lines {
 			item.WriteString(strings.TrimRight("\n  "+line, " "))
 		}

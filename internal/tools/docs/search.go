@@ -49,7 +49,7 @@ func search(ctx context.Context, libraries []library.Searched[corpus], in search
 	for _, s := range scopes {
 		files += len(s.files)
 		for _, problem := range s.corpus.problems() {
-			problems = append(problems, fmt.Errorf("%s%w", s.prefix(), problem))
+			problems = append(problems, fmt.Errorf("%s%w", library.Label(s.library), problem))
 		}
 	}
 	r, found, err := tryStrategies(ctx, query, scopes, in.Offset)
@@ -88,13 +88,6 @@ func scopesOf(libraries []library.Searched[corpus], pathPattern string) ([]*scop
 		return nil, failure
 	}
 	return scopes, nil
-}
-
-func (s *scope) prefix() string {
-	if s.library == "" {
-		return ""
-	}
-	return "[" + s.library + "] "
 }
 
 // tryStrategies tries the strategies for a query until one has hits.
