@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // maxNesting bounds the brackets that are tracked at once.
@@ -79,7 +81,7 @@ func (s *scanner) readToken(at int) int {
 }
 
 func isNameByte(c byte) bool {
-	return c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || c == '$' || prose.IsAlphanumeric(rune(c))
 }
 
 // after returns the offset that follows the next occurrence of end.

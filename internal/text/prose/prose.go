@@ -87,6 +87,9 @@ func endsInAbbreviation(text string) bool {
 	return len(word) < 2 || word == "e.g" || word == "i.e" || word == "vs" || word == "etc"
 }
 
+// Indent returns how many spaces and tabs a line starts with.
+func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
 // IsAlphanumeric reports whether r is an ASCII letter or digit.
 func IsAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'

@@ -88,7 +88,7 @@ func (c *catalog) add(pkg *model.Package, symbols []*model.Symbol) {
 		present[identity(s)] = true
 		pkg.Symbols = append(pkg.Symbols, s)
 		for it := range (item{Symbol: s, pkg: pkg}).exports {
-			key := strings.ToLower(lastName(it.Name))
+			key := strings.ToLower(model.LastName(it.Name))
 			c.byName[key] = append(c.byName[key], it)
 		}
 	}
@@ -152,8 +152,8 @@ func (it item) unaliased() item {
 // otherNames returns what the symbol is renamed to where it is exported again.
 func (it item) otherNames() (names []string) {
 	for _, alias := range it.Aliases {
-		name := lastName(alias.Name)
-		if name != lastName(it.Name) && !slices.Contains(names, name) {
+		name := model.LastName(alias.Name)
+		if name != model.LastName(it.Name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

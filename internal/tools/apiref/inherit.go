@@ -116,7 +116,7 @@ const minInheritanceScore = 4
 // inheritanceScore scores how likely it is that the first item's type derives from the second's. XML
 // documentation does not record base types, but names and comments hint at them.
 func inheritanceScore(derived, other item) (score int) {
-	name, base := lastName(derived.topLevel().Name), lastName(other.topLevel().Name)
+	name, base := model.LastName(derived.topLevel().Name), model.LastName(other.topLevel().Name)
 	isInterface := len(base) > 2 && base[0] == 'I' && unicode.IsUpper(rune(base[1]))
 	core := strings.TrimSuffix(base, "Base")
 	if isInterface {

@@ -12,25 +12,25 @@ import (
 // symbolsNamed returns the top-level symbols that text can mean, keeping the most exact.
 func (c *catalog) symbolsNamed(text string, inside scopeTest) []item {
 	name, arity := parseName(text)
-	found := filter(c.byName[strings.ToLower(lastName(name))], func(it item) bool {
+	found := filter(c.byName[strings.ToLower(model.LastName(name))], func(it item) bool {
 		full := strings.TrimPrefix(it.Namespace+"."+it.Name, ".")
 		inPackage := it.pkg.Name + "." + it.Name
 		return inside(it) && (endsWith(it.pkg.Name+"."+full, name) || endsWith(inPackage, name) ||
 			it.pkg.Language == model.Go && endsWith(name, inPackage))
 	})
-	found = prefer(found, func(it item) bool { return lastName(it.Name) == lastName(name) })
+	found = prefer(found, func(it item) bool { return model.LastName(it.Name) == model.LastName(name) })
 	found = prefer(found, func(it item) bool { return arity < 0 || it.arity() == arity })
 	found = prefer(found, func(it item) bool { return strings.EqualFold(it.Name, name) })
 	// A simple name does not choose between packages.
-	if name != lastName(name) || !slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
+	if name != model.LastName(name) || !slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
 		found = prefer(found, func(it item) bool {
 			whole, _ := parseName(it.qualifiedName())
 			return strings.EqualFold(whole, name)
 		})
 	}
-	if len(found) > 1 && found[0].pkg.Language == model.Go && name != lastName(name) {
+	if len(found) > 1 && found[0].pkg.Language == model.Go && name != model.LastName(name) {
 		// example.com/m/internal/store.Open ends in store.Open too.
-		named := c.packagesNamed(strings.TrimSuffix(name, "."+lastName(name)))
+		named := c.packagesNamed(strings.TrimSuffix(name, "."+model.LastName(name)))
 		found = prefer(found, func(it item) bool { return slices.Contains(named, it.pkg) })
 	}
 	var distinct []item
@@ -46,7 +46,7 @@ func (c *catalog) symbolsNamed(text string, inside scopeTest) []item {
 // same package, namespace and name, as Task and Task<T> do, or a class and its namespace.
 func (c *catalog) resolve(text string, inside scopeTest) ([]item, error) {
 	found := c.symbolsNamed(text, inside)
-	spelledExactly := slices.ContainsFunc(c.byName[strings.ToLower(lastName(text))], func(it item) bool { return it.Name == text && inside(it) })
+	spelledExactly := slices.ContainsFunc(c.byName[strings.ToLower(model.LastName(text))], func(it item) bool { return it.Name == text && inside(it) })
 	// "time" is the package, although it also matches time.Time in another letter case.
 	if packages := c.overviewsNamed(text, inside); len(packages) > 0 && !spelledExactly {
 		found = packages
@@ -84,13 +84,13 @@ func (c *catalog) overviewsNamed(text string, inside scopeTest) (found []item) {
 // findMembers finds "Type.Member", or a member by its name alone, such as a Go constant.
 func (c *catalog) findMembers(text string, inside scopeTest) (found []item) {
 	name, _ := parseName(text)
-	if owner, isQualified := strings.CutSuffix(name, "."+lastName(name)); isQualified {
+	if owner, isQualified := strings.CutSuffix(name, "."+model.LastName(name)); isQualified {
 		for _, it := range c.symbolsNamed(owner, inside) {
-			found = append(found, c.membersNamed(it, lastName(name))...)
+			found = append(found, c.membersNamed(it, model.LastName(name))...)
 		}
 	}
 	if len(found) == 0 {
-		found = filter(c.membersByName()[lastName(name)], func(it item) bool { return inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) })
+		found = filter(c.membersByName()[model.LastName(name)], func(it item) bool { return inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) })
 	}
 	return found
 }
@@ -107,7 +107,7 @@ func (c *catalog) groupMembers() map[string][]item {
 
 func (c *catalog) typeHint(text string, inside scopeTest) string {
 	name, _ := parseName(text)
-	if elsewhere := c.byName[strings.ToLower(lastName(name))]; len(elsewhere) > 0 {
+	if elsewhere := c.byName[strings.ToLower(model.LastName(name))]; len(elsewhere) > 0 {
 		return " there; closest: " + c.list(prefer(elsewhere, item.isPublic), 5)
 	}
 	var names []string
@@ -118,7 +118,7 @@ func (c *catalog) typeHint(text string, inside scopeTest) string {
 			}
 		}
 	}
-	if closest := suggest.Closest(lastName(name), names, 3); len(closest) > 0 {
+	if closest := suggest.Closest(model.LastName(name), names, 3); len(closest) > 0 {
 		return "; closest: " + strings.Join(closest, ", ")
 	}
 	return "; try search_api or get_api_index"

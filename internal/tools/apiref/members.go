@@ -50,7 +50,9 @@ func (c *catalog) membersNamed(of item, text string) []item {
 	for _, matches := range []func(m item) bool{
 		func(m item) bool { return m.Name == name || m.Name == text },
 		func(m item) bool { return strings.EqualFold(m.Name, name) },
-		func(m item) bool { return m.Kind == model.Constructor && (name == "new" || name == lastName(of.Name)) },
+		func(m item) bool {
+			return m.Kind == model.Constructor && (name == "new" || name == model.LastName(of.Name))
+		},
 		// An explicit implementation is named "IDisposable.Dispose", and a nested type "Outer.Inner".
 		func(m item) bool {
 			return endsWith(m.Name, name) || strings.Contains(m.Name, ".") && endsWith(name, m.Name)
@@ -67,7 +69,7 @@ func (c *catalog) membersNamed(of item, text string) []item {
 func nested(of item) (all []item) {
 	for _, s := range of.pkg.Symbols {
 		for it := range (item{Symbol: s, pkg: of.pkg}).exports {
-			inType := it.Namespace == of.Namespace && strings.HasPrefix(it.Name, of.Name) && it.Name == of.Name+"."+lastName(it.Name)
+			inType := it.Namespace == of.Namespace && strings.HasPrefix(it.Name, of.Name) && it.Name == of.Name+"."+model.LastName(it.Name)
 			if inType || of.Kind == model.Overview {
 				all = append(all, it)
 			}

@@ -52,5 +52,3 @@ func (it item) arity() int {
 	_, arity := parseName(it.TypeParams)
 	return max(arity, 0)
 }
-
-func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }

@@ -84,7 +84,7 @@ func (c *catalog) rank() *ranking {
 // search returns the best symbols of an area, enough for one answer from offset on, and how many match.
 func (r *ranking) search(query string, area *searchArea, all []*searchArea, offset int) (best []hit, total int) {
 	name, _ := parseName(query)
-	fit := func(it item) float64 { return nameFit(it, lastName(name)) }
+	fit := func(it item) float64 { return nameFit(it, model.LastName(name)) }
 	wanted := min(offset, r.symbols) + hitsPerAnswer
 	matched := make([]bool, r.symbols)
 	opts := rank.Options{Limit: wanted * documentsPerHit}

@@ -15,8 +15,10 @@ func definedNames(text, code string) []string {
 	commented := false
 	for line := range strings.Lines(code) {
 		line = strings.TrimSpace(line)
-		if commented && keyOf(line) != "" {
-			names = append(names, keyOf(line))
+		if commented {
+			if key := keyOf(line); key != "" {
+				names = append(names, key)
+			}
 		}
 		commented = strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// ")
 	}

@@ -91,7 +91,7 @@ func splitCode(text string, format outline.Format) (rest, code string) {
 	blockIndent := -1 // that of the line which has opened a block of reStructuredText
 	for line := range strings.Lines(text) {
 		words := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		indent := prose.Indent(line)
 		if words != "" && indent <= blockIndent {
 			blockIndent = -1
 		}

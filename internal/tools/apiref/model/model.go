@@ -3,7 +3,10 @@
 // has returned them.
 package model
 
-import "errors"
+import (
+	"errors"
+	"strings"
+)
 
 // ErrOtherFormat is what a reader returns for a file that is not meant as a reference, such as a package.json.
 var ErrOtherFormat = errors.New("not an API reference")
@@ -132,3 +135,6 @@ func (d *Doc) Note(label, subject, text string) {
 		d.Notes = append(d.Notes, Note{Label: label, Subject: subject, Text: text})
 	}
 }
+
+// LastName returns what follows the last dot of a name, or all of a name without one.
+func LastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }

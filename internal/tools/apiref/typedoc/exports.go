@@ -92,7 +92,7 @@ func (r *reader) followReferences() {
 func remoteness(export model.Export, declared string) int {
 	const renamed, unnamed = 100, 200
 	distance := strings.Count(export.Name, ".") + len(strings.FieldsFunc(moduleFolder(export.Namespace), func(r rune) bool { return r == '/' }))
-	name := lastPart(export.Name)
+	name := model.LastName(export.Name)
 	switch {
 	case name == defaultName:
 		return unnamed + distance
@@ -177,22 +177,20 @@ func (r *reader) adoptMembers() {
 	exported := map[string]bool{}
 	for _, d := range r.declarations {
 		for _, export := range d.exports {
-			exported[lastPart(export.Name)] = true
+			exported[model.LastName(export.Name)] = true
 		}
 	}
 	for _, d := range r.declarations {
 		for _, node := range d.nodes {
 			for _, member := range nonNil(node.Children) {
 				from := member.InheritedFrom
-				if from != nil && !member.Flags.External && !exported[lastPart(strings.TrimSuffix(from.Name, "."+member.Name))] {
+				if from != nil && !member.Flags.External && !exported[model.LastName(strings.TrimSuffix(from.Name, "."+member.Name))] {
 					member.InheritedFrom = nil
 				}
 			}
 		}
 	}
 }
-
-func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
 
 // identifier writes a name such as "p-queue" in camel case, with a capital first for a type.
 func identifier(name string, isType bool) string {

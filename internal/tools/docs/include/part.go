@@ -230,7 +230,7 @@ func (p part) cutObject(text string) (string, error) {
 		at := -1
 		for i, line := range lines {
 			groups := pythonDefinition().FindStringSubmatch(line)
-			if groups != nil && groups[1] == name && (at < 0 || indentOf(line) < indentOf(lines[at])) {
+			if groups != nil && groups[1] == name && (at < 0 || prose.Indent(line) < prose.Indent(lines[at])) {
 				at = i
 			}
 		}
@@ -254,7 +254,7 @@ func blockLength(lines []string) int {
 		words := strings.TrimSpace(line)
 		switch {
 		case i == 0, words == "":
-		case inString, indentOf(line) > indentOf(lines[0]), words[0] == ')':
+		case inString, prose.Indent(line) > prose.Indent(lines[0]), words[0] == ')':
 			length = i + 1
 		case words[0] != '#':
 			return length
@@ -266,19 +266,17 @@ func blockLength(lines []string) int {
 	return length
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
 // dedent removes the indentation that all lines share.
 func dedent(text string) string {
 	shared := len(text)
 	for line := range strings.Lines(text) {
 		if strings.TrimSpace(line) != "" {
-			shared = min(shared, indentOf(line))
+			shared = min(shared, prose.Indent(line))
 		}
 	}
 	var out strings.Builder
 	for line := range strings.Lines(text) {
-		out.WriteString(line[min(shared, indentOf(line)):])
+		out.WriteString(line[min(shared, prose.Indent(line)):])
 	}
 	return out.String()
 }

@@ -2,6 +2,8 @@ package outline
 
 import (
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // A builder fills a page with what the reader of a format finds, from top to bottom.
@@ -66,7 +68,7 @@ func (b *builder) endTerms(terms []Term, sectionEnd int) {
 		}
 	}
 	for i, term := range terms {
-		indent := indentOf(b.Text[term.Start:])
+		indent := prose.Indent(b.Text[term.Start:])
 		endAt(term.Start, indent)
 		open = append(open, openTerm{i, indent})
 		next := sectionEnd
@@ -78,7 +80,7 @@ func (b *builder) endTerms(terms []Term, sectionEnd int) {
 		for line := range strings.Lines(b.Text[offset:next]) {
 			blank := strings.TrimSpace(line) == ""
 			if afterBlank && !blank && !hasAnyPrefix(line, ": ", ":\t", "+\n") {
-				endAt(offset, indentOf(line))
+				endAt(offset, prose.Indent(line))
 			}
 			afterBlank = blank && b.Text[offset-1] == '\n' // The rest of the term's own line does not count.
 			offset += len(line)
@@ -86,8 +88,6 @@ func (b *builder) endTerms(terms []Term, sectionEnd int) {
 	}
 	endAt(sectionEnd, 0)
 }
-
-func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
 
 // addParagraph makes the text from start to the next blank line the section's lead, if it has none.
 func (b *builder) addParagraph(start int) {

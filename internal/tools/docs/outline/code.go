@@ -1,6 +1,10 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
+)
 
 // Code tells the lines of a page in which markup means nothing: those of code samples in Markdown,
 // of literal blocks and comments in reStructuredText, and of comment blocks in AsciiDoc.
@@ -16,7 +20,7 @@ type Code struct {
 
 // Holds reports whether a line is one of them. Call it for each line in turn.
 func (c *Code) Holds(whole string) bool {
-	l := line{text: strings.TrimSpace(whole), indent: indentOf(whole)}
+	l := line{text: strings.TrimSpace(whole), indent: prose.Indent(whole)}
 	if c.Format == ReStructuredText {
 		return c.holdsLiteral(l)
 	}

@@ -27,7 +27,7 @@ func (p *Page) Plain(markup string) string {
 	case AsciiDoc:
 		return keepGroups(asciiDocInline(), oneLine(markup))
 	}
-	return Plain(markup)
+	return plainMarkdown(markup)
 }
 
 // Each choice in these expressions is one kind of inline markup, with a group for its text.
@@ -61,8 +61,8 @@ func oneLine(markup string) string {
 	return strings.Join(strings.Fields(markup), " ")
 }
 
-// Plain is [Page.Plain] for Markdown.
-func Plain(markup string) string {
+// plainMarkdown is [Page.Plain] for Markdown.
+func plainMarkdown(markup string) string {
 	markup = oneLine(markup)
 	if !strings.ContainsAny(markup, "[<*_`&\\") {
 		return markup

@@ -59,7 +59,7 @@ func (b *builder) addMarkdownHeading(level int, markup string, from, to int, und
 		b.addAnchor(id, start)
 	}
 	b.addHTMLAnchors(markup, start)
-	b.addSection(level, Plain(markup), start, body)
+	b.addSection(level, plainMarkdown(markup), start, body)
 }
 
 // addMarkdownText reads the paragraph or HTML that spans from:to. It takes and returns the start
@@ -85,7 +85,7 @@ func (b *builder) addMarkdownText(from, to, term int) int {
 	for line := range strings.Lines(b.Text[from:to]) {
 		if hasAnyPrefix(line, ": ", ":\t") {
 			if term >= 0 {
-				b.addTerm(Plain(b.Text[term:from]), lineStart(b.Text, term), from)
+				b.addTerm(plainMarkdown(b.Text[term:from]), lineStart(b.Text, term), from)
 			}
 			term = -1
 		} else if line[0] != ' ' {
