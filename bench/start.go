@@ -53,16 +53,9 @@ func (b *bench) yaml(ctx context.Context, t *page.Table) error {
 		if err != nil {
 			return err
 		}
-		onYAML := s.endpoint().firstAnswer(b.serving(ctx, twin))
-		first, err := allowance{3, time.Second}.median(b.cold(onYAML))
-		if err != nil {
+		if err := b.compareStarts(ctx, t, s, b.serving(ctx, twin)); err != nil {
 			return err
 		}
-		used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), onYAML)
-		if err != nil {
-			return err
-		}
-		t.Row(s.String(), cost(used[0]), cost(first), cost(used[1]), times(used[1].Wall, used[0].Wall))
 	}
 	return nil
 }
@@ -82,17 +75,26 @@ func (b *bench) overlay(ctx context.Context, t *page.Table) error {
 	}
 	t.Row("Spec", "No overlay", "First start", "Later starts", "Later starts against none")
 	for _, s := range subjects {
-		overlaid := s.endpoint().firstAnswer(func() *exec.Cmd { return b.Apishelf(ctx, "--spec", s.file, "--overlay", file) })
-		first, err := allowance{3, time.Second}.median(b.cold(overlaid))
-		if err != nil {
+		overlaid := func() *exec.Cmd { return b.Apishelf(ctx, "--spec", s.file, "--overlay", file) }
+		if err := b.compareStarts(ctx, t, s, overlaid); err != nil {
 			return err
 		}
-		used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), overlaid)
-		if err != nil {
-			return err
-		}
-		t.Row(s.String(), cost(used[0]), cost(first), cost(used[1]), times(used[1].Wall, used[0].Wall))
 	}
+	return nil
+}
+
+// compareStarts adds a row with the start on the subject as it is, and a variant's first and later starts.
+func (b *bench) compareStarts(ctx context.Context, t *page.Table, s subject, variant launcher) error {
+	onVariant := s.endpoint().firstAnswer(variant)
+	first, err := allowance{3, time.Second}.median(b.cold(onVariant))
+	if err != nil {
+		return err
+	}
+	used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), onVariant)
+	if err != nil {
+		return err
+	}
+	t.Row(s.String(), cost(used[0]), cost(first), cost(used[1]), times(used[1].Wall, used[0].Wall))
 	return nil
 }
 
