@@ -126,7 +126,8 @@ func parseFlags() (config.Layer, error) {
 // serveHTTP answers until ctx ends, and then lets the calls in flight finish.
 func (p Program) serveHTTP(ctx context.Context, tools *Toolset, settings serving) error {
 	admit, err := guard.New(guard.Options{PublicHosts: settings.PublicHosts, Origins: settings.Origins, Token: settings.Token})
-	if err := cmp.Or(settings.Check(), err); err != nil {
+	names := []string{tools.server.Name}
+	if err := cmp.Or(settings.Check(), settings.Sessions.CheckForwards(names), err); err != nil {
 		return err
 	}
 	server, err := mcpserver.New(tools.api.Set(), tools.server)

@@ -115,6 +115,9 @@ func (a *App) findAPIs(ctx context.Context) ([]*calledAPI, error) {
 		all = append(all, &calledAPI{NamedAPI: config.NamedAPI{Served: c.Settings}, source: c.Source})
 	}
 	scope.Called = append(scope.Called, libraryNames...)
+	if err := a.Settings.Hosting.Sessions.CheckForwards(scope.Called); err != nil && a.IsRemote() {
+		return nil, err
+	}
 	for _, c := range all {
 		scope.Name = c.Name
 		if err := config.Apply(a.Layer, &c.Served, scope); err != nil {

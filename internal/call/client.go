@@ -79,9 +79,9 @@ func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string,
 	return c
 }
 
-// planFor chooses the credentials for a call. Forward holds the caller's own, if any.
+// planFor chooses the credentials for a call. Forward holds the caller's own for all APIs, if any.
 func (c *Client) planFor(op *spec.Operation, forward http.Header) *auth.Plan {
-	return c.keyring.For(op, forward, func() httpclient.Origin {
+	return c.keyring.For(op, config.ForwardedTo(c.Name, forward), func() httpclient.Origin {
 		base, err := c.baseAmong(op.Servers)
 		if err != nil {
 			return httpclient.Origin{} // The call will fail for that.

@@ -210,6 +210,42 @@ func TestHostedCallersKeepTheirSecretsAndResults(t *testing.T) {
 	}
 }
 
+func TestForwardedHeaderReachesOnlyItsOwnAPI(t *testing.T) {
+	received := make(chan string, 1)
+	api := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		received <- r.URL.Path + " " + r.Header.Get("Authorization")
+	}))
+	defer api.Close()
+	file := fixture.File(t, "api.json", hostedSpec)
+	run := func(forwards string) hostedRun {
+		args := []string{"--port", "0", "--tools", "search", "--forward-header", forwards}
+		for _, name := range []string{"shop", "wiki", "mail"} {
+			args = append(args, "--spec", name+"="+file, "--server-url", name+"="+api.URL+"/"+name)
+		}
+		return runHosted(t, args...)
+	}
+
+	for forwards, want := range map[string]string{"X-Shop:Authorization": "shop=… or wiki=…", "shap=X-Shop:Authorization": `no spec is called "shap"`} {
+		h := run(forwards)
+		code, said := h.stop()
+		h.expect(fmt.Sprint(code, " ", said), "^2 .*--forward-header: .*"+want)
+	}
+
+	h := run("shop=X-Shop:Authorization,wiki=X-Wiki:Authorization")
+	for name, want := range map[string]string{"shop": "Bearer shop-secret", "wiki": "Bearer wiki-secret", "mail": ""} {
+		arguments := fmt.Sprintf(`{api: '%s'}`, name)
+		for tool, input := range map[string]string{
+			"read_endpoint": fmt.Sprintf(`{"api":%q,"endpoint":"GET /a"}`, name),
+			"read_script":   fmt.Sprintf(`{"code":"return api.call('GET /a', %s)"}`, arguments),
+		} {
+			if answer := h.call(tool, input, "X-Shop: Bearer shop-secret", "X-Wiki: Bearer wiki-secret"); len(received) == 0 {
+				t.Fatalf("%s sent nothing: %s", tool, answer)
+			}
+			h.expect(<-received, "^/"+name+"/a "+want+"$")
+		}
+	}
+}
+
 func TestHostedModelsReachOnlyWhatIsListed(t *testing.T) {
 	unlisted := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("an unlisted host was asked") }))
 	defer unlisted.Close()

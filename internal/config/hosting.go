@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 )
@@ -40,7 +37,7 @@ type Listening struct {
 
 // Sessions holds the limits on the sessions and callers of HTTP.
 type Sessions struct {
-	Forwards       []Forward     `json:"forwardHeader" value:"FROM:TO" list:"commas" doc:"with FROM:TO, pass a caller's header FROM to the API as TO"`
+	Forwards       []Forward     `json:"forwardHeader" value:"[NAME=]FROM:TO" list:"commas" doc:"with [NAME=]FROM:TO, pass a caller's header FROM to the API as TO; with several APIs, NAME says which one"`
 	Stateless      bool          `json:"stateless" doc:"keep no sessions, so that any replica can answer any request"`
 	TrustProxy     bool          `json:"trustProxy" doc:"take a client's address from X-Forwarded-For"`
 	RateLimit      float64       `json:"rateLimit" value:"N" min:"0" max:"2147483647" doc:"allow each caller N requests a second"`
@@ -49,24 +46,6 @@ type Sessions struct {
 	SessionTTL     time.Duration `json:"sessionTtlMs" value:"N" unit:"ms" min:"1" default:"1800000" doc:"end a session on /mcp that is idle for N ms"`
 	SSEMaxSessions int           `json:"sseMaxSessions" value:"N" min:"1" default:"100" doc:"keep at most N sessions on /sse; the longest idle one makes room"`
 	SSESessionTTL  time.Duration `json:"sseSessionTtlMs" value:"N" unit:"ms" min:"1" default:"300000" doc:"end a session on /sse that is idle for N ms"`
-}
-
-// A Forward passes a caller's header to the API under another name.
-type Forward struct{ From, To string }
-
-// UnmarshalText reads From:To.
-func (f *Forward) UnmarshalText(pair []byte) error {
-	from, to, _ := strings.Cut(string(pair), ":")
-	f.From = http.CanonicalHeaderKey(strings.TrimSpace(from))
-	f.To = http.CanonicalHeaderKey(strings.TrimSpace(to))
-	switch {
-	case !httpguts.ValidHeaderFieldName(f.From) || !httpguts.ValidHeaderFieldName(f.To):
-		return fmt.Errorf("want two header names, such as X-Upstream-Authorization:Authorization, got %q", pair)
-	case f.From == "Authorization":
-		return fmt.Errorf("the header Authorization holds the caller's token for this server, which never goes to an API; "+
-			"have callers send a separate header, as in X-Upstream-Authorization:%s", f.To)
-	}
-	return nil
 }
 
 // OverHTTP reports whether the server has a port, so that its callers may not be the user.

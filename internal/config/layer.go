@@ -176,11 +176,10 @@ func (scope Scope) pick(s Setting, values []Value, names []string) ([]Value, err
 			name = ""
 			rest = v.Text
 		}
+		if err := checkNameAmong(name, names); err != nil {
+			return nil, v.errorOf(err)
+		}
 		switch {
-		case name != "" && !slices.Contains(names, name):
-			return nil, v.errorOf(fmt.Errorf("no spec is called %q%s", name, suggest.Hint(name, names)))
-		case name == "" && len(names) > 1:
-			return nil, v.errorOf(fmt.Errorf("with several specs, begin its value with the spec's name: %s=…", strings.Join(names, "=… or ")))
 		case name == scope.Name && sameNameCount > 1:
 			return nil, v.errorOf(fmt.Errorf("several specs are called %q; give each a name of its own", name))
 		case name == "" || name == scope.Name:
@@ -189,6 +188,17 @@ func (scope Scope) pick(s Setting, values []Value, names []string) ([]Value, err
 		}
 	}
 	return own, nil
+}
+
+// checkNameAmong refuses the NAME of a value unless it picks one of the specs. It may be empty if there is only one.
+func checkNameAmong(name string, specs []string) error {
+	switch {
+	case name != "" && !slices.Contains(specs, name):
+		return fmt.Errorf("no spec is called %q%s", name, suggest.Hint(name, specs))
+	case name == "" && len(specs) > 1:
+		return fmt.Errorf("with several specs, begin its value with the spec's name: %s=…", strings.Join(specs, "=… or "))
+	}
+	return nil
 }
 
 // Common returns the settings that the layer gives every API. It skips the flags that take a NAME= prefix.

@@ -14,7 +14,8 @@ type Request struct {
 	Caller   string
 	Budget   Budget
 	Audience Audience
-	// Forward holds the caller's own credentials for the API, under the header names to send.
+	// Forward holds the caller's own credentials for all APIs. Only config.ForwardedTo may turn it into
+	// headers to send, as that picks those of one API.
 	Forward http.Header
 	// IsAbandoned, if set, reports that nobody can receive the answer any more. The contexts of a client's
 	// calls end one by one, so a call may learn it here a moment before its own does.

@@ -14,7 +14,7 @@ func (h *Handler) forwarded(header http.Header) http.Header {
 			if out == nil {
 				out = http.Header{}
 			}
-			out.Set(f.To, value)
+			out.Set(f.Key(), value)
 		}
 	}
 	return out
