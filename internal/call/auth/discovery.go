@@ -14,8 +14,6 @@ import (
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 )
 
-const maxDiscovery = 1 << 20
-
 // Metadata is what an OpenID Connect or OAuth2 provider says of itself. A URL that it lacks is empty.
 type Metadata struct {
 	TokenURL         string   `json:"token_endpoint"`
@@ -47,7 +45,7 @@ func (i Issuer) Discover(ctx context.Context, u *url.URL) (Metadata, error) {
 	if resp.StatusCode != http.StatusOK {
 		return m, fmt.Errorf("%s answered %s", u.Redacted(), resp.Status)
 	}
-	if err := json.UnmarshalRead(io.LimitReader(resp.Body, maxDiscovery), &m); err != nil || m.TokenURL == "" {
+	if err := json.UnmarshalRead(io.LimitReader(resp.Body, maxAnswerBytes), &m); err != nil || m.TokenURL == "" {
 		return m, fmt.Errorf("%s names no token_endpoint", u.Redacted())
 	}
 	for _, written := range []*string{&m.TokenURL, &m.AuthorizationURL, &m.DeviceURL} {

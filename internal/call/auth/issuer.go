@@ -1,14 +1,17 @@
 package auth
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
@@ -18,6 +21,9 @@ import (
 
 // earlyRenewal keeps a token from expiring on its way. A short life is cut by a tenth instead.
 const earlyRenewal = 30 * time.Second
+
+// maxAnswerBytes is the most that is read of a provider's answer.
+const maxAnswerBytes = 1 << 20
 
 // An Issuer says how to reach the endpoints of an OAuth2 provider.
 type Issuer struct {
@@ -154,4 +160,20 @@ func (p *provider) Do(req *http.Request) (*http.Response, error) {
 }
 
 // RoundTrip lets the oauth2 package, which wants an [http.Client], use any Doer.
-func (p *provider) RoundTrip(req *http.Request) (*http.Response, error) { return p.Do(req) }
+func (p *provider) RoundTrip(req *http.Request) (*http.Response, error) {
+	resp, err := p.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes))
+	if err != nil {
+		return nil, err
+	}
+	// That package reads text/plain as a form, but some providers give their JSON that label.
+	if jsontext.Value(body).Kind() == '{' {
+		resp.Header.Set("Content-Type", "application/json")
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}

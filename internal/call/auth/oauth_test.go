@@ -16,10 +16,11 @@ import (
 type cannedProvider struct {
 	status         int
 	location, body string
+	contentType    string
 }
 
 func (p cannedProvider) Do(req *http.Request) (*http.Response, error) {
-	header := http.Header{"Location": {p.location}}
+	header := http.Header{"Location": {p.location}, "Content-Type": {p.contentType}}
 	return &http.Response{StatusCode: p.status, Status: http.StatusText(p.status), Header: header, Body: io.NopCloser(strings.NewReader(p.body)), Request: req}, nil
 }
 
@@ -79,6 +80,24 @@ func TestExchangeNamesTheCauseWhereverTheSecretGoes(t *testing.T) {
 			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("in the body: %t, password %s: got %v, want %s", inBody, password, err, want)
 			}
+		}
+	}
+}
+
+func TestTokenAnswerUnderTextPlainMayBeJSONOrAForm(t *testing.T) {
+	for body, want := range map[string]string{
+		` {"access_token": "issued"}`: "issued",
+		`access_token=issued`:         "issued",
+		`{"error": "invalid_grant"}`:  "invalid_grant",
+	} {
+		issuer := Issuer{Client: cannedProvider{status: 200, contentType: "text/plain; charset=utf-8", body: body}}
+		issued, err := issuer.Exchange(t.Context(), TokenRequest{URL: "https://login.test"})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = issued.AccessToken
+		}
+		if !strings.HasSuffix(got, want) {
+			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}
 }
