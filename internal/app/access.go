@@ -20,7 +20,7 @@ func (a *App) access(settings config.Served) (source.Access, error) {
 	if err != nil {
 		return source.Access{}, err
 	}
-	client, err := settings.NewClient()
+	client, err := a.Settings.Client(settings.API)
 	return source.Access{
 		Client: client, Header: header, RefRoot: settings.RefRoot, RefHosts: hosts, Overlays: settings.Overlays, ApplyOverlays: overlay.Apply,
 	}, err

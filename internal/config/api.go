@@ -157,6 +157,8 @@ func DefaultValidation(overHTTP bool) Validation {
 func (a API) WantsJSON() bool { return a.Format == "json" }
 
 // NewClient returns a client with the API's certificates.
-func (a API) NewClient() (*httpclient.Client, error) {
-	return httpclient.New(httpclient.Options{CACert: a.CACert, ClientCert: a.ClientCert, ClientKey: a.ClientKey})
+func (a API) NewClient() (*httpclient.Client, error) { return httpclient.New(a.certificates()) }
+
+func (a API) certificates() httpclient.Options {
+	return httpclient.Options{CACert: a.CACert, ClientCert: a.ClientCert, ClientKey: a.ClientKey}
 }

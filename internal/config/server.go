@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"sync"
 	"time"
+
+	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 )
 
 // Server holds the settings of one run of apishelf that belong to no single API.
@@ -19,6 +22,21 @@ type Server struct {
 
 	// Warnings name the settings in the file that have no effect.
 	Warnings []string
+	// clients holds a *httpclient.Client for each httpclient.Options that has been asked for.
+	clients *sync.Map
+}
+
+// Client returns a client with an API's certificates. Those of one run are read once, and the APIs and sources
+// that have the same ones share their connections.
+func (s *Server) Client(api API) (*httpclient.Client, error) {
+	if known, ok := s.clients.Load(api.certificates()); ok {
+		return known.(*httpclient.Client), nil
+	}
+	client, err := api.NewClient()
+	if err == nil {
+		s.clients.Store(api.certificates(), client)
+	}
+	return client, err
 }
 
 // Serving says which tools there are, and how they answer.
@@ -125,5 +143,6 @@ func Load(layer Layer) (*Server, error) {
 		return nil, fmt.Errorf(`%s: nothing to serve; list "apis", "libraries" or "sources", or name a folder`, file)
 	}
 	SetDefaults(s)
+	s.clients = &sync.Map{}
 	return s, nil
 }
