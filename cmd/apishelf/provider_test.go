@@ -49,6 +49,14 @@ func (p *provider) register(mux *http.ServeMux, serveFile http.HandlerFunc) {
 		}
 	}
 	handle("GET /private/{name}", guarded(serveFile))
+	handle("GET /basic/{name}", func(w http.ResponseWriter, r *http.Request) {
+		if user, _, _ := r.BasicAuth(); user != "ann" {
+			w.Header().Set("WWW-Authenticate", r.FormValue("challenge"))
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		serveFile(w, r)
+	})
 	handle("/v1/", guarded(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"as":%q}`, r.Header.Get("Authorization"))
 	}))

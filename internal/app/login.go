@@ -41,6 +41,12 @@ func (a *App) keepLogin(name string, signedIn *login.Login) {
 	}
 }
 
+// SpecWantsPassword reports whether the server that withheld an API's spec has asked for a user name and a password.
+func (a *App) SpecWantsPassword(name string) bool {
+	signedIn, hasLogin := a.logins[name].(*login.Login)
+	return hasLogin && signedIn.SpecWantsPassword()
+}
+
 // OriginOf returns the origin of an http or https URL, or "".
 func OriginOf(address string) string {
 	u, err := httpclient.ParseWeb(address)

@@ -95,7 +95,7 @@ func (p *program) askForLogin(ctx context.Context, found *finding, flags signin.
 	}
 	user := &prompter{program: p}
 	attempt := signin.Attempt{
-		Flags: flags, Spec: found.Allowed, TokenURL: found.TokenURL, Scopes: found.Scopes, Params: params,
+		Flags: flags, Spec: found.Allowed, SpecWantsPassword: found.wantsPassword, TokenURL: found.TokenURL, Scopes: found.Scopes, Params: params,
 		Client: auth.Issuer{Client: client, Timeout: found.Timeout, Base: *base}, Secrets: p.secrets, Ask: user.ask, Tell: p.tell,
 	}
 	// A login for another address says nothing of how to sign in to this one.

@@ -30,6 +30,8 @@ type finding struct {
 	summary api.Summary
 	// isHidden says that the spec is behind a login.
 	isHidden bool
+	// wantsPassword says that its server has asked for Basic authentication.
+	wantsPassword bool
 	// loginErr, if set, says why the saved login could not be sent for it.
 	loginErr error
 }
@@ -132,6 +134,7 @@ func (p *program) find(ctx context.Context, saved config.NamedAPI) (*finding, er
 		config.SetDefaults(&found.NamedAPI)
 		if err == nil {
 			err = a.Open(ctx)
+			found.wantsPassword = err != nil && a.SpecWantsPassword(saved.Name)
 		}
 		if err == nil {
 			found.summary = a.API.Summaries()[0]

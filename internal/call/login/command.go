@@ -26,7 +26,12 @@ const (
 	maxTokenBytes  = 64 << 10
 )
 
+// keyOfCommand returns the command's token as a key. That for calls is kept, since it learns from a 401 which word
+// goes before the token. Without a spec it is a bearer token, which has nothing to learn.
 func (l *Login) keyOfCommand(s *spec.Spec) *auth.Key {
+	if s == nil {
+		return auth.NewRenewedKey(auth.PlaceOf(&spec.Scheme{}), l.printedToken)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.commandSpec != s {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -48,6 +49,8 @@ type Login struct {
 	// ended is a login whose renewal the provider has refused, and endedErr what it said.
 	ended    string
 	endedErr error
+
+	specWantsPassword atomic.Bool
 
 	mu    sync.Mutex
 	state state
@@ -144,7 +147,7 @@ func (l *Login) mask(secrets []string) {
 	}
 }
 
-// For implements [auth.Login].
+// For implements [auth.Login]. The spec is nil for a request that is no call, such as that for the spec itself.
 func (l *Login) For(origin httpclient.Origin, s *spec.Spec) auth.Saved {
 	now := l.current()
 	switch {
@@ -178,7 +181,7 @@ func (l *Login) Describe(baseURLs []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if saved := l.For(httpclient.OriginOf(u), spec.Empty()); saved.IsWithheld {
+		if saved := l.For(httpclient.OriginOf(u), nil); saved.IsWithheld {
 			return "", errors.New(saved.Advice)
 		}
 	}

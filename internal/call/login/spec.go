@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
-	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
 
 // ErrUnusable matches the error for a spec that is behind a login, when the login cannot be read or renewed.
@@ -23,7 +24,7 @@ func (l *Login) ID() string {
 
 // Advice says what to do about a spec that is refused.
 func (l *Login) Advice(origin httpclient.Origin) string {
-	saved := l.For(origin, spec.Empty())
+	saved := l.For(origin, nil)
 	if saved.IsWithheld && l.Store != nil {
 		return fmt.Sprintf("run 'apishelf login %s'", l.Name)
 	}
@@ -36,9 +37,9 @@ func (l *Login) Advice(origin httpclient.Origin) string {
 // Do sends a request for the spec, with the login if that is for its origin. If the login fails, the request is
 // sent without it, as the spec may be public.
 func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, error) {
-	saved := l.For(httpclient.OriginOf(req.URL), spec.Empty())
+	saved := l.For(httpclient.OriginOf(req.URL), nil)
 	if len(saved.Keys) == 0 || req.Header.Get("Authorization") != "" {
-		return client.Do(req)
+		return l.sendUnsigned(client, req)
 	}
 	// With no record, nothing says that the spec's host is the API's. It gets the command's token only if it asks for one.
 	if l.ID() == "" && l.CommandOrigin == "" {
@@ -69,13 +70,34 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 			break
 		}
 	}
-	resp, err := client.Do(req)
+	resp, err := l.sendUnsigned(client, req)
 	if err == nil && isRefusal(resp) && signErr != nil {
 		_ = resp.Body.Close()
 		return nil, fmt.Errorf("%w: %w", ErrUnusable, signErr)
 	}
 	return resp, err
 }
+
+// sendUnsigned sends a request without the login, and notes which kind of credential a refusal asks for.
+func (l *Login) sendUnsigned(client httpclient.Doer, req *http.Request) (*http.Response, error) {
+	resp, err := client.Do(req)
+	if err == nil && resp.StatusCode == http.StatusUnauthorized {
+		challenges := strings.Join(resp.Header.Values("WWW-Authenticate"), ",")
+		l.specWantsPassword.Store(offers(challenges, "Basic") && !offers(challenges, "Bearer"))
+	}
+	return resp, err
+}
+
+// offers reports whether the challenges of WWW-Authenticate, as in `Basic realm="api", Bearer`, have a scheme.
+func offers(challenges, scheme string) bool {
+	return slices.ContainsFunc(strings.Split(challenges, ","), func(challenge string) bool {
+		word, _, _ := strings.Cut(strings.TrimSpace(challenge), " ")
+		return strings.EqualFold(word, scheme)
+	})
+}
+
+// SpecWantsPassword reports whether the spec's server has asked for Basic authentication, and offered no bearer token.
+func (l *Login) SpecWantsPassword() bool { return l.specWantsPassword.Load() }
 
 func isRefusal(resp *http.Response) bool {
 	return resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden

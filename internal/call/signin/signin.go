@@ -85,6 +85,8 @@ type Attempt struct {
 	Flags
 	// Spec has the operations that may be called. It is empty while the spec is behind the login.
 	Spec *spec.Spec
+	// SpecWantsPassword says that the server which withholds the spec has asked for Basic authentication.
+	SpecWantsPassword bool
 	// TokenURL, Scopes and Params are the API's settings of those names.
 	TokenURL string
 	Scopes   []string
@@ -188,7 +190,7 @@ func (a *Attempt) chooseWay() (auth.Way, error) {
 	case a.wantsOAuth() || a.wantsPassword() && a.TokenURL != "":
 		fits = auth.Way.IsOAuth
 		undeclared = &spec.Scheme{Type: spec.OAuth2}
-	case a.wantsPassword():
+	case a.wantsPassword() || a.SpecWantsPassword:
 		fits = func(way auth.Way) bool { return way.IsBasic() || slices.ContainsFunc(way, hasPasswordFlow) }
 		if !slices.ContainsFunc(ways, fits) {
 			fits = func(way auth.Way) bool { return slices.ContainsFunc(way, isOpenID) } // Such a scheme lists no flows.
