@@ -2,16 +2,13 @@ package tree
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // withLikelyCause adds to a syntax error the mistake that its line shows, where the parser's own words do not name it.
 func withLikelyCause(e *SyntaxError, text []byte) *SyntaxError {
-	whole := text
 	var above []byte
 	for range e.Line - 1 {
 		above, text, _ = bytes.Cut(text, []byte("\n"))
@@ -21,20 +18,10 @@ func withLikelyCause(e *SyntaxError, text []byte) *SyntaxError {
 	if runes := bytes.Runes(line[:min(len(line), 4*max(e.Column, 0))]); e.Column > 0 && e.Column <= len(runes) {
 		at = text[min(len(string(runes[:e.Column-1])), len(text)):]
 	}
-	before := whole[:len(whole)-len(text)+len(line)]
-	oddBreak := bytes.LastIndexAny(before, "\u0085\u2028\u2029")
 	isJSON := strings.HasPrefix(e.Problem, "invalid JSON")
 	switch {
 	case strings.Contains(e.Problem, "exceeded max depth"):
 		e.Problem = tooDeep // The parsers' own limit, which is further off, was met first.
-	case strings.Contains(e.Problem, "incompatible YAML document"):
-		e.Problem = "the YAML reader takes no %YAML line but that of 1.1; remove the line"
-	case !isJSON && strings.Contains(e.Problem, "Unicode character escape") && regexp.MustCompile(`\\u[dD][89abAB]`).Match(line):
-		e.Problem = `the YAML reader takes no surrogate pair such as \uD83D\uDCA1; write the character itself or as \U0001F4A1, or pass the spec as JSON`
-	case !isJSON && oddBreak >= 0:
-		character, _ := utf8.DecodeRune(before[oddBreak:])
-		e.Problem += fmt.Sprintf("; the YAML reader takes the invisible character %U on line %d for a line break: replace it with a space, or pass the spec as JSON",
-			character, bytes.Count(before[:oddBreak], []byte("\n"))+1)
 	case bytes.HasPrefix(line, []byte("```")):
 		e.Problem += "; remove the Markdown fence (```) around the text"
 	case isJSON && regexp.MustCompile(`^,\s*[]}]`).Match(at):

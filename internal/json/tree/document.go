@@ -51,7 +51,7 @@ func Parse(location string, text []byte) (*Document, error) {
 	}
 	if !IsJSON(text) {
 		var err error
-		text, err = convertYAML(location, text)
+		text, err = convertYAML(location, text, yamlPieceSize)
 		if err != nil {
 			return nil, err
 		}

@@ -1,11 +1,10 @@
 package tree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,49 +14,37 @@ import (
 )
 
 // convertYAML turns YAML into JSON with each value on its original line. It works on nodes, since
-// decoding to Go values would mangle numeric keys, dates and big numbers.
-func convertYAML(location string, text []byte) ([]byte, error) {
-	root, err := loadYAML(text)
-	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return nil, withLikelyCause(&SyntaxError{location, load.Mark.Line, load.Mark.Column, "invalid YAML: " + load.Message}, text)
-	}
-	if err != nil {
-		return nil, &SyntaxError{Location: location, Problem: err.Error()}
-	}
+// decoding to Go values would mangle numeric keys, dates and big numbers. Only about pieceSize bytes of the text
+// are held as nodes at a time.
+func convertYAML(location string, text []byte, pieceSize int) ([]byte, error) {
 	c := converter{location: location, out: make([]byte, 0, len(text)), line: 1, limit: 10*len(text) + 10<<20}
-	if err := c.value(root, 0); err != nil {
-		return nil, err
-	}
-	return c.out, nil
-}
-
-// loadYAML returns the one document of text that is not empty.
-func loadYAML(text []byte) (*yaml.Node, error) {
-	loader, err := yaml.NewLoader(bytes.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
-	var root *yaml.Node
+	splitter := newYAMLSplitter(text, pieceSize)
+	var failure error // It waits for the end, since a syntax error further on is reported first.
 	for {
-		var doc yaml.Node
-		switch err := loader.Load(&doc); {
-		case errors.Is(err, io.EOF) && root == nil:
-			return nil, errors.New("is empty")
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, err
-		case len(doc.Content) == 0 || doc.Content[0].ShortTag() == "!!null":
-		case root != nil:
-			return nil, fmt.Errorf("a second YAML document starts on line %d; keep one in a file", doc.Line)
-		default:
-			root = doc.Content[0]
+		piece, err := splitter.next()
+		if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+			return nil, withLikelyCause(&SyntaxError{location, load.Mark.Line, load.Mark.Column, "invalid YAML: " + load.Message}, text)
+		}
+		if err != nil {
+			return nil, &SyntaxError{Location: location, Problem: err.Error()}
+		}
+		if slices.ContainsFunc(piece.resumed, hasMergeKey) {
+			// Merged members come first in a mapping, whose start is already written. So start again, with no cuts.
+			return convertYAML(location, text, len(text))
+		}
+		if failure == nil {
+			c.piece = piece
+			failure = c.value(piece.root, 0)
+		}
+		if len(piece.unfinished) == 0 {
+			return c.out, failure
 		}
 	}
 }
 
 type converter struct {
 	location string
+	piece    yamlPiece
 	out      []byte
 	line     int
 	// limit bounds the output plus the members merged, which is what aliases can multiply.
@@ -86,6 +73,9 @@ func (c *converter) moveTo(n *yaml.Node) {
 }
 
 func (c *converter) value(n *yaml.Node, depth int) error {
+	if isAt(c.piece.resumed, depth, n) {
+		return c.resume(n, depth)
+	}
 	if err := c.checkLimits(n, depth); err != nil {
 		return err
 	}
@@ -93,62 +83,97 @@ func (c *converter) value(n *yaml.Node, depth int) error {
 	n = resolveAlias(n)
 	switch n.Kind {
 	case yaml.MappingNode:
-		return c.mapping(n, depth)
+		pairs, err := c.pairs(n, depth)
+		if err != nil {
+			return err
+		}
+		c.out = append(c.out, '{')
+		return c.entries(n, pairs, depth)
 	case yaml.SequenceNode:
 		c.out = append(c.out, '[')
-		for _, item := range n.Content {
-			c.out = rawjson.Separate(c.out)
-			if err := c.value(item, depth+1); err != nil {
+		return c.entries(n, n.Content, depth)
+	}
+	c.scalar(n)
+	return nil
+}
+
+func isAt(path []*yaml.Node, depth int, n *yaml.Node) bool {
+	return depth < len(path) && path[depth] == n
+}
+
+// resume goes on with a collection that an earlier piece began.
+func (c *converter) resume(n *yaml.Node, depth int) error {
+	if depth+1 < len(c.piece.resumed) {
+		if err := c.resume(c.piece.resumed[depth+1], depth+1); err != nil {
+			return err
+		}
+	}
+	return c.entries(n, n.Content[entrySize(n):], depth)
+}
+
+// entries writes the items, or the keys and values, of the collection n. It then closes n, unless a later piece does.
+func (c *converter) entries(n *yaml.Node, nodes []*yaml.Node, depth int) error {
+	for entry := range slices.Chunk(nodes, entrySize(n)) {
+		c.out = rawjson.Separate(c.out)
+		if n.Kind == yaml.MappingNode {
+			if err := c.key(entry[0]); err != nil {
 				return err
 			}
 		}
-		c.out = append(c.out, ']')
+		if err := c.value(entry[len(entry)-1], depth+1); err != nil {
+			return err
+		}
+	}
+	switch {
+	case isAt(c.piece.unfinished, depth, n):
+	case n.Kind == yaml.MappingNode:
+		c.out = append(c.out, '}')
 	default:
-		c.scalar(n)
+		c.out = append(c.out, ']')
 	}
 	return nil
 }
 
-func (c *converter) mapping(n *yaml.Node, depth int) error {
-	pairs, err := c.pairs(n, depth)
-	if err != nil {
-		return err
+func (c *converter) key(n *yaml.Node) error {
+	key := resolveAlias(n)
+	if key.Kind != yaml.ScalarNode {
+		return c.fail(key, "a key must be a string or a number; quote one that starts with { or [")
 	}
-	c.out = append(c.out, '{')
-	for i := 0; i < len(pairs); i += 2 {
-		c.out = rawjson.Separate(c.out)
-		key := resolveAlias(pairs[i])
-		if key.Kind != yaml.ScalarNode {
-			return c.fail(key, "a key must be a string or a number; quote one that starts with { or [")
-		}
-		c.moveTo(pairs[i])
-		c.out = rawjson.Quote(c.out, key.Value)
-		c.out = append(c.out, ':')
-		if err := c.value(pairs[i+1], depth+1); err != nil {
-			return err
-		}
-	}
-	c.out = append(c.out, '}')
+	c.moveTo(n)
+	c.out = append(rawjson.Quote(c.out, key.Value), ':')
 	return nil
+}
+
+func isMergeKey(key *yaml.Node) bool {
+	return key.Value == "<<" && key.ShortTag() == "!!merge"
+}
+
+func hasMergeKey(n *yaml.Node) bool {
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		if isMergeKey(n.Content[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // pairs returns a mapping's keys and values in turn, with "<<" replaced by the members that it adds.
 func (c *converter) pairs(n *yaml.Node, depth int) ([]*yaml.Node, error) {
+	if !hasMergeKey(n) {
+		return n.Content, nil
+	}
 	var own, sources []*yaml.Node
 	for i := 0; i < len(n.Content); i += 2 {
 		key := n.Content[i]
 		value := resolveAlias(n.Content[i+1])
 		switch {
-		case key.Value != "<<" || key.ShortTag() != "!!merge":
+		case !isMergeKey(key):
 			own = append(own, key, n.Content[i+1])
 		case value.Kind == yaml.SequenceNode:
 			sources = append(sources, value.Content...)
 		default:
 			sources = append(sources, value)
 		}
-	}
-	if len(sources) == 0 {
-		return own, nil
 	}
 	merged, err := c.merge(own, sources, depth)
 	return append(merged, own...), err
