@@ -72,11 +72,10 @@ func (p *program) generateCommand() *cli.Command {
 		Name: "generate", Usage: "write a Go module or package that serves a spec", ArgsUsage: "--spec SPEC",
 		Flags: p.flags(config.Flags[generateFlags](), generate.BuiltIn(), sharedByName("strict"), shared(config.ForLoading)),
 		Action: action(p, 0, 0, func(ctx context.Context, command *cli.Command, _ []string, flags generateFlags) error {
-			in, err := p.inputToGenerate(ctx, flags)
+			in, err := p.inputToGenerate(ctx, command, flags)
 			if err != nil {
 				return err
 			}
-			in.Arguments = p.recordedArguments(command)
 			target := generate.Target{Dir: flags.Dir, Module: flags.Module, Package: flags.Package, Force: flags.Force, Version: versionOf()}
 			if flags.Mode == "companion" {
 				return p.reportOutput(generate.Companion(ctx, in, target))
@@ -87,7 +86,7 @@ func (p *program) generateCommand() *cli.Command {
 	}
 }
 
-func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (generate.Input, error) {
+func (p *program) inputToGenerate(ctx context.Context, command *cli.Command, flags generateFlags) (generate.Input, error) {
 	if len(flags.Specs) == 0 {
 		return generate.Input{}, usageError("generate needs a --spec; apishelf init writes a starter without one")
 	}
@@ -111,6 +110,7 @@ func (p *program) inputToGenerate(ctx context.Context, flags generateFlags) (gen
 		p.tell("%s", loaded.Notice())
 	}
 	in := generate.Input{Spec: loaded.Value.Spec, Settings: settings.API, Overlays: settings.Overlays, Prefix: flags.Prefix}
+	in.Arguments = p.recordedArguments(command, apis[0].Name)
 	in.Name, in.Location = config.CutPathName(flags.Specs[0])
 	if saved := apis[0].Saved; saved != nil {
 		in.IsSaved = true
@@ -133,18 +133,15 @@ func (p *program) warnOfSettingsLeftOut(saved config.Served) {
 
 // recordedArguments returns the flags for the go:generate line. It leaves out the spec, its overlays and the folder,
 // which that line gives as relative paths, and the flags for loading, which may hold a secret or a path.
-func (p *program) recordedArguments(command *cli.Command) []string {
+func (p *program) recordedArguments(command *cli.Command, apiName string) []string {
 	var args []string
 	for _, s := range settingsOf(command) {
 		isRecorded := s.Use != config.ForLoading && !slices.Contains([]string{"spec", "out-dir", "force"}, s.Flag) || s.Flag == "allow-ref-hosts"
 		for _, v := range p.layer {
-			if v.Flag != s.Flag || !isRecorded {
-				continue
+			if v.Flag == s.Flag && isRecorded {
+				_, text := s.CutScope(v.Text, apiName)
+				args = append(args, s.Arguments(text)...)
 			}
-			if s.Tag.Get("scoped") != "" {
-				_, v.Text = config.CutName(v.Text)
-			}
-			args = append(args, s.Arguments(v.Text)...)
 		}
 	}
 	return args

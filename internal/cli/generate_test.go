@@ -31,6 +31,7 @@ func TestGenerateAndInit(t *testing.T) {
 		{"init gen --force", 0, "./petstore-mcp", "gen/main.go", "sample.Handler()"},
 		{"-spec petstore.yaml -out plain", 0, "./petstore-mcp", "plain/go.mod", "petstore-mcp"},
 		{"generate --spec petstore.yaml --out-dir whole --max-result-chars 0", 0, "5 tools", "whole/petstoremcp/petstoremcp.mcp.go", "MaxResultChars: -1"},
+		{"generate --spec petstore.yaml --out-dir pairs --token-param audience=shop --token-param petstore=tenant=7", 0, "tools", "pairs/petstoremcp/petstoremcp.mcp.go", "--token-param audience=shop --token-param tenant=7\n"},
 		{"generate --spec petstore.yaml --out-dir again --read-only --force", 0, "3 tools", "again/petstoremcp/petstoremcp.mcp.go", "//go:generate apishelf generate --spec ../../petstore.yaml --out-dir .. --read-only\n"},
 		{"generate --spec petstore.yaml --out-dir again --overlay fix.yaml", 0, "5 tools", "again/petstoremcp/spec/openapi.json", `"Mended"`},
 		{"generate --spec petstore.yaml --out-dir again --overlay fix.yaml", 0, "5 tools", "again/petstoremcp/petstoremcp.mcp.go", "--out-dir .. --overlay ../../fix.yaml\n"},

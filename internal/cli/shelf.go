@@ -71,8 +71,8 @@ func (p *program) takeSavedFlags(name string) (config.Layer, error) {
 			continue
 		}
 		s := settings[at]
-		if s.Tag.Get("scoped") != "" && s.Form() != "pair" {
-			v.Text = strings.TrimPrefix(v.Text, name+"=")
+		if scope, text := s.CutScope(v.Text, name); scope == name {
+			v.Text = text
 		}
 		var err error
 		v.Text, err = savedText(s, v.Text)

@@ -170,12 +170,7 @@ func (scope Scope) pick(s Setting, values []Value, names []string) ([]Value, err
 	var own []Value
 	sameNameCount := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name != scope.Name }))
 	for _, v := range values {
-		name, rest := CutName(v.Text)
-		// In audience=shop, the first word is the pair's key and not a spec's name.
-		if s.Form() == "pair" && (!slices.Contains(names, name) || !strings.Contains(rest, "=")) {
-			name = ""
-			rest = v.Text
-		}
+		name, rest := s.CutScope(v.Text, names...)
 		if err := checkNameAmong(name, names); err != nil {
 			return nil, v.errorOf(err)
 		}
@@ -188,6 +183,17 @@ func (scope Scope) pick(s Setting, values []Value, names []string) ([]Value, err
 		}
 	}
 	return own, nil
+}
+
+// CutScope splits NAME= from the front of a flag's value, if the flag takes one. Specs are the names in use.
+func (s Setting) CutScope(text string, specs ...string) (name, rest string) {
+	name, rest = CutName(text)
+	// In audience=shop, the first word is the pair's key and not a spec's name.
+	isKey := s.Form() == "pair" && (!slices.Contains(specs, name) || !strings.Contains(rest, "="))
+	if isKey || s.Tag.Get("scoped") == "" {
+		return "", text
+	}
+	return name, rest
 }
 
 // checkNameAmong refuses the NAME of a value unless it picks one of the specs. It may be empty if there is only one.
