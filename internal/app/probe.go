@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/call"
+	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/tools/api"
 )
@@ -28,9 +29,7 @@ type Probe struct {
 }
 
 // IsRefused reports whether the API wanted a credential, or another one.
-func (p Probe) IsRefused() bool {
-	return p.Status == http.StatusUnauthorized || p.Status == http.StatusForbidden
-}
+func (p Probe) IsRefused() bool { return httpclient.IsRefusal(p.Status) }
 
 // Probe tries an API with one GET that takes no arguments.
 func (a *App) Probe(ctx context.Context, summary api.Summary) Probe {

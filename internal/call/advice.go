@@ -1,7 +1,6 @@
 package call
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -29,7 +28,7 @@ func (a *attempt) advise() {
 	if !isSuccess(a.status) {
 		limit = rateLimitIn(a.header, time.Now())
 	}
-	switch refused := a.status == http.StatusUnauthorized || a.status == http.StatusForbidden; {
+	switch refused := httpclient.IsRefusal(a.status); {
 	case a.endsOnWebPage():
 		a.hint("the API redirected to a web page, %s; if that is not what the endpoint gives, the base URL (%s) or the credential is wrong",
 			withoutQuery(a.final), a.setting("server-url"))
@@ -80,7 +79,7 @@ func (a *attempt) explain(interrupted bool) {
 			a.op.Method, withoutQuery(a.final), a.err)
 	case !a.isPermanent && a.sent > 0:
 		advice := ""
-		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](a.err); untrusted {
+		if httpclient.IsUntrusted(a.err) {
 			advice = "; to trust a private authority, start with " + a.setting("ca-cert") + " and its PEM file"
 		} else if !a.op.Safe() {
 			advice = "; nothing was sent"

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
@@ -31,11 +31,7 @@ func decode(contentType string, data []byte) (Body, tree.Node) {
 	if labelled == "" {
 		body.MediaType = spec.Essence(http.DetectContentType(data))
 	}
-	var charset string
-	if strings.Contains(contentType, ";") {
-		_, parameters, _ := mime.ParseMediaType(contentType) // A faulty one names no charset.
-		charset = parameters["charset"]
-	}
+	charset := wire.Charset(contentType)
 	if !isText(body.MediaType, charset, data) {
 		return body, tree.Node{}
 	}

@@ -2,7 +2,6 @@ package call
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"net/http"
 	"slices"
@@ -68,9 +67,8 @@ func (a *attempt) retryIn(n int) (time.Duration, bool) {
 func (set *settings) longestWait() time.Duration { return max(set.Timeout, 20*time.Second) }
 
 func (a *attempt) isTransient() bool {
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](a.err)
 	switch {
-	case a.isPermanent || a.out.IsPrinted || untrusted || errors.Is(a.err, httpclient.ErrRedirect):
+	case a.isPermanent || a.out.IsPrinted || httpclient.IsUntrusted(a.err) || errors.Is(a.err, httpclient.ErrRedirect):
 		return false
 	case a.asksForStream() && (errors.Is(a.err, errTimeout) || errors.Is(a.err, errEnoughSeconds)):
 		return false // The caller has waited long enough, even if the headers are held back until a first event.

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/call/files"
@@ -115,13 +114,9 @@ func (set *settings) readCredentials() error {
 	header.Del("Accept")
 	header.Del("Content-Type")
 	set.auth = auth.Options{
-		Lookup: set.LookupEnv, Name: set.Name, Names: set.Names, Scoped: set.ScopedEnv, Scopes: map[string]string{},
+		Lookup: set.LookupEnv, Name: set.Name, Names: set.Names, Scoped: set.ScopedEnv, Scopes: auth.ParseScopes(set.AuthScopes),
 		Header: header, TokenURL: set.TokenURL, TokenScopes: set.Scopes, TokenParams: params,
 		Login: set.Logins[set.Name], Secrets: set.Secrets, Spelling: set.Spelling(),
-	}
-	for _, pair := range set.AuthScopes {
-		tag, prefix, _ := strings.Cut(pair, "=")
-		set.auth.Scopes[tag] = prefix
 	}
 	return nil
 }

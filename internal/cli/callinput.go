@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
@@ -216,7 +217,7 @@ func bodyMedia(op *spec.Operation, header fields) *spec.Media {
 // wholeBody reads --body: as JSON where the engine builds the body from a value, else as the bytes to send.
 func (p *program) wholeBody(given string, media *spec.Media) (jsontext.Value, error) {
 	essence := spec.Essence(media.Type)
-	built := spec.IsJSON(essence) || essence == spec.FormType || strings.HasPrefix(essence, "multipart/") ||
+	built := spec.IsJSON(essence) || wire.IsForm(essence) ||
 		essence == "*/*" && media.Schema.Shape().Types.Has(jsonschema.Object|jsonschema.Array)
 	raw, err := p.readValue(given)
 	if err != nil {

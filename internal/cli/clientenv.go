@@ -95,11 +95,7 @@ func (e *environment) addReferences(texts ...string) {
 }
 
 func (e *environment) addCredentials(api servedAPI, allNames, commonScopes []string) {
-	opts := auth.Options{Name: api.Name, Names: allNames, Scopes: map[string]string{}}
-	for _, pair := range slices.Concat(api.AuthScopes, commonScopes) {
-		tag, prefix, _ := strings.Cut(pair, "=")
-		opts.Scopes[tag] = prefix
-	}
+	opts := auth.Options{Name: api.Name, Names: allNames, Scopes: auth.ParseScopes(slices.Concat(api.AuthScopes, commonScopes))}
 	var variables []string
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")

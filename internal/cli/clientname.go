@@ -54,8 +54,7 @@ func (a servedAPI) derivedName() string {
 	}
 	generic := regexp.MustCompile(`^(open|apis?|rest|swagger|oas|spec|specs|specification|schemas?|docs?|index|bundled?|latest|json|ya?ml|www|v?\d+)+$`)
 	for _, candidate := range candidates {
-		words := strings.FieldsFunc(strings.ToLower(candidate), func(r rune) bool { return !prose.IsAlphanumeric(r) })
-		words = slices.DeleteFunc(words, generic.MatchString)
+		words := slices.DeleteFunc(prose.Alphanumerics(strings.ToLower(candidate)), generic.MatchString)
 		if len(words) > 0 {
 			return firstWords(strings.Join(words, "-"), maxDerivedName)
 		}

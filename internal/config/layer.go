@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/json/fields"
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -44,7 +45,7 @@ func (l Layer) WithVariables(flags []Setting, getenv func(string) string) Layer 
 			}
 			lines := []string{text}
 			if s.Kind() == fields.Array || s.Tag.Get("scoped") != "" {
-				lines = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+				lines = prose.Lines(text)
 			}
 			for _, line := range lines {
 				l = append(l, Value{s.Flag, line, variable})

@@ -53,9 +53,7 @@ func (n *Names) Take(choices ...string) string {
 }
 
 func (n *Names) has(name string) bool {
-	words := func(name string) []string {
-		return strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return !prose.IsAlphanumeric(r) })
-	}
+	words := func(name string) []string { return prose.Alphanumerics(strings.ToUpper(name)) }
 	return slices.ContainsFunc(*n, func(other string) bool { return slices.Equal(words(name), words(other)) })
 }
 

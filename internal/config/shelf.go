@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
@@ -58,8 +58,8 @@ func ParseShelf(file string, text []byte) (*Server, error) {
 
 // IsBlank reports whether the text of a shelf holds nothing but comments.
 func IsBlank(text []byte) bool {
-	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = bytes.TrimSpace(line)
+	for _, line := range prose.Lines(string(text)) {
+		line = strings.TrimSpace(line)
 		if len(line) > 0 && line[0] != '#' {
 			return false
 		}

@@ -44,9 +44,9 @@ func kindOf(s *spec.Spec, schemeName string) string {
 	switch scheme := s.Schemes[at]; {
 	case scheme.Type == spec.APIKey:
 		return "an API key"
-	case scheme.Type == spec.OAuth2 || scheme.Type == spec.OpenIDConnect:
+	case auth.IsOAuth(scheme):
 		return "an access token, or a client's id and secret"
-	case scheme.HTTPScheme == "basic":
+	case auth.IsBasic(scheme):
 		return "a login, as user:password or in two variables"
 	default:
 		return "a token"

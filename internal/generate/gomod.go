@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/apishelf/apishelf/internal/generate/outdir"
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // A hostModule is the module that the output is, or becomes, part of.
@@ -109,8 +110,8 @@ func (m *hostModule) pinned(e *engine) ([]outdir.File, error) {
 	}
 	unmet := m.unmet(e)
 	requirements := e.requirements()
-	sums := sumLines(m.sums)
-	for _, line := range sumLines(string(ourSums)) {
+	sums := prose.Lines(m.sums)
+	for _, line := range prose.Lines(string(ourSums)) {
 		if slices.ContainsFunc(requirements, func(r *modfile.Require) bool { return isSumOf(line, r.Mod) }) && !slices.Contains(sums, line) {
 			sums = append(sums, line)
 		}
@@ -127,10 +128,6 @@ func (m *hostModule) pinned(e *engine) ([]outdir.File, error) {
 		{Path: "go.mod", Data: text, Kind: outdir.Merged},
 		{Path: "go.sum", Data: []byte(strings.Join(sums, "\n") + "\n"), Kind: outdir.Merged},
 	}, err
-}
-
-func sumLines(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 func isSumOf(line string, m module.Version) bool {

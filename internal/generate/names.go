@@ -16,6 +16,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // maxNameLength keeps a name short enough to be the prefix of every tool.
@@ -55,7 +56,7 @@ func wordsOf(text string) words {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFD.String(text))
-	all := strings.FieldsFunc(unaccented, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	all := prose.Alphanumerics(unaccented)
 	if len(all) > 0 && all[0][0] <= '9' {
 		all = slices.Insert(all, 0, "api")
 	}

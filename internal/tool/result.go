@@ -32,8 +32,6 @@ func (r Result) Present(Request) Result { return r }
 
 // Media is an image or another binary document.
 type Media struct {
-	// URI names the content where the protocol needs a name. It holds no secret.
-	URI      string
 	MIMEType string
 	Data     []byte
 }

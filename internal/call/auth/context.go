@@ -53,7 +53,7 @@ func (s secret) continuesInto(after []byte) bool {
 	return prose.IsAlphanumeric(rune(after[0]))
 }
 
-func (s secret) isNumber() bool { return len(bytes.Trim(s.text, "0123456789")) == 0 }
+func (s secret) isNumber() bool { return prose.IsDigits(string(s.text)) }
 
 func (s secret) isNamedBy(name string) bool {
 	if name == "" {

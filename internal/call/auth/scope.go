@@ -11,6 +11,16 @@ import (
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
 
+// ParseScopes reads pairs of the form TAG=PREFIX, for [Options.Scopes].
+func ParseScopes(pairs []string) map[string]string {
+	prefixes := map[string]string{}
+	for _, pair := range pairs {
+		tag, prefix, _ := strings.Cut(pair, "=")
+		prefixes[tag] = prefix
+	}
+	return prefixes
+}
+
 // checkScoped refuses a credential that does not say which of several specs it is for.
 func (o Options) checkScoped(schemes []*spec.Scheme) error {
 	if len(o.Names) < 2 {

@@ -44,7 +44,7 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 	// With no record, nothing says that the spec's host is the API's. It gets the command's token only if it asks for one.
 	if l.ID() == "" && l.CommandOrigin == "" {
 		resp, err := client.Do(req)
-		if err != nil || !isRefusal(resp) {
+		if err != nil || !httpclient.IsRefusal(resp.StatusCode) {
 			return resp, err
 		}
 		_ = resp.Body.Close()
@@ -61,7 +61,7 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 		if err != nil {
 			return nil, err
 		}
-		if !isRefusal(resp) {
+		if !httpclient.IsRefusal(resp.StatusCode) {
 			resp.Request = req // The cache keeps its URL, and that of the signed one may hold a key.
 			return resp, nil
 		}
@@ -71,7 +71,7 @@ func (l *Login) Do(client httpclient.Doer, req *http.Request) (*http.Response, e
 		}
 	}
 	resp, err := l.sendUnsigned(client, req)
-	if err == nil && isRefusal(resp) && signErr != nil {
+	if err == nil && httpclient.IsRefusal(resp.StatusCode) && signErr != nil {
 		_ = resp.Body.Close()
 		return nil, fmt.Errorf("%w: %w", ErrUnusable, signErr)
 	}
@@ -98,7 +98,3 @@ func offers(challenges, scheme string) bool {
 
 // SpecWantsPassword reports whether the spec's server has asked for Basic authentication, and offered no bearer token.
 func (l *Login) SpecWantsPassword() bool { return l.specWantsPassword.Load() }
-
-func isRefusal(resp *http.Response) bool {
-	return resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden
-}

@@ -204,7 +204,7 @@ func (p *page) find(wanted names, accept func(field) bool) (field, bool) {
 // number returns the whole number under the earliest of the names. It may be written as {"value": 5}.
 func (p *page) number(wanted names) (int, bool) {
 	digits := func(f field) string { return cmp.Or(f.text, f.value.Get("value").Text()) }
-	f, _ := p.find(wanted, func(f field) bool { return digits(f) != "" && strings.Trim(digits(f), "0123456789") == "" })
+	f, _ := p.find(wanted, func(f field) bool { return digits(f) != "" && prose.IsDigits(digits(f)) })
 	n, err := strconv.Atoi(digits(f))
 	return n, err == nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // A strategy is how one list is paged: a mode, with the field and the parameter that it uses.
@@ -142,7 +144,7 @@ func (p *page) cursors() []field {
 	}
 	found := slices.DeleteFunc(slices.Clone(p.fields), func(f field) bool {
 		// An offset that is a number tells where this page is, not the next.
-		isPosition := f.name == "offset" && strings.Trim(f.text, "0123456789") == ""
+		isPosition := f.name == "offset" && prose.IsDigits(f.text)
 		isUnmistakable := strings.HasPrefix(f.name, "next") && f.name != "next" && cursorFields.has(f.name)
 		isInNext := f.value.Parent().Name() == "next" && afterParameters.has(f.name)
 		suggestive := rank(f) < len(order) || soundsLikeCursor(f.path[len(f.path)-1]) || isInNext

@@ -71,11 +71,12 @@ func replaceBinaries(shape *jsonschema.Shape, value tree.Node, path string, repl
 	}
 	switch {
 	case value.Kind() == '{' && (path == "body" || len(shape.Fields()) > 0 || shape.Additional != nil):
-		var members object
+		object := []byte{'{'}
 		for name, member := range value.Members() {
-			members.add(name, replaceBinaries(fieldShape(shape, name), member, path+"."+name, replace))
+			replaced := replaceBinaries(fieldShape(shape, name), member, path+"."+name, replace)
+			object = append(rawjson.AppendName(object, name), replaced...)
 		}
-		return members.value()
+		return append(object, '}')
 	case value.Kind() == '[' && shape.Items != nil:
 		var items []jsontext.Value
 		for item := range value.Items() {

@@ -3,7 +3,6 @@ package wire
 import (
 	"bytes"
 	"fmt"
-	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -159,9 +158,8 @@ func (b *builder) writeLines(media *spec.Media, essence string) {
 func (b *builder) writeRaw(media *spec.Media, mediaType string, value tree.Node) string {
 	essence := spec.Essence(mediaType)
 	shape := media.Schema.Shape()
-	isForm := essence == spec.FormType || strings.HasPrefix(essence, "multipart/")
 	switch {
-	case isForm && shape.Types.Has(jsonschema.Object):
+	case IsForm(essence) && shape.Types.Has(jsonschema.Object):
 		b.Refuse("body", "want an object of the form's fields")
 	case value.IsComposite() && !isBinaryObject(value):
 		b.Refuse("body", "%s is sent as it is given: pass the content as a string, or as {base64|text, filename, contentType}", essence)
@@ -183,14 +181,11 @@ func (b *builder) writeRaw(media *spec.Media, mediaType string, value tree.Node)
 
 // otherCharset returns the charset that a media type names, unless that is UTF-8.
 func otherCharset(mediaType string) string {
-	if !strings.Contains(mediaType, ";") {
+	charset := Charset(mediaType)
+	if prose.IsOneOf(charset, "utf-8", "utf8") {
 		return ""
 	}
-	_, parameters, _ := mime.ParseMediaType(mediaType) // A faulty one names no charset.
-	if prose.IsOneOf(parameters["charset"], "utf-8", "utf8") {
-		return ""
-	}
-	return parameters["charset"]
+	return charset
 }
 
 // encodeText converts the body to the charset of its media type.

@@ -97,11 +97,11 @@ func (t *nestedTexts) add(steps, texts []string) {
 }
 
 func (t *nestedTexts) object() jsontext.Value {
-	var members object
+	object := []byte{'{'}
 	for _, name := range slices.Sorted(maps.Keys(t.children)) {
-		members.add(name, t.children[name].value())
+		object = append(rawjson.AppendName(object, name), t.children[name].value()...)
 	}
-	return members.value()
+	return append(object, '}')
 }
 
 func (t *nestedTexts) value() jsontext.Value {

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"fmt"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,6 +19,21 @@ const (
 	jsonPatchType = "application/json-patch+json"
 	binaryType    = "application/octet-stream"
 )
+
+// IsForm reports whether a body of a media type is made of named fields: a URL-encoded or a multipart form.
+func IsForm(mediaType string) bool {
+	essence := spec.Essence(mediaType)
+	return essence == spec.FormType || strings.HasPrefix(essence, "multipart/")
+}
+
+// Charset returns the charset that a media type names, or "".
+func Charset(mediaType string) string {
+	if !strings.Contains(mediaType, ";") {
+		return ""
+	}
+	_, parameters, _ := mime.ParseMediaType(mediaType) // A faulty one names no charset.
+	return parameters["charset"]
+}
 
 // chooseMedia returns the entry that describes the body, and the media type to send it as.
 func (b *builder) chooseMedia(content spec.Content, value tree.Node) (*spec.Media, string) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
@@ -141,20 +142,21 @@ func (b *builder) bodyDescribes(name string) bool {
 // Arguments returns the arguments as they were understood: repaired, merged with those of a
 // filled-in endpoint, and without the ones that are not sent.
 func (r *Request) Arguments() jsontext.Value {
-	var all object
+	all := []byte{'{'}
 	for _, in := range groups() {
-		var group object
+		group := []byte{'{'}
 		for _, a := range r.arguments {
 			if a.In.Group() == in {
-				group.add(a.Name, a.value.Compact())
+				group = append(rawjson.AppendName(group, a.Name), a.value.Compact()...)
 			}
 		}
-		if len(group) > 0 {
-			all.add(string(in), group.value())
+		group = append(group, '}')
+		if string(group) != "{}" {
+			all = append(rawjson.AppendName(all, string(in)), group...)
 		}
 	}
 	if r.body.Exists() {
-		all.add("body", r.body.Compact())
+		all = append(rawjson.AppendName(all, "body"), r.body.Compact()...)
 	}
-	return all.value()
+	return append(all, '}')
 }

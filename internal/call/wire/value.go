@@ -6,9 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 )
@@ -76,18 +73,4 @@ func withoutExponent(number string) string {
 	}
 	digits, _ := exact.FloatPrec()
 	return exact.FloatString(digits)
-}
-
-// An object holds the members of a JSON object that is being written, each after a comma.
-type object []byte
-
-func (o *object) add(name string, value jsontext.Value) {
-	*o = append(append(append(append(*o, ','), rawjson.Quote(nil, name)...), ':'), value...)
-}
-
-func (o object) value() jsontext.Value {
-	if len(o) == 0 {
-		return jsontext.Value("{}")
-	}
-	return append(append(jsontext.Value("{"), o[1:]...), '}')
 }

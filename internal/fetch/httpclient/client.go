@@ -165,8 +165,3 @@ func readKeyPair(certFile, keyFile string) ([]tls.Certificate, error) {
 	}
 	return []tls.Certificate{pair}, nil
 }
-
-// IsBusy reports whether a status says that the same request may succeed later.
-func IsBusy(status int) bool {
-	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
-}

@@ -3,7 +3,6 @@ package site
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -39,7 +38,7 @@ func (m *Mirror) download(ctx context.Context, from *url.URL, old page) (page, [
 			return p, text, nil
 		}
 	}
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+	if httpclient.IsUntrusted(err) {
 		err = fmt.Errorf("%w; trust its issuer with --ca-cert", err)
 	}
 	return p, text, err

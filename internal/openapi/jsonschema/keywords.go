@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // keywords is what one schema says by itself, normalised but not merged. Validation works from it.
@@ -202,7 +203,7 @@ func (d *decoder) constraint(name string, value tree.Node) {
 			d.limit(name, value)
 		}
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
-		if count := strings.TrimSuffix(value.Text(), ".0"); strings.Trim(count, "0123456789") == "" && len(count) < 19 {
+		if count := strings.TrimSuffix(value.Text(), ".0"); prose.IsDigits(count) && len(count) < 19 {
 			d.limit(name, value)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -25,7 +26,7 @@ const (
 func report(s *Schema, value tree.Node, path string, found []finding) []Problem {
 	slices.SortStableFunc(found, func(a, b finding) int {
 		return slices.CompareFunc(a.location, b.location, func(a, b string) int {
-			if isIndex(a) && isIndex(b) {
+			if prose.IsDigits(a) && prose.IsDigits(b) {
 				return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 			}
 			return cmp.Compare(a, b)
@@ -48,8 +49,6 @@ func report(s *Schema, value tree.Node, path string, found []finding) []Problem 
 	}
 	return problems
 }
-
-func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
 
 // A valueAt is a value, with its path and the schemas that may describe it.
 type valueAt struct {

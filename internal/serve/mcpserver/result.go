@@ -38,9 +38,7 @@ func contentOf(media tool.Media) mcp.Content {
 	if imageType := media.ImageType(); imageType != "" {
 		return &mcp.ImageContent{MIMEType: imageType, Data: media.Data}
 	}
-	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{
-		URI: cmp.Or(media.URI, "apishelf:result"), MIMEType: media.MIMEType, Blob: media.Data,
-	}}
+	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "apishelf:result", MIMEType: media.MIMEType, Blob: media.Data}}
 }
 
 // A flatResult is a text result without the SDK's MarshalJSON methods. After

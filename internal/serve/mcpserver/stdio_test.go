@@ -42,7 +42,7 @@ func sampleServer() *mcpserver.Server {
 			constant("broken", tool.Result{Text: "{\"\xff\":1}", Structured: "{\"\xff\":1}"}),
 			constant("pretty", tool.Result{Text: "{\n\"a\": 1\n}", Structured: "{\n\"a\": 1\n}"}),
 			constant("media", tool.Result{Text: "{}", Structured: "{}", Media: []tool.Media{
-				{MIMEType: "image/png", Data: []byte("GIF89a")}, {URI: "test://tiff", MIMEType: "image/tiff", Data: []byte("II*")},
+				{MIMEType: "image/png", Data: []byte("GIF89a")}, {MIMEType: "image/tiff", Data: []byte("II*")},
 			}}),
 			newTool("panic", func(context.Context, jsontext.Value) (tool.Answer, error) { panic("oops") }),
 			newTool("endless", func(ctx context.Context, _ jsontext.Value) (tool.Answer, error) {
@@ -91,7 +91,7 @@ func TestEachLineIsAnsweredAndSurvived(t *testing.T) {
 		"resource panic":             {`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"test://panic"}}`, `"code":-32603`},
 		"broken structure":           {call("broken", "{}"), `"text":"{\"\ufffd\":1}"}]}}`},
 		"media": {call("media", "{}"), `{"type":"image","mimeType":"image/gif","data":"R0lGODlh"},` +
-			`{"type":"resource","resource":{"uri":"test://tiff","mimeType":"image/tiff","blob":"SUkq"}}]}}`},
+			`{"type":"resource","resource":{"uri":"apishelf:result","mimeType":"image/tiff","blob":"SUkq"}}]}}`},
 		"too long":          {call("echo", `{"id":"`+long+`"}`), `"id":1,"error":{"code":-32600,"message":"the request is over the limit of 10000 bytes (--max-request-bytes)"`},
 		"too long, id last": {`{"method":"ping","params":{"a":"` + long + `"},"jsonrpc":"2.0","id":5}`, `"id":5,"error"`},
 		"too long, no id":   {`{"method":"ping","params":{"a":"` + long + `","id":5}}`, `"id":null,"error"`},

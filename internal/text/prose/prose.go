@@ -113,3 +113,16 @@ func FirstFree(isTaken func(string) bool, names ...string) string {
 		}
 	}
 }
+
+// IsDigits reports whether text has nothing but ASCII digits, which holds for "" too.
+func IsDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+
+// Alphanumerics returns the runs of ASCII letters and digits in text: "pet-store.v2" gives pet, store and v2.
+func Alphanumerics(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !IsAlphanumeric(r) })
+}
+
+// Lines returns the lines of text that are not empty, without their line ends.
+func Lines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+}

@@ -37,8 +37,7 @@ func (r *Reply) relevant(issues []string) []string {
 	}
 	named := strings.FieldsFunc(r.expression, isBetweenNames)
 	isLeftOut := func(field string) bool {
-		isIndex := strings.Trim(field, "0123456789") == ""
-		return !isIndex && !slices.Contains(named, field) && !bytes.Contains(r.Body, []byte(field+`":`))
+		return !prose.IsDigits(field) && !slices.Contains(named, field) && !bytes.Contains(r.Body, []byte(field+`":`))
 	}
 	return slices.DeleteFunc(slices.Clone(issues), func(issue string) bool {
 		path, _, _ := strings.Cut(strings.TrimPrefix(issue, "body"), ": ")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/call/wire"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
@@ -112,7 +113,7 @@ func (b *builder) arguments() *node {
 		root.add("body", b.body(), b.Body.Required)
 	}
 	for _, extra := range b.opts.Extra {
-		root.add(extra.Name, &node{keywords: []byte(extra.Keywords + ",")}, false)
+		root.add(extra.Name, &node{keywords: []string{extra.Keywords}}, false)
 	}
 	return root
 }
@@ -165,11 +166,10 @@ func addMediaTypeHeader(group *node, header string, content spec.Content) {
 func (b *builder) body() *node {
 	media := b.Body.Content.Preferred()
 	essence := spec.Essence(media.Type)
-	isForm := essence == spec.FormType || strings.HasPrefix(essence, "multipart/")
 	b.takesFiles = !spec.IsJSON(essence)
 	n := b.fold(media.Schema, nil, 0, b.Body.Description)
 	n.direction = spec.DirectionOf(essence)
-	if n.shape != nil && b.takesFiles && !isForm && b.detail.prose > 0 {
+	if n.shape != nil && b.takesFiles && !wire.IsForm(essence) && b.detail.prose > 0 {
 		b.describeRaw(n, essence)
 	}
 	if n.shape == nil {

@@ -75,7 +75,7 @@ func shorten(text string, limit int) string {
 }
 
 func (n *node) set(keyword string, value []byte) {
-	n.keywords = append(append(append(rawjson.Quote(n.keywords, keyword), ':'), value...), ',')
+	n.keywords = append(n.keywords, `"`+keyword+`":`+string(value))
 }
 
 func (n *node) note(text string) {
@@ -116,8 +116,8 @@ func (n *node) addEnum(d detail) {
 	}
 	list := []byte{'['}
 	for _, value := range values {
-		list = append(append(list, value...), ',')
-		if len(list) > d.enumBytes || !isPlain(value) {
+		list = append(rawjson.Separate(list), value...)
+		if len(list) >= d.enumBytes || !isPlain(value) {
 			if d.prose > 0 {
 				n.note(fmt.Sprintf("one of %d values, such as %.60s", len(values), string(values[0])))
 			}
@@ -125,9 +125,9 @@ func (n *node) addEnum(d detail) {
 		}
 	}
 	if n.types.Has(jsonschema.Null) || n.shape.Nullable {
-		list = append(list, "null"...)
+		list = append(rawjson.Separate(list), "null"...)
 	}
-	n.set("enum", closeWith(list, ']'))
+	n.set("enum", append(list, ']'))
 }
 
 func (n *node) addConstraints() {
@@ -147,7 +147,7 @@ func (n *node) addConstraints() {
 	if value := shortValue(shape.Default); value != nil {
 		n.set("default", value)
 	} else if value := shortValue(shape.Example); value != nil && n.description == "" && len(shape.Enum) == 0 && n.depth == 0 {
-		n.set("examples", slices.Concat([]byte("["), value, []byte("]")))
+		n.set("examples", rawjson.Array([]jsontext.Value{value}))
 	}
 	if shape.Deprecated {
 		n.set("deprecated", []byte("true"))

@@ -1,8 +1,6 @@
 package inputschema
 
 import (
-	"bytes"
-
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 )
@@ -20,8 +18,8 @@ type node struct {
 	// types is empty for a value of any type.
 	types       jsonschema.Types
 	description string
-	// keywords are members that are ready to write, each followed by a comma.
-	keywords []byte
+	// keywords are members that are ready to write, such as `"format":"date"`.
+	keywords []string
 	structure
 }
 
@@ -75,29 +73,32 @@ func (n *node) isRecursive() bool {
 func (n *node) size() int { return len(n.appendTo(nil)) }
 
 func (n *node) appendTo(dst []byte) []byte {
-	dst = append(n.appendTypes(append(dst, '{')), n.keywords...)
+	dst = n.appendTypes(append(dst, '{'))
+	for _, keyword := range n.keywords {
+		dst = append(rawjson.Separate(dst), keyword...)
+	}
 	if n.description != "" {
-		dst = append(rawjson.Quote(append(dst, `"description":`...), n.description), ',')
+		dst = rawjson.Quote(rawjson.AppendName(dst, "description"), n.description)
 	}
 	if len(n.properties) > 0 {
-		dst = append(dst, `"properties":{`...)
+		dst = append(rawjson.AppendName(dst, "properties"), '{')
 		for _, p := range n.properties {
-			dst = append(p.appendTo(append(rawjson.Quote(dst, p.name), ':')), ',')
+			dst = p.appendTo(rawjson.AppendName(dst, p.name))
 		}
-		dst = append(closeWith(dst, '}'), ',')
+		dst = append(dst, '}')
 	}
 	if len(n.required) > 0 {
-		dst = appendStrings(append(dst, `"required":`...), n.required)
+		dst = appendStrings(rawjson.AppendName(dst, "required"), n.required)
 	}
 	if n.items != nil {
-		dst = append(n.items.appendTo(append(dst, `"items":`...)), ',')
+		dst = n.items.appendTo(rawjson.AppendName(dst, "items"))
 	} else if n.showsTypes() && n.types.Has(jsonschema.Array) {
-		dst = append(dst, `"items":{},`...) // Some clients reject an array without.
+		dst = append(rawjson.AppendName(dst, "items"), "{}"...) // Some clients reject an array without.
 	}
 	if n.additional != nil {
-		dst = append(n.additional.appendTo(append(dst, `"additionalProperties":`...)), ',')
+		dst = n.additional.appendTo(rawjson.AppendName(dst, "additionalProperties"))
 	}
-	return closeWith(appendUnions(dst, n.unions), '}')
+	return append(appendUnions(dst, n.unions), '}')
 }
 
 // showsTypes is false where a list of types would only repeat those of a union's options.
@@ -110,12 +111,12 @@ func (n *node) appendTypes(dst []byte) []byte {
 	if !n.showsTypes() {
 		return dst
 	}
-	dst = append(dst, `"type":`...)
+	dst = rawjson.AppendName(dst, "type")
 	names := n.types.Names()
 	if len(names) > 1 {
 		return appendStrings(dst, names)
 	}
-	return append(rawjson.Quote(dst, names[0]), ',')
+	return rawjson.Quote(dst, names[0])
 }
 
 // appendUnions writes a oneOf as anyOf too, since folded options may no longer exclude each other.
@@ -123,13 +124,14 @@ func appendUnions(dst []byte, unions [][]*node) []byte {
 	if len(unions) == 0 {
 		return dst
 	}
-	dst = append(dst, `"anyOf":[`...)
+	dst = append(rawjson.AppendName(dst, "anyOf"), '[')
 	for _, option := range unions[0] {
-		dst = append(option.appendTo(dst), ',')
+		dst = option.appendTo(rawjson.Separate(dst))
 	}
-	dst = append(closeWith(dst, ']'), ',')
+	dst = append(dst, ']')
 	if len(unions) > 1 {
-		dst = append(closeWith(appendUnions(append(dst, `"allOf":[{`...), unions[1:]), '}'), "],"...)
+		dst = append(rawjson.AppendName(dst, "allOf"), "[{"...)
+		dst = append(appendUnions(dst, unions[1:]), "}]"...)
 	}
 	return dst
 }
@@ -137,12 +139,7 @@ func appendUnions(dst []byte, unions [][]*node) []byte {
 func appendStrings(dst []byte, texts []string) []byte {
 	dst = append(dst, '[')
 	for _, text := range texts {
-		dst = append(rawjson.Quote(dst, text), ',')
+		dst = rawjson.Quote(rawjson.Separate(dst), text)
 	}
-	return append(closeWith(dst, ']'), ',')
-}
-
-// closeWith ends an object or array in place of the comma after its last member.
-func closeWith(dst []byte, bracket byte) []byte {
-	return append(bytes.TrimSuffix(dst, []byte(",")), bracket)
+	return append(dst, ']')
 }
