@@ -11,7 +11,7 @@ import (
 	"github.com/apishelf/apishelf/internal/tools/api"
 )
 
-// A SignIn says which credential an API's calls get, or else the one best way to give them one.
+// A SignIn says which credential an API's calls get, or else how to give them one.
 type SignIn struct {
 	IsSet bool   `json:"isSet"`
 	Text  string `json:"text"`

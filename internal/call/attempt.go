@@ -54,8 +54,7 @@ type attempt struct {
 	summary   *Stream
 	itemCheck *itemCheck
 	err       error
-	// isPermanent says that err comes from a check of ours, such as the policy or a size limit, so a retry would fail
-	// too.
+	// isPermanent says that a retry would fail too, as err comes from a check such as the policy or a size limit.
 	isPermanent bool
 }
 
@@ -132,13 +131,13 @@ func (r *run) isOwnOrigin(u *url.URL) bool {
 }
 
 // prepare checks each request of the attempt, and gives it the credentials if it may have them.
-func (a *attempt) prepare(req *http.Request, foreign bool) (err error) {
+func (a *attempt) prepare(req *http.Request, leftOrigin bool) (err error) {
 	defer func() {
 		_, busy := errors.AsType[*auth.BusyError](err)
 		a.isPermanent = err != nil && !busy
 	}()
 	req.URL.User = nil
-	a.hasCredentials = !foreign && a.isOwnOrigin(req.URL)
+	a.hasCredentials = !leftOrigin && a.isOwnOrigin(req.URL)
 	if !a.hasCredentials {
 		// An API may copy the query, key and all, into a link to somewhere else.
 		httpclient.DropQuery(req.URL, func(name, value string) bool { return a.secrets.Field(name, value) != value })

@@ -55,19 +55,19 @@ func containsAny(name string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 }
 
-// TellingHeaders returns those of an outcome's headers that tell a model something, or nil. It leaves out a JSON
+// UsefulHeaders returns those of an outcome's headers that tell a model something, or nil. It leaves out a JSON
 // content type, the request ids of a success, and the figures of a quota that has plenty left.
-func TellingHeaders(status int, headers map[string]string) map[string]string {
-	var telling map[string]string
+func UsefulHeaders(status int, headers map[string]string) map[string]string {
+	var useful map[string]string
 	hasPlenty := status != http.StatusTooManyRequests && hasPlentyOfQuota(headers)
 	for name, value := range headers {
 		if name == "content-type" && spec.IsJSON(value) || isRequestID(name) && status < http.StatusBadRequest || hasPlenty && isAboutQuota(name) {
 			continue
 		}
-		if telling == nil {
-			telling = map[string]string{}
+		if useful == nil {
+			useful = map[string]string{}
 		}
-		telling[name] = value
+		useful[name] = value
 	}
-	return telling
+	return useful
 }

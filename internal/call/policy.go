@@ -31,7 +31,8 @@ func (set *settings) parsePolicy() (err error) {
 	return err
 }
 
-// prefixesFor returns the policy's prefixes as the spec would write them, each ending in a slash.
+// prefixesFor returns the policy's prefixes as the spec would write them, each ending in a slash. Under the
+// base URL https://shop.test/v1, the prefix /v1/orders becomes /orders/.
 func (set *settings) prefixesFor(s *spec.Spec) []string {
 	var prefixes []string
 	for _, prefix := range set.Policy.PathPrefixes {

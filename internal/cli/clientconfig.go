@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/call/login"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/source"
@@ -120,7 +118,8 @@ type servedAPI struct {
 	config.NamedAPI
 	// chosenName is empty if the user has given the API no name.
 	chosenName string
-	// model is nil unless the spec is a readable file that says everything about its credentials.
+	// model is the parsed spec. It is nil for a URL, an unreadable file, and a file whose security schemes an
+	// overlay or a reference may add to.
 	model *spec.Spec
 }
 
@@ -232,53 +231,4 @@ func absolute(value string) string {
 		return value
 	}
 	return strings.TrimSuffix(value, path) + source.Abs("", path)
-}
-
-// withoutSecret masks the secret in a header or a pair, and a URL's login or key, since a snippet is often committed.
-func (p *program) withoutSecret(place, form, value string) string {
-	shown := masked(form, value)
-	advice := "fill it in"
-	if form == "header" || form == "pair" {
-		advice = "write ${NAME} in its place, and run this again"
-	}
-	if shown != value {
-		p.tell("warning: a secret in %s is shown as %s; %s", place, auth.Mark, advice)
-	}
-	return shown
-}
-
-func masked(form, value string) string {
-	_, rest := config.CutName(value)
-	name := strings.TrimSuffix(value, rest)
-	switch {
-	case form == "header":
-		return name + maskHeader(rest)
-	// A pair's first word is its key, or else the name of a spec.
-	case form == "pair" && auth.HoldsLiteralSecret(value):
-		return name + auth.Mark
-	case form == "pair" && name != "" && strings.Contains(rest, "=") && auth.HoldsLiteralSecret(rest):
-		key, _, _ := strings.Cut(rest, "=")
-		return name + key + "=" + auth.Mark
-	}
-	return name + maskURL(rest)
-}
-
-// maskHeader leaves a value that refers to a variable, as that is the way to keep a secret out.
-func maskHeader(line string) string {
-	if strings.Contains(line, "${") {
-		return line
-	}
-	var secrets auth.Secrets
-	if _, err := secrets.ParseHeaders([]string{line}, os.LookupEnv); err != nil {
-		return auth.Mark
-	}
-	return secrets.Text(line)
-}
-
-func maskURL(text string) string {
-	if !strings.Contains(text, "://") {
-		return text
-	}
-	text = regexp.MustCompile(`^(https?://)[^/?#]*@`).ReplaceAllString(text, "${1}"+auth.Mark+"@")
-	return regexp.MustCompile(`(?i)([?&][^=&]*(?:token|key|secret|password|sig|auth|code)[^=&]*=)[^&]+`).ReplaceAllString(text, "${1}"+auth.Mark)
 }

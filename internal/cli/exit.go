@@ -98,7 +98,8 @@ func checkQuoting(args []string) error {
 			continue
 		}
 		if !joined && len(rest) > 0 {
-			header, rest = rest[0], rest[1:]
+			header = rest[0]
+			rest = rest[1:]
 		}
 		field, value, found := strings.Cut(header, ":")
 		cutShort := found && slices.Contains([]string{"", "bearer", "basic", "token"}, strings.ToLower(value))

@@ -39,7 +39,7 @@ func (p *program) loginCommand() *cli.Command {
 }
 
 // signIn gets a credential for an API and saves it. For an API with a token command it saves only the origins.
-func (p *program) signIn(ctx context.Context, found *finding, flags signin.Flags) error {
+func (p *program) signIn(ctx context.Context, found *inspectedAPI, flags signin.Flags) error {
 	store, err := login.NewStore(found.Name)
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func (p *program) signIn(ctx context.Context, found *finding, flags signin.Flags
 	}
 	record.ID = rand.Text()
 	record.Origins = origins
-	if specOrigin := app.OriginOf(found.Spec); found.isHidden || earlier != nil && earlier.SpecOrigin == specOrigin {
+	if specOrigin := app.OriginOf(found.Spec); found.isBehindLogin || earlier != nil && earlier.SpecOrigin == specOrigin {
 		record.SpecOrigin = specOrigin
 	}
 	useKeychain := !flags.NoKeychain && !usesCommand
@@ -80,7 +80,7 @@ func (p *program) signIn(ctx context.Context, found *finding, flags signin.Flags
 	return p.removeTokenCommand(ctx, *found.Saved)
 }
 
-func (p *program) askForLogin(ctx context.Context, found *finding, flags signin.Flags, earlier *login.Record) (*login.Record, error) {
+func (p *program) askForLogin(ctx context.Context, found *inspectedAPI, flags signin.Flags, earlier *login.Record) (*login.Record, error) {
 	client, err := found.NewClient()
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (p *program) askForLogin(ctx context.Context, found *finding, flags signin.
 }
 
 // extendLogin makes the login that has opened a spec serve the calls too, where and how that spec says.
-func (p *program) extendLogin(ctx context.Context, found *finding) error {
+func (p *program) extendLogin(ctx context.Context, found *inspectedAPI) error {
 	store, err := login.NewStore(found.Name)
 	if err != nil {
 		return err

@@ -21,15 +21,15 @@ import (
 	"github.com/apishelf/apishelf/internal/tools/api"
 )
 
-// A finding is what add and login have learnt of an API by loading its spec.
-type finding struct {
+// An inspectedAPI is a saved API with what add and login have learnt by loading its spec.
+type inspectedAPI struct {
 	// NamedAPI has the variables and the defaults too.
 	config.NamedAPI
-	// Allowed has the operations that the policy allows. It is empty if the spec is hidden.
+	// Allowed has the operations that the policy allows. It is empty if the spec is behind a login.
 	Allowed *spec.Spec
 	summary api.Summary
-	// isHidden says that the spec is behind a login.
-	isHidden bool
+	// isBehindLogin says that the spec's server gives it only to those who are signed in.
+	isBehindLogin bool
 	// wantsPassword says that its server has asked for Basic authentication.
 	wantsPassword bool
 	// loginErr, if set, says why the saved login could not be sent for it.
@@ -37,18 +37,18 @@ type finding struct {
 }
 
 // baseURLs returns where calls go. Until the spec says so, that is taken to be its own server.
-func (f *finding) baseURLs() []string {
+func (f *inspectedAPI) baseURLs() []string {
 	switch {
 	case len(f.summary.BaseURLs) > 0:
 		return f.summary.BaseURLs
-	case f.isHidden:
+	case f.isBehindLogin:
 		return []string{cmp.Or(f.BaseURL, app.OriginOf(f.Spec))}
 	default:
 		return []string{cmp.Or(f.BaseURL, f.Allowed.Servers()[0])}
 	}
 }
 
-func (f *finding) origins() []string {
+func (f *inspectedAPI) origins() []string {
 	var origins []string
 	for _, base := range f.baseURLs() {
 		if origin := app.OriginOf(base); origin != "" && !slices.Contains(origins, origin) {
@@ -79,7 +79,7 @@ func (p *program) setUp(ctx context.Context, name string, flags loginFlags, must
 		return err
 	}
 	saved := preview.APIs[slices.Index(preview.APINames(), name)]
-	found, err := p.find(ctx, saved)
+	found, err := p.inspect(ctx, saved)
 	if err != nil {
 		return err
 	}
@@ -99,9 +99,9 @@ func (p *program) setUp(ctx context.Context, name string, flags loginFlags, must
 		if err := edit.Apply(ctx); err != nil {
 			return err
 		}
-		p.tellFound(found)
+		p.printSaved(found)
 	}
-	lacksSpec := found.isHidden || found.Allowed.WhyEmpty() != ""
+	lacksSpec := found.isBehindLogin || found.Allowed.WhyEmpty() != ""
 	switch {
 	case signsInFirst:
 	case hasCommand || flags.NamesWay() || lacksSpec && p.terminal.in:
@@ -115,16 +115,16 @@ func (p *program) setUp(ctx context.Context, name string, flags loginFlags, must
 		return err
 	}
 	if lacksSpec {
-		if err := p.findAgain(ctx, name); err != nil {
+		if err := p.inspectAgain(ctx, name); err != nil {
 			return err
 		}
 	}
-	return p.print("Next: " + p.tryOut(ctx, name, flags.NoProbe))
+	return p.print("Next: " + p.probeSaved(ctx, name, flags.NoProbe))
 }
 
-// find loads an API's spec.
-func (p *program) find(ctx context.Context, saved config.NamedAPI) (*finding, error) {
-	found := &finding{Allowed: spec.Empty()}
+// inspect loads an API's spec.
+func (p *program) inspect(ctx context.Context, saved config.NamedAPI) (*inspectedAPI, error) {
+	found := &inspectedAPI{Allowed: spec.Empty()}
 	// These are for calls, and may name variables that only the MCP client sets.
 	loadable := saved
 	loadable.Headers = nil
@@ -145,28 +145,28 @@ func (p *program) find(ctx context.Context, saved config.NamedAPI) (*finding, er
 	if errors.Is(err, login.ErrUnusable) {
 		found.loginErr = err
 	}
-	found.isHidden = (found.loginErr != nil || errors.Is(err, source.ErrNeedsLogin)) && source.IsURL(saved.Spec)
-	if found.isHidden {
+	found.isBehindLogin = (found.loginErr != nil || errors.Is(err, source.ErrNeedsLogin)) && source.IsURL(saved.Spec)
+	if found.isBehindLogin {
 		return found, nil
 	}
 	return found, err
 }
 
-// findAgain loads a spec that was withheld before the user signed in.
-func (p *program) findAgain(ctx context.Context, name string) error {
+// inspectAgain loads a spec that was withheld before the user signed in.
+func (p *program) inspectAgain(ctx context.Context, name string) error {
 	saved, err := config.SavedAPI(name)
 	if err != nil {
 		return err
 	}
-	found, err := p.find(ctx, saved)
+	found, err := p.inspect(ctx, saved)
 	if err := cmp.Or(err, found.loginErr); err != nil {
 		return fmt.Errorf("the login is saved, but the spec does not load: %w", err)
 	}
-	if found.isHidden {
+	if found.isBehindLogin {
 		return fmt.Errorf("the login is saved, but %s still refuses to give the spec; check the credential, and run 'apishelf login %s' again. "+
 			"For a password add --username, and for a key in a header of its own --token-header", app.OriginOf(saved.Spec), name)
 	}
-	p.tellFound(found)
+	p.printSaved(found)
 	return p.extendLogin(ctx, found)
 }
 
@@ -181,9 +181,9 @@ func (p *program) withAPI(saved config.NamedAPI, run func(*app.App) error) error
 	return run(a)
 }
 
-func (p *program) tellFound(found *finding) {
+func (p *program) printSaved(found *inspectedAPI) {
 	file, _ := config.ShelfFile() // The edit has been saved there.
-	if found.isHidden {
+	if found.isBehindLogin {
 		_ = p.print(fmt.Sprintf("Saved %s in %s. Its spec is behind a login, which its calls will use too.", found.Name, file))
 		return
 	}
@@ -200,8 +200,8 @@ func (p *program) tellFound(found *finding) {
 	}
 }
 
-// tryOut probes a saved API, and returns the command to run next. What goes wrong is only a warning.
-func (p *program) tryOut(ctx context.Context, name string, noProbe bool) string {
+// probeSaved probes a saved API, and returns the command to run next. What goes wrong is only a warning.
+func (p *program) probeSaved(ctx context.Context, name string, noProbe bool) string {
 	next := "apishelf client-config claude-code --shelf"
 	saved, err := config.SavedAPI(name)
 	if err == nil {
@@ -209,7 +209,7 @@ func (p *program) tryOut(ctx context.Context, name string, noProbe bool) string 
 			if err := a.Open(ctx); err != nil {
 				return err
 			}
-			next = cmp.Or(p.remedy(ctx, a, noProbe), next)
+			next = cmp.Or(p.nextCommand(ctx, a, noProbe), next)
 			return nil
 		})
 	}
@@ -220,8 +220,8 @@ func (p *program) tryOut(ctx context.Context, name string, noProbe bool) string 
 	return next
 }
 
-// remedy returns the command that an API needs before it can be used, or "".
-func (p *program) remedy(ctx context.Context, a *app.App, noProbe bool) string {
+// nextCommand returns the command that an API needs before it can be used, or "".
+func (p *program) nextCommand(ctx context.Context, a *app.App, noProbe bool) string {
 	summary := a.API.Summaries()[0]
 	for _, warning := range a.API.Warnings() {
 		p.tell("warning: %s", warning)

@@ -119,7 +119,8 @@ func (k *Keyring) learnSchemeHeaders(secrets *Secrets, header http.Header) {
 func (k *Keyring) read(scheme *spec.Scheme, tagPrefix string) (*credential, error) {
 	var best *credential
 	for _, src := range k.opts.sources(scheme, k.schemes, tagPrefix) {
-		first, last := k.opts.get(src.names[0]), k.opts.get(src.names[len(src.names)-1])
+		first := k.opts.get(src.names[0])
+		last := k.opts.get(src.names[len(src.names)-1])
 		c := &credential{source: src}
 		switch paired := len(src.names) == 2; {
 		case paired && kindOf(scheme) == basic && first+last != "":

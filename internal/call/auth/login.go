@@ -67,7 +67,7 @@ func withWord(word, secret string) string {
 	return word + " " + secret
 }
 
-// A Key is a credential of a [Login] in its place.
+// A Key is one credential of a [Login], with the header, query parameter or cookie that carries it.
 type Key struct {
 	scheme *spec.Scheme
 	credential

@@ -120,7 +120,8 @@ func (t *tokens) store(key string, fresh *token) {
 	defer t.mu.Unlock()
 	stale := ""
 	if old := t.known[key]; old != nil {
-		fresh.previous, stale = old.value, old.previous
+		fresh.previous = old.value
+		stale = old.previous
 	}
 	t.known[key] = fresh
 	t.secrets.Add(fresh.value)

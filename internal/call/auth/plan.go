@@ -33,7 +33,7 @@ type Plan struct {
 type choice struct {
 	credentials []chosenCredential
 	missing     int
-	// rank is that of the most specific credential.
+	// rank is that of the most specific credential: lower is better, and -1 is a configured or forwarded header.
 	rank int
 	// inURL counts the credentials that go in the query, which access logs keep.
 	inURL int

@@ -93,7 +93,7 @@ func Ways(s *spec.Spec) []Way {
 // notACredential is the cost of a scheme that is unlikely to sign anyone in by itself.
 const notACredential = 8
 
-// costOf ranks a scheme. A token can be revoked where a password cannot, OAuth2 needs a registered client, a cookie
+// costOf ranks a scheme, where lower is better. A token can be revoked where a password cannot, OAuth2 needs a registered client, a cookie
 // expires soon, and a query ends up in access logs.
 func costOf(scheme *spec.Scheme) int {
 	in, name := locationOf(scheme)

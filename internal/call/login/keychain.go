@@ -16,8 +16,8 @@ import (
 
 const (
 	keychainService = "apishelf"
-	// keychainPatience lets the user answer a prompt to unlock the keychain, and ends before most clients give up on a call.
-	keychainPatience = 45 * time.Second
+	// keychainTimeout lets the user answer a prompt to unlock the keychain, and ends before most clients give up on a call.
+	keychainTimeout = 45 * time.Second
 )
 
 // A keychain seals records with keys that the system keychain holds. It reads each key once.
@@ -33,7 +33,7 @@ func (k *keychain) create(name string) (string, error) {
 		return "", errors.New("there is no desktop session")
 	}
 	account := name + " " + rand.Text()[:8]
-	_, err := patiently(func() (string, error) { return "", keyring.Set(keychainService, account, rand.Text()+rand.Text()) })
+	_, err := withTimeout(func() (string, error) { return "", keyring.Set(keychainService, account, rand.Text()+rand.Text()) })
 	if err == nil {
 		_, err = k.cipher(account) // A key that cannot be read back would lose the login.
 	}
@@ -46,7 +46,7 @@ func (k *keychain) create(name string) (string, error) {
 // remove deletes a key, if it can. One that stays behind opens nothing.
 func (k *keychain) remove(account string) {
 	if account != "" {
-		_, _ = patiently(func() (string, error) { return "", keyring.Delete(keychainService, account) })
+		_, _ = withTimeout(func() (string, error) { return "", keyring.Delete(keychainService, account) })
 	}
 }
 
@@ -70,7 +70,7 @@ func (k *keychain) cipher(account string) (cipher.AEAD, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.keys[account] == "" {
-		key, err := patiently(func() (string, error) { return keyring.Get(keychainService, account) })
+		key, err := withTimeout(func() (string, error) { return keyring.Get(keychainService, account) })
 		if err != nil {
 			return nil, err
 		}
@@ -79,8 +79,8 @@ func (k *keychain) cipher(account string) (cipher.AEAD, error) {
 	return seal.Cipher(k.keys[account]), nil
 }
 
-// patiently bounds a call to the keychain, which takes no context and may wait for a prompt that nobody sees.
-func patiently(call func() (string, error)) (string, error) {
+// withTimeout bounds a call to the keychain, which takes no context and may wait for a prompt that nobody sees.
+func withTimeout(call func() (string, error)) (string, error) {
 	var value string
 	done := make(chan error, 1)
 	go func() {
@@ -91,7 +91,7 @@ func patiently(call func() (string, error)) (string, error) {
 	select {
 	case err := <-done:
 		return value, err
-	case <-time.After(keychainPatience):
+	case <-time.After(keychainTimeout):
 		return "", errors.New("it did not answer")
 	}
 }

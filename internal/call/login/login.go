@@ -44,12 +44,14 @@ type Login struct {
 	// fetching admits one renewal or run of the command at a time.
 	fetching *semaphore.Weighted
 
-	// printed is the token that printedBy last gave. Fetching guards them, and the next two.
+	// printed is the last token, and printedBy the command that printed it. Only the holder of fetching may use
+	// them, and the same goes for ended and endedErr.
 	printed, printedBy string
-	// ended is a login whose renewal the provider has refused, and endedErr what it said.
+	// ended is the ID and refresh token of a login that the provider has refused to renew, and endedErr what it said.
 	ended    string
 	endedErr error
 
+	// specWantsPassword is set by the last 401 to a request for the spec.
 	specWantsPassword atomic.Bool
 
 	mu    sync.Mutex

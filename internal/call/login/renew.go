@@ -9,9 +9,9 @@ import (
 	"github.com/apishelf/apishelf/internal/call/auth"
 )
 
-// refreshPatience is the least time that a provider gets to answer a refresh token. To give up sooner, for a short
+// minRefreshTimeout is the least time that a provider gets to answer a refresh token. To give up sooner, for a short
 // --timeout-ms, would lose the new one.
-const refreshPatience = 20 * time.Second
+const minRefreshTimeout = 20 * time.Second
 
 // accessToken returns the token of the login with an ID. It renews one that is due or was refused.
 func (l *Login) accessToken(ctx context.Context, id, refused string) (string, error) {
@@ -49,20 +49,20 @@ func (l *Login) accessToken(ctx context.Context, id, refused string) (string, er
 // renew puts a new token in a record. The caller must hold fetching.
 func (l *Login) renew(ctx context.Context, record *Record) error {
 	// To send a refused password again could lock the account.
-	proof := record.ID + record.Grant.RefreshToken
-	if proof == l.ended {
+	attempt := record.ID + record.Grant.RefreshToken
+	if attempt == l.ended {
 		return l.endedErr
 	}
 	issuer := l.Issuer
 	if record.Grant.RefreshToken != "" {
-		issuer.Timeout = max(issuer.Timeout, refreshPatience)
+		issuer.Timeout = max(issuer.Timeout, minRefreshTimeout)
 	}
 	// The provider may have spent the refresh token by now, so even a cancelled call waits for the new one.
 	issued, err := record.Grant.Fetch(context.WithoutCancel(ctx), issuer)
 	refusal, isRefused := errors.AsType[*auth.RefusedError](err)
 	switch {
 	case isRefused && (refusal.Code == "invalid_grant" || record.Grant.Password != ""):
-		l.ended = proof
+		l.ended = attempt
 		l.endedErr = fmt.Errorf("the login has ended: %w; run 'apishelf login %s' in a terminal, and call again", err, l.Name)
 		return l.endedErr
 	case isRefused: // It may be a gateway's, and pass.

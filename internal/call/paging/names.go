@@ -8,7 +8,7 @@ import (
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
-// A names is a list of the usual names for one thing, as [normalize] spells them, the most telling first.
+// A names is a list of the usual names for one thing, as [normalize] spells them, the most reliable first.
 type names string
 
 // The names of fields and headers.

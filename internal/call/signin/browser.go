@@ -23,7 +23,7 @@ import (
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
-const browserPatience = 10 * time.Minute
+const browserTimeout = 10 * time.Minute
 
 // inBrowser runs the authorization code grant with PKCE.
 func (a *Attempt) inBrowser(ctx context.Context, g *login.Grant) (*oauth2.Token, error) {
@@ -95,8 +95,8 @@ func awaitRedirect(ctx context.Context, listener net.Listener, state string) (ur
 	select {
 	case answer := <-answers:
 		return answer, nil
-	case <-time.After(browserPatience):
-		return nil, fmt.Errorf("no browser came back within %s; on a remote machine, use --device or a token", browserPatience)
+	case <-time.After(browserTimeout):
+		return nil, fmt.Errorf("no browser came back within %s; on a remote machine, use --device or a token", browserTimeout)
 	case <-ctx.Done():
 		return nil, errors.New("interrupted; nothing was saved")
 	}

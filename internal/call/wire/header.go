@@ -51,7 +51,8 @@ func (b *builder) writeHeaders() {
 func (b *builder) cookies(a argument) []pair {
 	s, value := a.styled(escapeAll, escapeAll)
 	if a.Style == spec.Cookie {
-		s.name, s.value = verbatim, verbatim
+		s.name = verbatim
+		s.value = verbatim
 	} else if a.AllowReserved {
 		s.value = func(text string) string { return percentEncode(text, "%/:@!$&'()*+=?#[]") }
 	}

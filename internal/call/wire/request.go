@@ -44,11 +44,11 @@ type Request struct {
 	Problems []jsonschema.Problem
 	// Unsendable says that some problem leaves no request to send, even unchecked.
 	Unsendable bool
-	// Impersonating locates the undeclared parameters that could change who is calling.
+	// Impersonating holds the paths, such as header.X-User, of undeclared parameters that could change who is calling.
 	Impersonating []string
 	// Choice says which media type was chosen for the body, where another would mean something else.
 	Choice string
-	// Ignored locates the arguments that were left out because they are supplied.
+	// Ignored holds the paths of the arguments that were left out because the server sets them itself.
 	Ignored []string
 
 	arguments []argument

@@ -130,9 +130,11 @@ func (s styler) inline(name string, value tree.Node) string {
 		}
 		return text.String()
 	}
-	prefix, separator := "", ","
+	prefix := ""
+	separator := ","
 	if s.Style == spec.Label {
-		prefix, separator = ".", "."
+		prefix = "."
+		separator = "."
 	}
 	switch {
 	case !s.Explode:

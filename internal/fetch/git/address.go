@@ -49,7 +49,9 @@ func ParseAddress(origin, dir string) (Address, error) {
 		u.Host = "github.com"
 	}
 	u.Path, address.tree = splitTree(u)
-	u.RawPath, u.RawQuery, u.Fragment = "", "", ""
+	u.RawPath = ""
+	u.RawQuery = ""
+	u.Fragment = ""
 	address.remote = u.String()
 	return address, nil
 }

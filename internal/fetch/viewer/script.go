@@ -166,7 +166,8 @@ func unescape(literal string) string {
 		if strings.HasPrefix(literal, `\u`) && len(literal) >= 6 {
 			// Go's own syntax has no surrogate pairs.
 			unit, _ := strconv.ParseUint(literal[2:6], 16, 16)
-			r, rest = rune(unit), literal[6:]
+			r = rune(unit)
+			rest = literal[6:]
 		} else if err != nil {
 			var size int
 			r, size = utf8.DecodeRuneInString(literal[1:])

@@ -61,7 +61,8 @@ func (k *keywords) annotate(inner *Shape) *Shape {
 	shape.Nullable = k.Nullable || inner.Nullable
 	shape.Types = cmp.Or(inner.Types, k.Types)
 	if k.Name != "" {
-		shape.ID, shape.Name = k.ID, k.Name
+		shape.ID = k.ID
+		shape.Name = k.Name
 	}
 	return &shape
 }

@@ -15,7 +15,7 @@ import (
 // An Identifier completes the request of a call that came over HTTP, from the header of the very
 // request that carried it. The context's values, in contrast, date from the start of the session.
 // It may return a context that ends when nobody can receive the answer any more, which then cancels the call.
-type Identifier func(ctx context.Context, header http.Header, request *tool.Request) (awaited context.Context)
+type Identifier func(ctx context.Context, header http.Header, request *tool.Request) (httpCtx context.Context)
 
 // toolHandler hands the arguments over as they were sent: the SDK's typed
 // handlers would pass numbers through float64.
@@ -32,16 +32,16 @@ func toolHandler(t tool.Tool, budget tool.Budget, identify Identifier) mcp.ToolH
 		if stream, ok := ctx.Value(streamKey{}).(*Stream); ok {
 			request.IsAbandoned = stream.isClosed
 		}
-		var awaited context.Context
+		var httpCtx context.Context
 		if identify != nil {
-			awaited = identify(ctx, header, &request)
+			httpCtx = identify(ctx, header, &request)
 		}
-		if awaited != nil {
+		if httpCtx != nil {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithCancel(ctx)
 			defer cancel()
-			defer context.AfterFunc(awaited, cancel)()
-			if awaited.Err() != nil {
+			defer context.AfterFunc(httpCtx, cancel)()
+			if httpCtx.Err() != nil {
 				cancel() // AfterFunc would let the tool start first.
 			}
 		}

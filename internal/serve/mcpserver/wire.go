@@ -72,7 +72,8 @@ func appendError(buf []byte, id jsontext.Value, failure error) []byte {
 	// The SDK gives no code to requests that come at the wrong time.
 	wire := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: failure.Error()}
 	if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
-		wire.Code, wire.Data = coded.Code, coded.Data
+		wire.Code = coded.Code
+		wire.Data = coded.Data
 	}
 	buf = fmt.Appendf(appendHead(buf, id), `,"error":{"code":%d,"message":`, wire.Code)
 	buf = rawjson.Quote(buf, wire.Message)

@@ -74,7 +74,8 @@ func List(names []string, limit int) string {
 
 // compare reports the edit distance, and whether it is small for the name's length or one name holds the other.
 func compare(name, candidate string) (distance int, near bool) {
-	length, other := utf8.RuneCountInString(name), utf8.RuneCountInString(candidate)
+	length := utf8.RuneCountInString(name)
+	other := utf8.RuneCountInString(candidate)
 	gap := max(length-other, other-length)
 	if min(length, other) >= 3 && (strings.Contains(candidate, name) || strings.Contains(name, candidate)) {
 		return gap, true

@@ -11,7 +11,7 @@ import (
 
 // makeLean leaves out what tells a model nothing. Original is the reply before any of it was shortened.
 func (e *envelope) makeLean(original *Reply) {
-	e.Headers = call.TellingHeaders(e.Status, e.Headers)
+	e.Headers = call.UsefulHeaders(e.Status, e.Headers)
 	if e.Attempts == 1 || e.Paging != nil && e.Attempts == e.Paging.PagesFetched {
 		e.Attempts = 0
 	}

@@ -43,7 +43,7 @@ func serveIssue(t *testing.T, document string, settings config.API, status int, 
 	return serve(t, opts, service)
 }
 
-func TestLeanEnvelopeKeepsOnlyTellingHeaders(t *testing.T) {
+func TestLeanEnvelopeKeepsOnlyUsefulHeaders(t *testing.T) {
 	for _, c := range []struct {
 		status  int
 		headers []string

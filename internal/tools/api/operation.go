@@ -135,14 +135,15 @@ func describe(o *spec.Operation) string {
 	if o.ForModel != "" {
 		return clipBytes(o.ForModel, maxWrittenBytes)
 	}
-	summary, prose := strings.TrimSpace(o.Summary), strings.TrimSpace(o.Description())
-	if !strings.HasPrefix(prose, summary) {
-		prose = strings.TrimSpace(summary + "\n" + prose)
+	summary := strings.TrimSpace(o.Summary)
+	text := strings.TrimSpace(o.Description())
+	if !strings.HasPrefix(text, summary) {
+		text = strings.TrimSpace(summary + "\n" + text)
 	}
 	if o.Deprecated {
-		prose = strings.TrimSpace("Deprecated. " + prose)
+		text = strings.TrimSpace("Deprecated. " + text)
 	}
-	return strings.TrimSpace(clipBytes(prose, maxProseBytes) + "\n" + clipBytes(o.String(), maxRouteBytes))
+	return strings.TrimSpace(clipBytes(text, maxProseBytes) + "\n" + clipBytes(o.String(), maxRouteBytes))
 }
 
 // clipBytes is for limits that clients count in bytes. Unlike [prose.Clip] it keeps line breaks.

@@ -21,7 +21,8 @@ func isSeparator(c byte) bool { return c == '_' || c == '-' }
 
 // isReadable reports whether most of the letters and digits of text survive in a legal name.
 func isReadable(text string) bool {
-	kept, lost := 0, 0
+	kept := 0
+	lost := 0
 	for _, r := range norm.NFD.String(text) {
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):

@@ -60,7 +60,8 @@ func (s secret) isNamedBy(name string) bool {
 		return false
 	}
 	// Servers echo "X-Pin" as "x_pin" or "HTTP_X_PIN".
-	words, own := rank.Words(name), rank.Words(s.sentAs)
+	words := rank.Words(name)
+	own := rank.Words(s.sentAs)
 	echoes := len(own) > 0 && (slices.Equal(words, own) || slices.Equal(words, slices.Concat([]string{"http"}, own)))
 	return echoes || strings.EqualFold(name, s.sentAs) || sensitive.IsName(name)
 }

@@ -110,7 +110,8 @@ func (q *quickCheck) object(k *keywords, value tree.Node) bool {
 	if len(k.PatternProperties) > 0 {
 		return false
 	}
-	required, next := 0, 0
+	required := 0
+	next := 0
 	for name, member := range value.Members() {
 		// Members mostly come in the order of their properties.
 		if next >= len(k.Properties) || k.Properties[next].Name != name {
