@@ -15,7 +15,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, CHANGELOG.md, docs/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/*, examples]
 
 checksum:
   name_template: checksums.txt

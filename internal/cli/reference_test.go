@@ -34,6 +34,14 @@ func checkReference(t *testing.T, name, text string) {
 	}
 }
 
+// opening returns the part of a generated page that is written by hand.
+func opening(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", "openings", name))
+	fixture.Check(t, err)
+	return string(text)
+}
+
 func cell(text string) string {
 	return strings.NewReplacer("|", `\|`, "\n", " ", "*", `\*`, "$", `\$`).Replace(text)
 }
@@ -41,12 +49,7 @@ func cell(text string) string {
 func TestFlagReference(t *testing.T) {
 	root := newProgram(Streams{}).rootCommand(0)
 	var text strings.Builder
-	text.WriteString("# Flags\n\nEvery flag also reads a variable: `--server-url` reads `APISHELF_SERVER_URL`. A variable in brackets is a\n" +
-		"second source. The command line wins over both, and `-flag` is the same as `--flag`. A flag that may be\n" +
-		"repeated takes one value a line from its variable, and one whose value is a plural takes commas too.\n\n" +
-		"A config key is the same setting in the [config file](config.schema.json), where flags and variables override it.\n" +
-		"The keys under `apis.NAME`, except `spec`, `watchSpec` and `refRoot`, also work on a source with `\"call\": true`.\n" +
-		"A Go field belongs to `apishelf.Options`.\n\n## The server\n")
+	text.WriteString(opening(t, "flags.md"))
 	serverFlags := writeFlags(&text, root, nil)
 	text.WriteString("\n## Commands\n")
 	for _, command := range root.Commands {
@@ -130,7 +133,7 @@ func TestToolReference(t *testing.T) {
 		fixture.Fill(t, dir, name, content)
 	}
 	var text strings.Builder
-	text.WriteString("# Tools\n\nA `*` marks a required argument. `apishelf tool NAME JSON` runs any of these from a shell.\n")
+	text.WriteString(opening(t, "tools.md"))
 	for _, set := range []struct{ name, about, file string }{
 		{"explore", "Served by a bare `apishelf`. See [Exploring](exploring.md).", ""},
 		{"api", "Served for a `--spec` in search mode; with several specs they also take `api`. Operations mode has a tool for\n" +
