@@ -3,15 +3,15 @@
 package e2e
 
 import (
-	"flag"
+	"io/fs"
+	"os"
 	"os/exec"
+	"path"
 	"strings"
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/fixture"
 )
-
-var screenshots = flag.String("screenshots", "", "a folder in which to save pictures of the console")
 
 func TestTypeScriptClient(t *testing.T) {
 	flags := startShelter(t).flags(t, "--tools", "search")
@@ -36,9 +36,14 @@ func TestOIDCSignIn(t *testing.T) {
 	}
 }
 
+// The tests in node/console start their own servers, since they stop, restart and reload them.
 func TestConsole(t *testing.T) {
-	api := startShelter(t)
-	search := serve(t, api.flags(t, "--tools", "search", "--http-auth-token", "console-token"))
-	operations := serve(t, api.flags(t, "--stateless"))
-	run(t, node(t, "console.cjs", fixture.Must(exec.LookPath("chromium")), search.url(t), operations.url(t), *screenshots))
+	for _, file := range fixture.Must(fs.Glob(os.DirFS("node"), "console/*.test.cjs")) {
+		t.Run(path.Base(file), func(t *testing.T) {
+			t.Parallel()
+			cmd := node(t, file)
+			cmd.Env = append(cmd.Env, "APISHELF="+binary, "CHROMIUM="+fixture.Must(exec.LookPath("chromium")))
+			run(t, cmd)
+		})
+	}
 }

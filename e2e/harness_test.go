@@ -61,9 +61,6 @@ func startShelter(t *testing.T) *shelter {
 		w.WriteHeader(http.StatusCreated)
 		fmt.Fprintf(w, pet, fmt.Sprint(s.admitted.Add(1)))
 	})
-	mux.HandleFunc("GET /notices/", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `["<img src=x onerror=document.title='ran'>"]`)
-	})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		mux.ServeHTTP(w, r)

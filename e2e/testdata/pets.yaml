@@ -44,14 +44,6 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Pet"}
         "404": {description: No pet has that number.}
-  # Markup that the console must show as text.
-  /notices/<img>:
-    get:
-      operationId: listNotices
-      summary: Read the notices
-      tags: [notices]
-      responses:
-        "200": {description: The notices.}
 components:
   schemas:
     Pet:

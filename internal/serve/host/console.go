@@ -3,7 +3,7 @@ package host
 import (
 	"bytes"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
@@ -14,18 +14,8 @@ import (
 	"github.com/apishelf/apishelf/internal/config"
 )
 
-var (
-	//go:embed console/page.html
-	consoleHTML string
-	//go:embed console/page.css
-	consoleCSS string
-	//go:embed console/client.js
-	consoleClient string
-	//go:embed console/json.js
-	consoleJSON string
-	//go:embed console/page.js
-	consoleScript string
-)
+//go:embed console
+var consoleFiles embed.FS
 
 // newConsole serves the console as one document. It holds no data, so it needs
 // no token: all that it shows comes from MCP requests that pass the guard.
@@ -43,21 +33,36 @@ func newConsole(forwards []config.Forward) http.HandlerFunc {
 // renderConsole returns the page, and a policy under which nothing but its own
 // style and script can run or load.
 func renderConsole(forwards []config.Forward) (page []byte, policy string) {
-	script := consoleClient + consoleJSON + consoleScript
+	style := readConsole("page.css")
+	// The scripts become one module. input.js starts the page, so it comes last.
+	script := readConsole("json.js", "schema.js", "session.js", "state.js", "connection.js", "search.js", "choice.js", "calls.js", "view.js", "input.js")
 	parts := struct {
 		Style   template.CSS
 		Script  template.JS
 		Headers []string
-	}{Style: template.CSS(consoleCSS), Script: template.JS(script)} //nolint:gosec // Embedded files.
+	}{Style: template.CSS(style), Script: template.JS(script)} //nolint:gosec // Embedded files.
 	for _, f := range forwards {
 		parts.Headers = append(parts.Headers, f.From)
 	}
 	var out bytes.Buffer
-	if err := template.Must(template.New("console").Parse(consoleHTML)).Execute(&out, parts); err != nil {
+	if err := template.Must(template.New("console").Parse(readConsole("page.html"))).Execute(&out, parts); err != nil {
 		panic(err) // The template and its data are fixed.
 	}
 	return out.Bytes(), fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; connect-src 'self'; img-src data:; "+
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'", hashSource(script), hashSource(consoleCSS))
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'", hashSource(script), hashSource(style))
+}
+
+// readConsole joins files of the console.
+func readConsole(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		content, err := consoleFiles.ReadFile("console/" + name)
+		if err != nil {
+			panic(err) // The names are fixed.
+		}
+		text.Write(content)
+	}
+	return text.String()
 }
 
 func hashSource(text string) string {

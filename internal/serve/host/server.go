@@ -68,6 +68,7 @@ func Listen(ctx context.Context, server *mcpserver.Server, opts Options) (*Serve
 	s.listener = &listener{TCPListener: tcp}
 	s.draining, s.startDrain = context.WithCancel(context.Background())
 	s.transports = mcphttp.New(s.draining, server, opts.Sessions, s.record)
+	server.SDK().AddReceivingMiddleware(searchTools)
 	s.http = mcphttp.NewServer(s.drainAware(s.routes()), server.Options().Logger)
 	s.http.MaxHeaderBytes = maxHeaderBytes
 	closeUnusedOnShutdown(s.http)

@@ -1,80 +1,47 @@
-// Turning schemas and results into text for a person.
+// Reading and laying out JSON without rounding its numbers.
 
-// sample returns a starting value for a JSON Schema: its required parts only.
-function sample(schema = {}) {
-  const given = schema.default ?? schema.const ?? schema.enum?.[0];
-  if (given !== undefined) return given;
-  const variant = (schema.oneOf ?? schema.anyOf)?.[0];
-  switch ([schema.type].flat()[0] ?? (schema.properties && 'object')) {
-    case 'object':
-      return Object.fromEntries((schema.required ?? []).map(name => [name, sample(schema.properties?.[name])]));
-    case 'array':
-      return [sample(schema.items)];
-    case 'integer':
-    case 'number':
-      return schema.minimum ?? 0;
-    case 'boolean':
-      return false;
-    default:
-      return variant ? sample(variant) : '';
-  }
+// parse keeps the digits of a number that a double cannot hold, for JSON.stringify to write again.
+function parse(text) {
+  const isRounded = value => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return JSON.parse(text, (_, value, context) => (context && isRounded(value) ? JSON.rawJSON(context.source) : value));
 }
 
-// sampleCall returns starting arguments for an endpoint as get_endpoint describes it.
-function sampleCall({ parameters = [], body }) {
-  const args = {};
-  for (const parameter of parameters.filter(parameter => parameter.required)) {
-    args[parameter.in] = { ...args[parameter.in], [parameter.name]: sample(schemaOf(parameter)) };
-  }
-  if (body) args.body = sample(schemaOf(body.content[0]?.schema));
-  return args;
-}
-
-// schemaOf turns a value as get_endpoint describes it into enough JSON Schema for sample.
-function schemaOf(node = {}) {
-  const required = (node.fields ?? []).filter(field => field.required && !field.readOnly);
-  return {
-    type: node.type?.split('|') ?? (node.fields || node.$ref ? 'object' : undefined),
-    default: node.default,
-    enum: node.enum,
-    items: node.items && schemaOf(node.items),
-    oneOf: node.unions?.[0].options.map(option => schemaOf(option)),
-    required: required.map(field => field.name),
-    properties: required.length ? Object.fromEntries(required.map(field => [field.name, schemaOf(field)])) : undefined,
-  };
-}
-
-// outline lists the fields of a JSON Schema, one to a line; * marks a required one.
-function outline(schema, margin = '') {
-  return Object.entries(schema.properties ?? {}).flatMap(([name, field]) => {
-    const star = schema.required?.includes(name) ? '*' : '';
-    const type = field.enum?.join(' | ') ?? [field.type ?? 'any'].flat().join(' | ');
-    const about = field.description ? ` — ${field.description}` : '';
-    return [`${margin}${name}${star}: ${type}${about}`, ...outline(field.items ?? field, `${margin}  `)];
-  });
-}
-
-// indent lays out JSON and returns other text as it is. It works on tokens,
-// since JSON.stringify would round large numbers.
-function indent(text) {
+function isJSON(text) {
   try {
     JSON.parse(text);
+    return true;
   } catch {
-    return text;
+    return false;
   }
+}
+
+// indent lays out JSON and returns other text as it is. It changes nothing but white space.
+function indent(text) {
+  if (!isJSON(text)) return text;
   let depth = 0;
   const newline = () => `\n${'  '.repeat(depth)}`;
-  return text.replace(/"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|\s+/g, token => {
-    if (token === '{' || token === '[') return depth++, token + newline();
-    if (token === '}' || token === ']') return depth--, newline() + token;
-    if (token === ',') return token + newline();
-    return token === ':' ? ': ' : token.trim();
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\{\}|\[\]|[{}[\],:]|\s+/g, token => {
+    switch (token) {
+      case '{':
+      case '[':
+        depth++;
+        return token + newline();
+      case '}':
+      case ']':
+        depth--;
+        return newline() + token;
+      case ',':
+        return token + newline();
+      case ':':
+        return ': ';
+      default:
+        return token.trim();
+    }
   });
 }
 
 function textOf(result) {
-  const describe = block => block.text ?? `[${block.mimeType ?? block.resource?.mimeType ?? block.type}]`;
-  return result.content.map(describe).join('\n');
+  return result.content.filter(block => block.type === 'text').map(block => block.text).join('\n');
 }
 
 function sizeOf(text) {
