@@ -141,7 +141,7 @@ func (s *Store) Get(owner, handle string) (jsontext.Value, error) {
 		elsewhere = ", on the replicas that share a cache folder"
 	}
 	return nil, fmt.Errorf("unknown or expired handle %.40q: a result is kept for up to %s (%s) while all take under %d MB (%s), "+
-		"for its own caller%s. If the call only read, make it again with select", handle, s.opts.TTL, s.opts.Spelling.Of("result-ttl"), s.opts.MaxBytes>>20, s.opts.Spelling.Of("max-stored-mb"), elsewhere)
+		"for its own caller (a new session may count as another)%s. If the call only read, make it again with select", handle, s.opts.TTL, s.opts.Spelling.Of("result-ttl"), s.opts.MaxBytes>>20, s.opts.Spelling.Of("max-stored-mb"), elsewhere)
 }
 
 func (s *Store) held(owner, handle string) jsontext.Value {
