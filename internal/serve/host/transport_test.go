@@ -158,6 +158,27 @@ func TestIdleSessionsExpire(t *testing.T) {
 	f.expect(http.StatusNotFound, "expired", "/mcp", whoami, session)
 }
 
+func TestSSESessionDoesNotExpireDuringACall(t *testing.T) {
+	t.Parallel()
+	f := start(t, withSessions(config.Sessions{SSESessionTTL: time.Second}))
+	session := f.connect("sse", nil)
+	answer := make(chan string)
+	go func() { answer <- callText(t.Context(), session, "wait") }()
+	<-f.waiting
+	f.outwaitIdleSSESession()
+	if got := callText(t.Context(), session, "whoami"); !strings.HasPrefix(got, "session:") {
+		t.Errorf("during the call, the session answered %q", got)
+	}
+	close(f.release)
+	<-answer
+}
+
+// outwaitIdleSSESession returns when a session that it opens has expired.
+func (f *running) outwaitIdleSSESession() {
+	_, events := f.sse()
+	fixture.Must(io.ReadAll(events))
+}
+
 func TestBadRequests(t *testing.T) {
 	t.Parallel()
 	f := start(t, host.Options{})

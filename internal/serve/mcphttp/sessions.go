@@ -36,13 +36,21 @@ type session struct {
 	requests int // in progress; a session with any does not expire
 	posts    int // those of the requests that carry a message, and do not just listen
 	lastUsed time.Time
-	expiry   *time.Timer
+	// keptUntil is the earliest time at which the session may expire. expiry checks it.
+	keptUntil time.Time
+	expiry    *time.Timer
 	// answers holds the *streamWriter of each request in progress on Streamable HTTP.
 	answers sync.Map
 }
 
 func (s *session) hasCallInFlight() bool {
 	return s.posts > 0 || s.stream != nil && s.stream.OwesAnswer()
+}
+
+func (s *session) keepFor(d time.Duration) {
+	if until := time.Now().Add(d); until.After(s.keptUntil) {
+		s.keptUntil = until
+	}
 }
 
 func newSessions(limit int, limitFlag string, ttl time.Duration) *sessions {
@@ -92,7 +100,21 @@ func (t *sessions) add(id string, s *session) {
 	defer t.mu.Unlock()
 	t.byID[id] = s
 	s.lastUsed = time.Now()
-	s.expiry = time.AfterFunc(t.ttl, func() { t.end(id) })
+	s.expiry = time.AfterFunc(t.ttl, func() { t.expire(id, s) })
+}
+
+// expire ends a session whose time is up, and otherwise checks again when it may be.
+func (t *sessions) expire(id string, s *session) {
+	t.mu.Lock()
+	if s.requests > 0 || s.hasCallInFlight() {
+		s.keepFor(t.ttl)
+	}
+	if left := time.Until(s.keptUntil); left > 0 && t.byID[id] == s {
+		s.expiry.Reset(left)
+		t.mu.Unlock()
+		return
+	}
+	t.endAndUnlock(id)
 }
 
 // use returns the session, which cannot expire until the caller passes it to
@@ -101,8 +123,7 @@ func (t *sessions) use(w http.ResponseWriter, r *http.Request, id string) (*sess
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s := t.byID[id]
-	// A timer that cannot be stopped is ending the session right now.
-	if s == nil || s.owner != guard.Subject(r) || s.requests == 0 && !s.expiry.Stop() {
+	if s == nil || s.owner != guard.Subject(r) {
 		http.Error(w, "no such session: it may have expired, made room for a newer one, or be on another replica; connect again", http.StatusNotFound)
 		return nil, false
 	}
@@ -113,7 +134,7 @@ func (t *sessions) use(w http.ResponseWriter, r *http.Request, id string) (*sess
 	return s, true
 }
 
-func (t *sessions) done(r *http.Request, id string, s *session) {
+func (t *sessions) done(r *http.Request, s *session) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s.requests--
@@ -121,14 +142,17 @@ func (t *sessions) done(r *http.Request, id string, s *session) {
 		s.posts--
 		s.lastUsed = time.Now()
 	}
-	if s.requests == 0 && t.byID[id] == s {
-		s.expiry.Reset(t.ttl)
-	}
+	s.keepFor(t.ttl)
 }
 
 // end forgets a session and closes it, if it is still there.
 func (t *sessions) end(id string) {
 	t.mu.Lock()
+	t.endAndUnlock(id)
+}
+
+// endAndUnlock is end for a caller who holds mu. It lets go of that before closing, which waits for the session's calls.
+func (t *sessions) endAndUnlock(id string) {
 	s := t.byID[id]
 	delete(t.byID, id)
 	t.mu.Unlock()

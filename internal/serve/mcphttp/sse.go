@@ -81,7 +81,7 @@ func (h *Handler) ServeMessage(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	defer h.sseSessions.done(r, id, session)
+	defer h.sseSessions.done(r, session)
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
 		http.Error(w, "Content-Type must be application/json", http.StatusUnsupportedMediaType)
 		return

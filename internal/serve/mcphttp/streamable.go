@@ -44,7 +44,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if !ok {
 			return
 		}
-		defer h.sessions.done(r, id, session)
+		defer h.sessions.done(r, session)
 	}
 	body, ok := h.admit(w, r, id)
 	if !ok {
