@@ -102,6 +102,7 @@ for (const viewport of [{ width: 1200, height: 500 }, { width: 360, height: 640 
   test(`a result scrolls into view at a width of ${viewport.width}`, async t => {
     const { user, page } = await startConsole(t, { viewport });
     await user.open('listBooks');
+    assert.ok((await page.locator('#send').boundingBox()).y < viewport.height - 20, 'Call is off the screen');
     for (const select of ['.[:100]', '.[100:200]']) {
       await user.fill({ select });
       await eventually('Call to work', user.canCall);

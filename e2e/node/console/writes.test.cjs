@@ -1,7 +1,7 @@
 // A write is sent only when the user chose it, only once, and its outcome is shown.
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { specOf } = require('./api.cjs');
+const { specOf, startAPI } = require('./api.cjs');
 const { eventually, startConsole, testTransports } = require('./harness.cjs');
 
 async function fillInDelete(t) {
@@ -61,6 +61,20 @@ test('the arguments cannot name another endpoint', async t => {
   await user.call();
   await user.sees('#calls', 'Not sent');
   assert.deepEqual(api.writes(), []);
+});
+
+test('an endpoint that two APIs have goes to the one on screen', async t => {
+  const apis = { north: await startAPI(t), south: await startAPI(t) };
+  const flags = Object.entries(apis).flatMap(([name, api]) =>
+    ['--spec', `${name}=${name}.json`, '--server-url', `${name}=${api.url}`, '--forward-header', `${name}=X-Key:Authorization`]);
+  const { user, page } = await startConsole(t, { flags, files: { 'north.json': specOf(100), 'south.json': specOf(101) } });
+  await page.fill('[data-header]', 'Bearer one-field-for-both');
+  assert.equal(await page.locator('[data-header]').count(), 1);
+  await user.search('remove a book');
+  await page.click('#matches button:has-text("south: DELETE /books")');
+  await user.call();
+  await user.sees('#calls', 'OK');
+  assert.deepEqual([apis.north.writes(), apis.south.writes()], [[], ['DELETE /books/0']]);
 });
 
 async function holdEnter({ page, user }) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,7 +43,9 @@ func renderConsole(forwards []config.Forward) (page []byte, policy string) {
 		Headers []string
 	}{Style: template.CSS(style), Script: template.JS(script)} //nolint:gosec // Embedded files.
 	for _, f := range forwards {
-		parts.Headers = append(parts.Headers, f.From)
+		if !slices.Contains(parts.Headers, f.From) { // One header may go to several APIs.
+			parts.Headers = append(parts.Headers, f.From)
+		}
 	}
 	var out bytes.Buffer
 	if err := template.Must(template.New("console").Parse(readConsole("page.html"))).Execute(&out, parts); err != nil {
