@@ -155,9 +155,11 @@ test('Enter in a field sends nothing', async t => {
 });
 
 test('searching calls no operation that is named like the search tool', async t => {
-  const { api, user } = await startConsole(t);
+  const { user, page } = await startConsole(t);
+  const sent = [];
+  page.on('request', request => sent.push(request.postData()));
   await user.open('rebuild the index', 'search_spec');
-  assert.deepEqual(api.writes(), []);
+  assert.doesNotMatch(sent.join(), /tools\/call/);
 });
 
 async function startWrite({ api, user }) {
