@@ -42,9 +42,7 @@ func (r *recorder) Do(req *http.Request) (*http.Response, error) {
 
 func call(t *testing.T, tools *apishelf.Toolset, name string, arguments map[string]any) (text string, failed bool) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-	if err := tools.Register(t.Context(), server); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, tools.Register(t.Context(), server))
 	session := connect(t.Context(), server)
 	defer session.Close()
 	result := fixture.Must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments}))
@@ -170,9 +168,7 @@ func TestToolPatternsNeedNoPrefix(t *testing.T) {
 
 func TestTakenNameIsAnError(t *testing.T) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
-	if err := petstore(t, apishelf.Options{Policy: apishelf.Policy{Tags: []string{"store"}}}).Register(t.Context(), server); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, petstore(t, apishelf.Options{Policy: apishelf.Policy{Tags: []string{"store"}}}).Register(t.Context(), server))
 	err := petstore(t, apishelf.Options{Name: "other", Policy: apishelf.Policy{Tags: []string{"pets"}}}).Register(t.Context(), server)
 	session := connect(t.Context(), server)
 	defer session.Close()

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 )
 
@@ -56,9 +57,7 @@ func TestWireCases(t *testing.T) {
 			if err == nil {
 				err = json.Unmarshal(text, &c)
 			}
-			if err != nil {
-				t.Fatal(err)
-			}
+			fixture.Check(t, err)
 			c.run(t)
 		})
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -53,9 +54,7 @@ func TestReloadDoesNotMoveCredentials(t *testing.T) {
 	for _, api := range []*upstream{second, first} {
 		var err error
 		c.Client, err = c.Reload(spectest.Parse(t, shop+"servers: [{url: "+api.URL+"}]"), operationID)
-		if err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, err)
 		out := c.must("listOrders", "{}")
 		equal(t, "key sent", api.requests()[0].Header.Get("X-Key") != "", api == first)
 		equal(t, "hint", strings.Contains(strings.Join(out.Hints, ""), "no credential was sent"), api == second)
@@ -195,9 +194,7 @@ func TestPrivateAuthority(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "ca.pem")
 	written := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: api.Certificate().Raw}), 0o600)
 	trusting, err := httpclient.New(httpclient.Options{CACert: file})
-	if err := errors.Join(written, err); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, errors.Join(written, err))
 	equal(t, "status", newClient(t, shop, config.API{BaseURL: api.URL, HTTPClient: trusting}).must("listOrders", "{}").Status, 200)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
@@ -91,9 +92,7 @@ func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 func parse(t testing.TB, text string) *tree.Document {
 	t.Helper()
 	doc, err := tree.Parse("api.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return doc
 }
 
@@ -130,18 +129,14 @@ func newSharingClient(t testing.TB, text string, opts config.API, shared Shared)
 		opts.RetryDelay = new(time.Duration(0))
 	}
 	c, err := New(spectest.Parse(t, text), operationID, opts, shared)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return testClient{c, t}
 }
 
 func (c testClient) input(endpoint, arguments string) Input {
 	c.t.Helper()
 	match, err := c.spec.Find(endpoint)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	fixture.Check(c.t, err)
 	return Input{Match: match, Arguments: parse(c.t, arguments).Root()}
 }
 
@@ -154,9 +149,7 @@ func (c testClient) call(endpoint, arguments string) (Outcome, error) {
 func (c testClient) must(endpoint, arguments string) Outcome {
 	c.t.Helper()
 	out, err := c.call(endpoint, arguments)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	fixture.Check(c.t, err)
 	return out
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -155,9 +156,7 @@ func TestRequestsInFlightAreCapped(t *testing.T) {
 func TestWriteThatWaitsPastTheTimeoutIsNotSent(t *testing.T) {
 	api := serve(t, reply(201, "{}"))
 	c := newClient(t, shop, config.API{BaseURL: api.URL, MaxConcurrency: 1, Timeout: time.Millisecond})
-	if err := c.slots.Take(t.Context(), "another caller"); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, c.slots.Take(t.Context(), "another caller"))
 	_, err := c.call("DELETE /users/7", "{}")
 	contains(t, fmt.Sprint(err), "nothing was sent: this API has had 1 request in flight (--max-concurrency)")
 	equal(t, "requests", len(api.requests()), 0)

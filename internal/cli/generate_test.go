@@ -65,9 +65,8 @@ func TestGenerateNamesTheFolderUnderGoGenerate(t *testing.T) {
 
 func TestGenerateRecordsASavedName(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, variable := range []string{"APISHELF_CACHE_DIR", "XDG_CONFIG_HOME", "HOME", "AppData"} {
-		t.Setenv(variable, t.TempDir())
-	}
+	t.Setenv("APISHELF_CACHE_DIR", t.TempDir())
+	fixture.Home(t)
 	const overlay = "{overlay: 1.1.0, actions: [{target: $.info.title, update: Mended}]}"
 	fixture.Fill(t, ".", "books.yaml", sample.Spec, "saved.yaml", overlay, "more.yaml", overlay)
 	var output strings.Builder

@@ -145,9 +145,7 @@ func TestHostingSessionFlags(t *testing.T) {
 	var streams []io.Reader
 	for range 2 {
 		response, err := http.Get(h.url + "/sse")
-		if err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, err)
 		t.Cleanup(func() { _ = response.Body.Close() })
 		streams = append(streams, response.Body)
 	}
@@ -233,10 +231,9 @@ func TestForwardedHeaderReachesOnlyItsOwnAPI(t *testing.T) {
 
 	h := run("shop=X-Shop:Authorization,wiki=X-Wiki:Authorization")
 	for name, want := range map[string]string{"shop": "Bearer shop-secret", "wiki": "Bearer wiki-secret", "mail": ""} {
-		arguments := fmt.Sprintf(`{api: '%s'}`, name)
 		for tool, input := range map[string]string{
 			"read_endpoint": fmt.Sprintf(`{"api":%q,"endpoint":"GET /a"}`, name),
-			"read_script":   fmt.Sprintf(`{"code":"return api.call('GET /a', %s)"}`, arguments),
+			"read_script":   fmt.Sprintf(`{"code":"return api.call('GET /a', {api: '%s'})"}`, name),
 		} {
 			if answer := h.call(tool, input, "X-Shop: Bearer shop-secret", "X-Wiki: Bearer wiki-secret"); len(received) == 0 {
 				t.Fatalf("%s sent nothing: %s", tool, answer)

@@ -166,9 +166,7 @@ func listedTools(t *testing.T, args []string) tree.Node {
 		t.Fatalf("%v exited with %d", args, code)
 	}
 	doc, err := tree.ParseJSON("", out.Bytes())
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return doc.Root()
 }
 

@@ -54,9 +54,7 @@ libraries:
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
 	})
 	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	defer func() {
 		_ = session.Close()
 		<-ended
@@ -65,9 +63,7 @@ libraries:
 		t.Helper()
 		var names []string
 		for listed, err := range session.Tools(t.Context(), nil) {
-			if err != nil {
-				t.Fatal(err)
-			}
+			fixture.Check(t, err)
 			names = append(names, listed.Name)
 		}
 		if !slices.Equal(names, want) {

@@ -58,9 +58,7 @@ func TestPathsAndWarnings(t *testing.T) {
 	config, err := load(t, dir, "\ufeff"+`{"$schema": "x", "name": "My Lib", "cacheDir": "./cache", "port": 8080, "sources": [
 		{"type": "disk", "origin": "./docs", "kind": "docs", "serverUrl": "http://localhost"},
 		{"type": "url", "origin": "http://localhost/a.json", "kind": "data"}]}`)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	sources := config.Libraries[0].Sources
 	if *config.Hosting.Port != 8080 || config.CacheDir != filepath.Join(dir, "cache") || len(sources) != 1 || sources[0].Path != filepath.Join(dir, "docs") {
 		t.Errorf("got %+v", config)
@@ -132,9 +130,7 @@ func TestBlankAllowListsAreRefused(t *testing.T) {
 
 func TestOnlyThePortHasTheRangeOfAPort(t *testing.T) {
 	settings, err := load(t, t.TempDir(), "apis: {a: {spec: a.json, timeoutMs: 120000, maxResponseBytes: 5000000000, retries: 0}}")
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	api := settings.APIs[0]
 	if api.Timeout != 2*time.Minute || api.MaxResponseBytes != 5_000_000_000 || *api.Retries != 0 {
 		t.Errorf("got %+v", api)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/fields"
 )
 
@@ -70,9 +71,7 @@ func TestEveryAPISettingByFlagVariableAndFile(t *testing.T) {
 			}
 			file, err := load(t, dir, "apis: {a: {spec: a.json, "+member+"}}\n"+
 				"sources: [{type: url, origin: 'http://127.0.0.1/a.json', kind: schema, call: true, "+member+"}]")
-			if err != nil {
-				t.Fatal(err)
-			}
+			fixture.Check(t, err)
 			expect("a source's key", file.Libraries[0].Sources[0].Settings, nil)
 			want.Name = "a"
 			expect("a key under apis", file.APIs[0].Served, nil)
@@ -83,16 +82,12 @@ func TestEveryAPISettingByFlagVariableAndFile(t *testing.T) {
 func TestLaterLayersWinButLiftNoDenial(t *testing.T) {
 	file, err := load(t, t.TempDir(), `apis: {a: {spec: a.json, retries: 1, maxConcurrency: 1, maxResponseBytes: 1,
   readOnly: true, denyTools: [a], header: ["A: file", "B: file"]}}`)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	environment := map[string]string{"APISHELF_RETRIES": "2", "APISHELF_MAX_CONCURRENCY": "2"}
 	layer := Layer{{Flag: "retries", Text: "3"}, {Flag: "read-only", Text: "false"}, {Flag: "deny-tools", Text: "b"}, {Flag: "header", Text: "b: flag"}}
 	layer = layer.WithVariables(Flags[Served](), func(name string) string { return environment[name] })
 	got := file.APIs[0].Served
-	if err := Apply(layer, &got, Scope{}); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, Apply(layer, &got, Scope{}))
 	if *got.Retries != 3 || got.MaxConcurrency != 2 || got.MaxResponseBytes != 1 || !slices.Equal(got.Headers, []string{"A: file", "b: flag"}) {
 		t.Errorf("got %+v", got)
 	}

@@ -92,9 +92,7 @@ func TestEditorSchemaIsCurrent(t *testing.T) {
 		root.Definitions[structType.Name()] = objectSchema(structType)
 	}
 	text, err := json.Marshal(root, json.Deterministic(true), jsontext.WithIndent("  "))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	want := string(text) + "\n"
 	if *update {
 		fixture.Write(t, schemaFile, want)
@@ -107,9 +105,7 @@ func TestEditorSchemaIsCurrent(t *testing.T) {
 
 func TestEditorSchemaAgreesWithLoad(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile(schemaFile)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	for text, valid := range map[string]bool{
 		`{"$schema": "x", "apis": {"//": "note", "a": {"spec": "a.json", "tags": "a,b", "header": ["A: b"], "retries": 0}}}`:          true,
 		`{"libraries": [{"name": "a", "sources": [{"type": "disk", "origin": ".", "kind": "schema", "call": true, "tags": ["a"]}]}]}`: true,
@@ -121,9 +117,7 @@ func TestEditorSchemaAgreesWithLoad(t *testing.T) {
 		`{"sources": [{"type": "disk", "origin": ".", "kind": "x"}]}`: false,
 	} {
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-		if err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, err)
 		schemaErr := schema.Validate(value)
 		_, loadErr := load(t, t.TempDir(), text)
 		if (schemaErr == nil) != valid || (loadErr == nil) != valid {

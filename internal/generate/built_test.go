@@ -296,6 +296,8 @@ func (token withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 func (b *build) testStarterOnHTTP(t *testing.T) {
 	output, _ := b.command(t.Context(), nil, "starter", "-host", "not loopback", "-port", "0").CombinedOutput()
 	contains(t, string(output), "MCP_OPENAPI_HTTP_AUTH_TOKEN")
+	output, _ = b.command(t.Context(), nil, "starter", "-forward-header", "other=X-Key:Authorization", "-port", "0").CombinedOutput()
+	contains(t, string(output), `no spec is called "other"`)
 
 	command := b.command(t.Context(), map[string]string{"MCP_OPENAPI_HTTP_AUTH_TOKEN": "open"}, "starter", "-port", "0")
 	stderr := fixture.Must(command.StderrPipe())

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -44,6 +45,7 @@ func TestListRefusesARangeOutsideIt(t *testing.T) {
 }
 
 func TestNextOffsetsReachEachItemOnce(t *testing.T) {
+	fixture.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		items := rapid.SliceOfN(rapid.StringMatching(`[a-z]{1,40}`), 0, 200).Draw(t, "items")
 		budget := tool.Budget(rapid.IntRange(0, 2000).Draw(t, "budget"))
@@ -85,7 +87,7 @@ func TestLinesSayWhereToGoOn(t *testing.T) {
 	}
 }
 
-func TestMadeMakesEachItemOnce(t *testing.T) {
+func TestCachedItemsAreMadeOnce(t *testing.T) {
 	calls := 0
 	itemsOf := tool.CachedItems(func(index int) int {
 		calls++

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 // queue has each caller ask for a slot in turn, and returns the list of those who have got one.
@@ -69,9 +71,7 @@ func TestAbandonedCallPassesOnItsSlot(t *testing.T) {
 		slots := NewSlots(1, Share{Most: 1})
 		var hasLeft atomic.Bool
 		ctx := WithRequest(t.Context(), Request{IsAbandoned: hasLeft.Load})
-		if err := slots.Take(ctx, "ann"); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, slots.Take(ctx, "ann"))
 		waited := make(chan error)
 		go func() { waited <- slots.Take(ctx, "ann") }()
 		synctest.Wait()

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
@@ -22,9 +23,7 @@ func build(t testing.TB, key, operation, endpoint, arguments string, opts Option
 	if endpoint != "" {
 		var err error
 		match, err = s.Find(endpoint)
-		if err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, err)
 	}
 	opts.Supplied = func(spec.Location, string) bool { return false }
 	return Build(match, parsed([]byte(arguments)), opts)

@@ -35,9 +35,7 @@ func newRemote(t *testing.T) remote {
 func (r remote) git(args ...string) string {
 	r.t.Helper()
 	out, err := run(r.t.Context(), nil, r.dir, append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-	if err != nil {
-		r.t.Fatal(err)
-	}
+	fixture.Check(r.t, err)
 	return out
 }
 
@@ -57,9 +55,7 @@ func open(t *testing.T, opts Options) *Clones {
 
 func add(t *testing.T, clones *Clones, origin string) *Checkout {
 	address, err := ParseAddress(origin, "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return clones.Add(address)
 }
 
@@ -131,11 +127,7 @@ func TestRefreshSwapsWhole(t *testing.T) {
 	checkout := add(t, clones, r.dir)
 	first, _, _ := checkout.Locate(t.Context())
 	r.commit("second")
-	for deadline := time.Now().Add(30 * time.Second); content(t, checkout) != "second"; time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("still at %q", content(t, checkout))
-		}
-	}
+	fixture.Eventually(t, "the second commit", func() bool { return content(t, checkout) == "second" })
 	clones.Close()
 	if text, _ := os.ReadFile(filepath.Join(first, "a.md")); string(text) != "first" {
 		t.Errorf("a call that still reads the old clone sees %q", text)

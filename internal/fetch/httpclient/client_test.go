@@ -13,13 +13,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func writePEM(t *testing.T, kind string, der []byte) string {
 	file := filepath.Join(t.TempDir(), "file.pem")
-	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600))
 	return file
 }
 
@@ -36,9 +36,7 @@ func TestTLS(t *testing.T) {
 	keyFile := writePEM(t, "PRIVATE KEY", key)
 
 	known, err := New(Options{CACert: certFile, ClientCert: certFile, ClientKey: keyFile})
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	for client, want := range map[*Client]string{
 		Default(): "certificate", Default().Unverified(): "0 presented", known: "1 presented", known.Anonymous(): "0 presented",
 	} {

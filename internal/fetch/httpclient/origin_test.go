@@ -3,14 +3,14 @@ package httpclient
 import (
 	"net/url"
 	"testing"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func mustURL(t *testing.T, text string) *url.URL {
 	t.Helper()
 	u, err := url.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return u
 }
 
@@ -42,9 +42,7 @@ func TestIsLoopback(t *testing.T) {
 
 func TestHosts(t *testing.T) {
 	hosts, err := ParseHosts([]string{"Example.com", " one.test:443", "*.two.test", "https://three.test/", "::1", ""})
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	for text, want := range map[string]bool{
 		"http://example.com:81": true, "http://a.example.com": false, "http://example.com@other.test": false,
 		"https://one.test": true, "http://one.test": false,

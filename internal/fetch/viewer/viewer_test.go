@@ -1,13 +1,14 @@
 package viewer
 
 import (
-	"flag"
 	"fmt"
 	"net/url"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/apishelf/apishelf/internal/fixture"
 )
 
 func read(query, text string) *Page {
@@ -88,9 +89,7 @@ func TestTheQueryChoosesTheSpec(t *testing.T) {
 
 func TestAnyTextGivesAddressesThatResolve(t *testing.T) {
 	pieces := strings.Fields(`<script> </script> <redoc > <!-- " ' \ \u \ud83d { } [ ] : = url urls configUrl openapi "3" paths // /* % :// <base href=`)
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
+	fixture.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		p := read("", strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), ""))
 		summary(p)

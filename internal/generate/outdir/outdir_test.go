@@ -27,9 +27,7 @@ func contents(t *testing.T, dir string) map[string]string {
 		all[name] = string(data)
 		return err
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return all
 }
 
@@ -41,9 +39,7 @@ func writePart(dir string, files []File, force bool) ([]string, error) {
 func write(t *testing.T, dir string, files ...File) []string {
 	t.Helper()
 	kept, err := writePart(dir, files, false)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return kept
 }
 

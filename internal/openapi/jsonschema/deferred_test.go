@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 )
 
@@ -18,23 +19,18 @@ func TestOnlyWhatAValueReachesIsCompiled(t *testing.T) {
 	doc, err := tree.ParseJSON("", fmt.Appendf(nil, `{"it":{"properties":{%s,"code":{"enum":[%s]}}},%s,`+
 		`"good":{"code":"c99","link7":{"owner":{}}},"bad":{"link7":{"owner":{"code":"c100"}}}}`,
 		strings.Join(links, ","), strings.Join(codes, ","), strings.Join(parts, ",")))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	set := NewSet(tree.NewBundle(doc), Modern)
 	s := set.At(doc.Root().Get("it"))
 
 	if !passesQuickCheck(s, doc.Root().Get("good"), Request) {
-		t.Error("a value of a long enum, in a long list of properties, is not plainly valid")
+		t.Error("a value of a long enum, in a long list of properties, does not pass the quick check")
 	}
 	problems := s.Validate(doc.Root().Get("bad"), Request, "v")
 	if len(problems) != 1 || problems[0].Path != "v.link7.owner.code" {
 		t.Errorf("got %v, want one problem, with the code", problems)
 	}
-	compiled := 0
-	for range set.validators.take().resources {
-		compiled++
-	}
+	compiled := len(set.validators.take().resources)
 	if want := 5; compiled != want {
 		t.Errorf("%d schemas were compiled, want the %d on the way to the code", compiled, want)
 	}

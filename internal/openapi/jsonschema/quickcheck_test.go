@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 )
 
@@ -56,27 +57,25 @@ func (g generator) kinds() string {
 		`:[{"$ref":"#/shared"},` + option() + `,{"allOf":[` + option() + `,` + option() + `]}]},"shared":` + option() + `}`
 }
 
-func TestWhatIsPlainlyValidIsValid(t *testing.T) {
+func TestWhatPassesTheQuickCheckIsValid(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(1, 2))}
 	agree(t, g, 10_000, func() string { return g.value(2) }, func() string {
 		return `{"it":` + g.schema(2) + `,"shared":` + strings.ReplaceAll(g.schema(1), `"$ref"`, `"title"`) + `}`
 	})
 }
 
-func TestWhatIsPlainlyOfOneKindIsValid(t *testing.T) {
+func TestUnionThatPassesTheQuickCheckIsValid(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(3, 4))}
 	agree(t, g, 3000, func() string {
 		return `{"a":` + g.pick(`"a"`, `"\u0061"`, `"éé"`, `""`, `1`) + `,"b":` + g.value(0) + `}`
 	}, g.kinds)
 }
 
-// agree fails if the library refuses a value that is plainly valid, or if fewer than least are.
+// agree fails if the library refuses a value that passes the quick check, or if fewer than least pass.
 func agree(t *testing.T, g generator, least int, newValue, newDocument func() string) {
 	parse := func(text string) *tree.Document {
 		doc, err := tree.ParseJSON("", []byte(text))
-		if err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, err)
 		return doc
 	}
 	accepted := 0
@@ -96,6 +95,6 @@ func agree(t *testing.T, g generator, least int, newValue, newDocument func() st
 		}
 	}
 	if accepted < least {
-		t.Errorf("only %d values were plainly valid", accepted)
+		t.Errorf("only %d values passed the quick check", accepted)
 	}
 }

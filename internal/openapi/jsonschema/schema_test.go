@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 )
@@ -12,18 +13,14 @@ import (
 func parse(t testing.TB, text string) tree.Node {
 	t.Helper()
 	doc, err := tree.Parse("test.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return doc.Root()
 }
 
 func value(t testing.TB, text string) tree.Node {
 	t.Helper()
 	doc, err := tree.ParseJSON("", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return doc.Root()
 }
 

@@ -40,9 +40,7 @@ func show(t testing.TB, s *spec.Spec, name string, opts render.Options) string {
 
 func TestGolden(t *testing.T) {
 	text, err := os.ReadFile("testdata/shop.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	s := spectest.Parse(t, string(text))
 	var got strings.Builder
 	for _, c := range []struct {
@@ -224,9 +222,7 @@ func TestLongHitsAreShortenedFromTheEnd(t *testing.T) {
 	}
 	search := render.Search{Total: 10, Entry: func(int) render.Entry { return entry }}
 	got, err := render.Hits([]render.Search{search}, tool.List{}, false, render.Output{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	if lines := strings.Split(got, "\n"); len(lines) != 10 || !strings.HasSuffix(lines[0], "end [tag] (needs GET /a)") || !strings.HasSuffix(lines[9], "word…") {
 		t.Error(got)
 	}
@@ -234,9 +230,7 @@ func TestLongHitsAreShortenedFromTheEnd(t *testing.T) {
 
 func FuzzPart(f *testing.F) {
 	text, err := os.ReadFile("testdata/shop.yaml")
-	if err != nil {
-		f.Fatal(err)
-	}
+	fixture.Check(f, err)
 	s := spectest.Parse(f, string(text))
 	for _, part := range []string{"body.lines[0].pet", "responses.201[2:]", "query.filter.a.b", "parameters[9:]", "state[1:]", "[:]"} {
 		f.Add(part)

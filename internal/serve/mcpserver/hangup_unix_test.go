@@ -13,9 +13,7 @@ import (
 
 func outputPipe(t *testing.T) (client, server *os.File) {
 	client, server, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	t.Cleanup(func() {
 		_ = client.Close()
 		_ = server.Close()

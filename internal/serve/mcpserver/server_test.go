@@ -100,9 +100,7 @@ func TestListsInOrderAndSwapsWhole(t *testing.T) {
 			t.Error("a repeated name was accepted")
 		}
 		next := tool.Set{Instructions: "new", Tools: []tool.Tool{echo("moth"), echo("bee")}, Resources: []tool.Resource{resource("test://new", "new")}}
-		if err := server.Swap(next); err != nil {
-			t.Fatal(err)
-		}
+		fixture.Check(t, server.Swap(next))
 		<-changed
 		<-changed
 		if got := toolNames(t, session); !slices.Equal(got, []string{"moth", "bee"}) {
@@ -127,9 +125,7 @@ func TestSubscribersHearOfASwap(t *testing.T) {
 	session := connect(t, server, "2025-11-25", &mcp.ClientOptions{
 		ResourceUpdatedHandler: func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { updated <- r.Params.URI },
 	})
-	if err := errors.Join(session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "test://spec"}), server.Swap(set)); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, errors.Join(session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "test://spec"}), server.Swap(set)))
 	if got := <-updated; got != "test://spec" {
 		t.Errorf("got %q", got)
 	}
@@ -180,9 +176,7 @@ func TestRegisterNeverReplaces(t *testing.T) {
 		return nil, nil, nil
 	})
 	first := tool.Set{Tools: []tool.Tool{echo("ours")}, Resources: []tool.Resource{resource("test://a", "a")}}
-	if err := mcpserver.Register(t.Context(), server, first, mcpserver.Options{}); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, mcpserver.Register(t.Context(), server, first, mcpserver.Options{}))
 	badHeader, notObject := echo("header"), echo("array")
 	badHeader.Input = jsontext.Value(`{"type":"object","properties":{"a":{"type":"object","x-mcp-header":"a b"}}}`)
 	notObject.Input = jsontext.Value(`{"type":"array"}`)

@@ -62,9 +62,7 @@ func sampleServer() *mcpserver.Server {
 func pipe(t testing.TB, input string) string {
 	t.Helper()
 	var out bytes.Buffer
-	if err := sampleServer().ServeStdio(t.Context(), strings.NewReader(input), &out); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, sampleServer().ServeStdio(t.Context(), strings.NewReader(input), &out))
 	return out.String()
 }
 

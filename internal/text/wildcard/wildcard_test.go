@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/text/wildcard"
 )
 
@@ -38,6 +39,7 @@ func TestWhole(t *testing.T) {
 }
 
 func TestWholeAgreesWithPathMatch(t *testing.T) {
+	fixture.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringMatching(`[ab.*?]{0,5}`).Draw(t, "pattern")
 		text := rapid.StringMatching(`[ab.]{0,5}`).Draw(t, "text")

@@ -170,9 +170,7 @@ func TestReloadKeepsResultsAndOrigins(t *testing.T) {
 	if err := c.Reload("zoo", next, func(tool.Set) error { return refusal }); !errors.Is(err, refusal) || c.Entries()[0].Name != "listPets" {
 		t.Fatalf("after %v the tools are %s", err, c.names())
 	}
-	if err := c.Reload("zoo", next, func(tool.Set) error { return nil }); err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, c.Reload("zoo", next, func(tool.Set) error { return nil }))
 	c.call("findPets", "{}")
 	elsewhere.expect(t, "GET /pets")
 	contains(t, c.query(stored, "length").Text, "4000")

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
 	"github.com/apishelf/apishelf/internal/sandbox"
@@ -98,9 +99,7 @@ func serve(t testing.TB, opts options, services ...api.Service) client {
 		services[i].Transform = opts.Transform
 	}
 	toolset, err := api.New(services, opts.Options)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	return client{toolset, t, tool.Request{Caller: "ann", Budget: tool.DefaultBudget}}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/fetch/source"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/openapi/spec/spectest"
@@ -18,13 +19,9 @@ func advertised(t *testing.T, operation, schemas string) tree.Node {
 	t.Helper()
 	bundle, err := source.FromBytes("api.yaml", fmt.Appendf(nil,
 		"openapi: 3.0.3\npaths: {/a: {post: {%s}}}\ncomponents: {schemas: {%s}}", operation, schemas))
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	s, err := spec.Parse(bundle)
-	if err != nil {
-		t.Fatal(err)
-	}
+	fixture.Check(t, err)
 	out := inputschema.Of(s.Operations[0], inputschema.Options{MaxBytes: maxBytes, Supplied: func(p *spec.Parameter) bool { return p.Name == "key" }})
 	if !out.IsValid() || len(out) > maxBytes || strings.Contains(string(out), `"$ref"`) {
 		t.Fatalf("not portable, at %d bytes: %.1000s", len(out), out)

@@ -1,7 +1,6 @@
 package toolname_test
 
 import (
-	"flag"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/tools/api/toolname"
 )
@@ -86,9 +86,7 @@ func TestBadStylesAreRefused(t *testing.T) {
 func TestNamesAreAlwaysLegalAndDistinct(t *testing.T) {
 	legal := regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aB1_./-]{0,3}`), rapid.StringMatching(`[aB_]{60,90}`))
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
+	fixture.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		style := toolname.Style{
 			Separator: rapid.StringMatching(`[_-]{0,3}`).Draw(t, "separator"),
