@@ -3,14 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/apishelf/apishelf/bench/internal/page"
 	"github.com/apishelf/apishelf/bench/internal/rig"
-	"github.com/apishelf/apishelf/bench/internal/stock"
 )
 
 // rows calls the operation of the rig's RowsSpec.
@@ -25,7 +21,7 @@ func (b *bench) calls(ctx context.Context, t *page.Table) error {
 		name        string
 		rows, calls int
 	}{{"1 row (0.1 KB)", 1, 3000}, {"150 rows (17 KB)", 150, 1000}, {"1,500 rows (175 KB)", 1500, 200}} {
-		ours, err := perCall(b.serving(ctx, b.RowsSpec), rows(c.rows), c.calls)
+		ours, err := perCall(b.server(ctx, "--spec", b.RowsSpec), rows(c.rows), c.calls)
 		if err != nil {
 			return err
 		}
@@ -58,55 +54,4 @@ func perCallOn(s *rig.Session, p probe, calls int) (rig.Usage, error) {
 	used, err := all.median(p.on(s))
 	used.CPU = (s.CPU() - before) / time.Duration(calls)
 	return used, err
-}
-
-// embedding compares the three ways to serve GitHub's spec.
-func (b *bench) embedding(ctx context.Context, t *page.Table) error {
-	subjects, err := realSpecs(ctx, "GitHub")
-	if err != nil {
-		return err
-	}
-	s := subjects[0]
-	module := filepath.Join(b.Folder, "generated")
-	generate := b.Apishelf(ctx, "generate", "--spec="+s.file, "--out-dir", module)
-	_, generation, err := rig.Run(generate)
-	if err != nil {
-		return err
-	}
-	if err := stock.Do(exec.CommandContext(ctx, "go", "mod", "tidy", "-C", module)); err != nil {
-		return err
-	}
-	generated, err := stock.Build(ctx, module, b.Folder)
-	if err != nil {
-		return err
-	}
-	embedded, err := stock.Build(ctx, "embedded", b.Folder)
-	if err != nil {
-		return err
-	}
-
-	t.Row("Server", "First answer", "CPU for a `read_endpoint`")
-	for _, way := range []struct {
-		name   string
-		server launcher
-	}{
-		{"`apishelf --spec`", b.serving(ctx, s.file)},
-		{"A program on the Go API", func() *exec.Cmd { return exec.CommandContext(ctx, embedded, s.file, b.API.URL) }},
-		{"A generated server (written in " + ms(generation.Wall) + ")", func() *exec.Cmd {
-			command := exec.CommandContext(ctx, generated)
-			command.Env = append(os.Environ(), "API_BASE_URL="+b.API.URL)
-			return command
-		}},
-	} {
-		first, err := allowance{9, 2 * time.Second}.median(s.endpoint().firstAnswer(way.server))
-		if err != nil {
-			return err
-		}
-		call, err := perCall(way.server, s.callers()[0], 2000)
-		if err != nil {
-			return err
-		}
-		t.Row(way.name, cost(first), ms(call.CPU))
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os/exec"
 	"slices"
 	"time"
 
@@ -47,7 +46,7 @@ func (b *bench) efforts(ctx context.Context, shape inputs.Shape) ([]effort, erro
 		return nil, err
 	}
 	alone := func(s suite, i int) trial {
-		return s.probes[i].firstAnswer(func() *exec.Cmd { return b.Apishelf(ctx, s.flags...) })
+		return b.cold(s.probes[i].firstAnswer(b.server(ctx, s.flags...)))
 	}
 	var efforts []effort
 	for n, s := range whole {

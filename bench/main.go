@@ -24,6 +24,8 @@ type bench struct {
 	verbose bool
 	// before is the binary that plays the jobs one call at a time, if it is not the measured one.
 	before string
+	// only is text that the name of a feature must hold to be measured.
+	only string
 }
 
 // A section fills the table of its name.
@@ -34,10 +36,10 @@ type section struct {
 
 func sections() []section {
 	return []section{
-		{"start", (*bench).start}, {"yaml", (*bench).yaml}, {"overlay", (*bench).overlay}, {"tokens", (*bench).tokens},
-		{"calls", (*bench).calls}, {"embedding", (*bench).embedding}, {"scripts", (*bench).scripts},
+		{"start", (*bench).start}, {"again", (*bench).again}, {"yaml", (*bench).yaml}, {"overlay", (*bench).overlay},
+		{"tokens", (*bench).tokens}, {"calls", (*bench).calls}, {"embedding", (*bench).embedding}, {"scripts", (*bench).scripts},
 		{"jobs", (*bench).jobs}, {"peers", (*bench).peers},
-		{"tools", (*bench).tools}, {"specs", (*bench).specs}, {"growth", (*bench).growth},
+		{"tools", (*bench).tools}, {"features", (*bench).features}, {"specs", (*bench).specs}, {"growth", (*bench).growth},
 	}
 }
 
@@ -47,6 +49,7 @@ func main() {
 	b := new(bench)
 	flag.BoolVar(&b.verbose, "v", false, "log each tool's times and each job's turns, of which the tables show only some")
 	flag.StringVar(&b.before, "before", "", "the `binary` that plays the jobs one call at a time (default: the measured one)")
+	flag.StringVar(&b.only, "only", "", "of the features, measure only the rows whose name holds this `text`")
 	flag.Parse()
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -22,18 +20,6 @@ import (
 func (b *bench) peers(ctx context.Context, t *page.Table) error {
 	t.Row("Job", "apishelf", "Peer", "Its cost", "Faster")
 	return errors.Join(b.besideQueryTools(ctx, t), b.besideGrep(ctx, t), b.besideOasdiff(ctx, t))
-}
-
-// command is the trial of running a program, whose output must hold the wanted text.
-func command(program launcher, want string) trial {
-	return func() (rig.Usage, error) {
-		c := program()
-		out, used, err := rig.Run(c)
-		if err == nil && !bytes.Contains(out, []byte(want)) {
-			err = fmt.Errorf("%s gave a wrong answer (want %q): %.500s", c, want, out)
-		}
-		return used, err
-	}
 }
 
 // race adds the row of one job. The peer is a program and its arguments.
@@ -84,6 +70,13 @@ func (b *bench) besideQueryTools(ctx context.Context, t *page.Table) error {
 		race(ctx, t, job, command(stat, sum), sum, "duckdb", "-csv", "-c", "select sum(total) from read_ndjson('"+file+"') where status = 'open' and total > 100"))
 }
 
+// A grepSearch is a query that both search_docs and ripgrep can answer in the generated docs.
+type grepSearch struct{ kind, query string }
+
+func grepSearches() []grepSearch {
+	return []grepSearch{{"words", "payment gateway"}, {"a pattern", "expir(es|ed|ation) .* days"}}
+}
+
 func (b *bench) besideGrep(ctx context.Context, t *page.Table) error {
 	folder, err := inputs.Docs(ctx, 5000)
 	if err != nil {
@@ -94,12 +87,9 @@ func (b *bench) besideGrep(ctx context.Context, t *page.Table) error {
 		return err
 	}
 	defer s.Stop()
-	for _, search := range [][2]string{{"words", "payment gateway"}, {"a pattern", "expir(es|ed|ation) .* days"}} {
-		ours := probe{tool: "search_docs", arguments: fmt.Sprintf(`{"query":%q}`, search[1]), want: ".md"}.on(s)
-		if _, err := ours(); err != nil { // It builds the index.
-			return err
-		}
-		if err := race(ctx, t, "A warm search of 5,000 pages for "+search[0], ours, ".md", "rg", "-i", search[1], folder); err != nil {
+	for _, search := range grepSearches() {
+		ours := searching("search_docs", search.query, ".md", "").on(s)
+		if err := race(ctx, t, "A warm search of 5,000 pages for "+search.kind, warm(ours), ".md", "rg", "-i", search.query, folder); err != nil {
 			return err
 		}
 	}
@@ -114,5 +104,5 @@ func (b *bench) besideOasdiff(ctx context.Context, t *page.Table) error {
 		return err
 	}
 	ours := command(func() *exec.Cmd { return b.Apishelf(ctx, "diff", older, newer) }, "PATCH /")
-	return race(ctx, t, "Comparing GitHub Enterprise 3.17 with 3.19", ours, "PATCH /", filepath.Join(folder, "oasdiff"), "breaking", older, newer)
+	return race(ctx, t, "Comparing GitHub Enterprise 3.17 with 3.19", b.cold(ours), "PATCH /", filepath.Join(folder, "oasdiff"), "breaking", older, newer)
 }

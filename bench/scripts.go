@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os/exec"
 
 	"github.com/apishelf/apishelf/bench/internal/page"
 )
@@ -37,7 +36,7 @@ func (b *bench) scripts(ctx context.Context, t *page.Table) error {
 		script := func(tool, code string) probe {
 			return probe{tool: tool, arguments: fmt.Sprintf(`{"code":%q}`, code), want: fmt.Sprint("answer ", c.answer)}
 		}
-		own := func() *exec.Cmd { return b.Apishelf(ctx, "--spec", c.spec, "--max-response-bytes", "8000000") }
+		own := b.server(ctx, "--spec", c.spec, "--max-response-bytes", "8000000")
 		ours, err := perCall(own, script("read_script", `const get = async path => (await api.call("GET " + path)).body; `+c.code), c.runs)
 		if err != nil {
 			return err

@@ -13,8 +13,8 @@ import (
 	"github.com/apishelf/apishelf/bench/internal/rig"
 )
 
-func (b *bench) serving(ctx context.Context, spec string) launcher {
-	return func() *exec.Cmd { return b.Apishelf(ctx, "--spec", spec) }
+func (b *bench) server(ctx context.Context, flags ...string) launcher {
+	return func() *exec.Cmd { return b.Apishelf(ctx, flags...) }
 }
 
 func (b *bench) peerServing(ctx context.Context, spec, mode string) launcher {
@@ -27,11 +27,17 @@ func (b *bench) start(ctx context.Context, t *page.Table) error {
 	if err != nil {
 		return err
 	}
+	return b.startBesidePeer(ctx, t, subjects, func(s subject) trial {
+		return b.cold(s.endpoint().firstAnswer(b.server(ctx, "--spec", s.file)))
+	})
+}
+
+// startBesidePeer fills a table that compares a start of apishelf with the peer's start to one endpoint's description.
+func (b *bench) startBesidePeer(ctx context.Context, t *page.Table, subjects []subject, start func(subject) trial) error {
 	t.Row("Spec", "apishelf", "Peer", "Sooner", "Leaner")
 	for _, s := range subjects {
 		theirs := probe{tool: "get-api-endpoint-schema", arguments: fmt.Sprintf(`{"endpoint":%q}`, s.path)}
-		used, err := allowance{5, 3 * time.Second}.medians(
-			b.cold(s.endpoint().firstAnswer(b.serving(ctx, s.file))), theirs.firstAnswer(b.peerServing(ctx, s.file, "dynamic")))
+		used, err := allowance{5, 3 * time.Second}.medians(start(s), theirs.firstAnswer(b.peerServing(ctx, s.file, "dynamic")))
 		if err != nil {
 			return err
 		}
@@ -53,7 +59,7 @@ func (b *bench) yaml(ctx context.Context, t *page.Table) error {
 		if err != nil {
 			return err
 		}
-		if err := b.compareStarts(ctx, t, s, b.serving(ctx, twin)); err != nil {
+		if err := b.compareStarts(ctx, t, s, "--spec", twin); err != nil {
 			return err
 		}
 	}
@@ -75,22 +81,21 @@ func (b *bench) overlay(ctx context.Context, t *page.Table) error {
 	}
 	t.Row("Spec", "No overlay", "First start", "Later starts", "Later starts against none")
 	for _, s := range subjects {
-		overlaid := func() *exec.Cmd { return b.Apishelf(ctx, "--spec", s.file, "--overlay", file) }
-		if err := b.compareStarts(ctx, t, s, overlaid); err != nil {
+		if err := b.compareStarts(ctx, t, s, "--spec", s.file, "--overlay", file); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// compareStarts adds a row with the start on the subject as it is, and a variant's first and later starts.
-func (b *bench) compareStarts(ctx context.Context, t *page.Table, s subject, variant launcher) error {
-	onVariant := s.endpoint().firstAnswer(variant)
-	first, err := allowance{3, time.Second}.median(b.cold(onVariant))
+// compareStarts adds a row with a later start on the subject as it is, and the first and later starts with a variant's flags.
+func (b *bench) compareStarts(ctx context.Context, t *page.Table, s subject, variant ...string) error {
+	first, err := allowance{3, time.Second}.median(b.cold(s.endpoint().firstAnswer(b.server(ctx, variant...))))
 	if err != nil {
 		return err
 	}
-	used, err := allowance{9, 2 * time.Second}.medians(s.endpoint().firstAnswer(b.serving(ctx, s.file)), onVariant)
+	used, err := allowance{9, 2 * time.Second}.medians(
+		b.laterStart(ctx, s.endpoint(), "--spec", s.file), b.laterStart(ctx, s.endpoint(), variant...))
 	if err != nil {
 		return err
 	}
@@ -108,7 +113,7 @@ func (b *bench) tokens(ctx context.Context, t *page.Table) error {
 	for _, s := range subjects {
 		cells := []string{s.name}
 		dynamic := b.peerServing(ctx, s.file, "dynamic")
-		for _, read := range []reading{{b.serving(ctx, s.file), ""}, {b.peerServing(ctx, s.file, "all"), ""}, {dynamic, ""}, {dynamic, "list-api-endpoints"}} {
+		for _, read := range []reading{{b.server(ctx, "--spec", s.file), ""}, {b.peerServing(ctx, s.file, "all"), ""}, {dynamic, ""}, {dynamic, "list-api-endpoints"}} {
 			count, err := read.tokens(ctx)
 			if err != nil {
 				return err

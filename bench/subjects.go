@@ -12,6 +12,8 @@ import (
 	"github.com/apishelf/apishelf/bench/internal/stock"
 )
 
+const specQuery = "list the open items of a user"
+
 // A subject is a spec, and what the probes ask of it.
 type subject struct {
 	name, file string
@@ -71,7 +73,7 @@ func (s subject) explorer(locate func(file string) string) ([]probe, error) {
 	}
 	endpoint := fmt.Sprintf(`,"method":"GET","path":%q`, s.path)
 	probes := []probe{
-		ask("fetch_spec", ""), ask("search_spec", `,"query":"list the open items of a user"`), ask("analyze_tags", ""),
+		ask("fetch_spec", ""), ask("search_spec", `,"query":`+strconv.Quote(specQuery)), ask("analyze_tags", ""),
 		ask("list_endpoints", `,"method":"GET"`), ask("get_endpoint", endpoint),
 	}
 	if s.schema != "" {

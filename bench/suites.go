@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/apishelf/apishelf/bench/internal/inputs"
 	"github.com/apishelf/apishelf/bench/internal/rig"
@@ -19,12 +20,20 @@ type suite struct {
 	overHTTP []probe
 }
 
-// The sizes of input in the table of tools.
+// The sizes of input in the tables of tools and features.
 const small, large, tenfold = 0, 1, 2
+
+// A sized has one value for each size of input.
+type sized[T any] [tenfold + 1]T
+
+// cell writes the three values as "1 / 10 / 100".
+func (s sized[T]) cell(show func(T) string) string {
+	return show(s[small]) + " / " + show(s[large]) + " / " + show(s[tenfold])
+}
 
 // suites returns a suite for each toolset, on the inputs of one size.
 func (b *bench) suites(ctx context.Context, size int) ([]suite, error) {
-	subjects, err := realSpecs(ctx, [...]string{small: "Jira", large: "GitHub", tenfold: "GitHub"}[size])
+	subjects, err := realSpecs(ctx, sized[string]{"Jira", "GitHub", "GitHub"}[size])
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +48,15 @@ func (b *bench) suites(ctx context.Context, size int) ([]suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	docs, err1 := inputs.Docs(ctx, [...]int{small: 20, large: 5_000, tenfold: 50_000}[size])
-	reference, err2 := inputs.Reference(ctx, [...]int{small: 20, large: 1_000, tenfold: 10_000}[size])
-	orders, err3 := inputs.Orders([...]int{small: 1_000, large: 65_000, tenfold: 650_000}[size])
+	docs, err1 := inputs.Docs(ctx, sized[int]{20, 5_000, 50_000}[size])
+	reference, err2 := inputs.Reference(ctx, sized[int]{20, 1_000, 10_000}[size])
+	orders, err3 := inputs.Orders(sized[int]{1_000, 65_000, 650_000}[size])
 	pages, err4 := b.library("docs", docs)
 	data, err5 := b.library("data", orders)
 	return append(suites,
 		suite{flags: []string{"--spec", b.RowsSpec}, probes: []probe{{
 			tool: "query_result", arguments: `{"handle":"$HANDLE","select":"map(select(.id < 5) | .name)"}`, want: rig.FirstRow,
-			stored: new(rows([...]int{small: 500, large: 1_500, tenfold: 15_000}[size])),
+			stored: new(rows(sized[int]{500, 1_500, 15_000}[size])),
 		}}},
 		suite{flags: pages, probes: docsProbes()},
 		suite{flags: []string{"--api", reference}, probes: referenceProbes()},
@@ -67,19 +76,34 @@ func (b *bench) specSuites(s subject) ([]suite, error) {
 	}, errors.Join(err1, err2, err3)
 }
 
-// library returns the flags that serve one source from disk.
+// library returns the flags that serve one source: a path, or a URL of the mock API.
 func (b *bench) library(kind, origin string) ([]string, error) {
+	sourceType := "disk"
+	if strings.HasPrefix(origin, b.API.URL) {
+		sourceType = "url"
+	}
 	config := filepath.Join(b.Folder, kind+"-"+filepath.Base(origin)+".yaml")
-	text := fmt.Appendf(nil, "sources: [{type: disk, kind: %s, origin: %q}]\n", kind, origin)
+	text := fmt.Appendf(nil, "sources: [{type: %s, kind: %s, origin: %q}]\n", sourceType, kind, origin)
 	return []string{"--config", config}, os.WriteFile(config, text, 0o600)
+}
+
+// What the probes search for in docs and API references.
+const (
+	docsWords   = "send an envelope to a recipient"
+	docsPattern = "sign(er|ing) .* tab"
+)
+
+// searching returns a probe of a tool that takes a query.
+func searching(tool, query, want, variant string) probe {
+	return probe{tool: tool, arguments: fmt.Sprintf(`{"query":%q}`, query), want: want, variant: variant}
 }
 
 // docsProbes searches first, since get_doc_index would start indexing in the background and slow the rows after it.
 func docsProbes() []probe {
 	const page = `"file_path":"part-0/page-7.md"`
 	return []probe{
-		{tool: "search_docs", arguments: `{"query":"sign(er|ing) .* tab"}`, variant: "a pattern"},
-		{tool: "search_docs", arguments: `{"query":"send an envelope to a recipient"}`, want: ".md", variant: "words"},
+		searching("search_docs", docsPattern, "", "a pattern"),
+		searching("search_docs", docsWords, ".md", "words"),
 		{tool: "get_doc_index", arguments: "{}", want: "part-0"},
 		{tool: "get_sub_index", arguments: `{"path":"part-0"}`, want: "Page 7"},
 		{tool: "read_doc_file", arguments: "{" + page + "}", want: "Step 2"},
@@ -93,7 +117,7 @@ func referenceProbes() []probe {
 		{tool: "get_api_index", arguments: "{}", want: "Shop"},
 		{tool: "get_api_type", arguments: `{"type_name":"Client7"}`, want: "Send9"},
 		{tool: "get_api_member", arguments: `{"type_name":"Client7","member_name":"Send3"}`, want: "Send3"},
-		{tool: "search_api", arguments: `{"query":"send an envelope to a recipient"}`, want: "Client"},
+		searching("search_api", docsWords, "Client", ""),
 	}
 }
 

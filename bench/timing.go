@@ -1,9 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/apishelf/apishelf/bench/internal/rig"
@@ -48,13 +54,15 @@ func (a allowance) median(try trial) (rig.Usage, error) {
 	return medians[0], nil
 }
 
-// A probe is a tool call.
+// A probe is a tool call. In its arguments and its command, $NEW stands for a name that differs on each run.
 type probe struct {
 	tool, arguments string
 	// want is text that a right answer holds.
 	want string
 	// variant tells apart the probes of one tool.
 	variant string
+	// shell, if set, is a command that does the same, such as "call …". It is timed in place of "tool …".
+	shell []string
 	// stored is a call to make first, whose result's handle takes the place of $HANDLE in arguments.
 	stored *probe
 }
@@ -69,9 +77,39 @@ func (p probe) String() string {
 // on is the trial of making the call in a session.
 func (p probe) on(s *rig.Session) trial {
 	return func() (rig.Usage, error) {
+		arguments := withNewName(p.arguments)
 		sent := time.Now()
-		_, err := s.Call(p.tool, p.arguments, p.want)
+		_, err := s.Call(p.tool, arguments, p.want)
 		return rig.Usage{Wall: time.Since(sent)}, err
+	}
+}
+
+func withNewName(text string) string { return strings.ReplaceAll(text, "$NEW", rand.Text()) }
+
+// inShell is the trial of making the call from the command line. The flags are those of a server with the tool.
+func (b *bench) inShell(ctx context.Context, p probe, flags ...string) trial {
+	args := p.shell
+	if args == nil {
+		args = append([]string{"tool", p.tool, p.arguments}, flags...)
+	}
+	return command(func() *exec.Cmd {
+		c := b.Apishelf(ctx, args...)
+		for i, arg := range c.Args {
+			c.Args[i] = withNewName(arg)
+		}
+		return c
+	}, p.want)
+}
+
+// command is the trial of running a program, whose output must hold the wanted text.
+func command(program launcher, want string) trial {
+	return func() (rig.Usage, error) {
+		c := program()
+		out, used, err := rig.Run(c)
+		if err == nil && !bytes.Contains(out, []byte(want)) {
+			err = fmt.Errorf("%s gave a wrong answer (want %q): %.500s", c, want, out)
+		}
+		return used, err
 	}
 }
 
@@ -102,3 +140,17 @@ func (b *bench) cold(try trial) trial {
 		return try()
 	}
 }
+
+// after runs prepare once, unmeasured, before the first run of a trial.
+func after(prepare, try trial) trial {
+	prepareOnce := sync.OnceValues(prepare)
+	return func() (rig.Usage, error) {
+		if _, err := prepareOnce(); err != nil {
+			return rig.Usage{}, err
+		}
+		return try()
+	}
+}
+
+// warm runs a trial once before it is measured, so that it finds whatever it keeps in memory or in the cache.
+func warm(try trial) trial { return after(try, try) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -16,44 +15,49 @@ import (
 // A timing is how long a probe took in each way.
 type timing struct {
 	probe
-	// first is the first call of the tool in a server that has answered the probes before it.
+	// first is the first call of the tool in a server that began with an empty cache, and has answered the probes before it.
 	first, warm, http, shell time.Duration
 }
 
 // tools times every tool in every way, on inputs of three sizes.
 func (b *bench) tools(ctx context.Context, t *page.Table) error {
-	var bySize [tenfold + 1][]timing
+	var bySize sized[[]timing]
 	for size := range bySize {
 		suites, err := b.suites(ctx, size)
 		if err != nil {
 			return err
 		}
 		for _, s := range suites {
-			timings, err := b.overStdio(ctx, s)
+			timings, err := b.inEveryWay(ctx, s)
 			if err != nil {
-				return err
-			}
-			if err := b.addHTTP(ctx, s, timings); err != nil {
-				return err
-			}
-			if err := b.addShell(ctx, s, timings); err != nil {
 				return err
 			}
 			bySize[size] = append(bySize[size], timings...)
 		}
 	}
-	t.Row("Tool", "stdio, first call", "stdio, warm", "HTTP, warm", "Command line")
+	t.Row("Tool", "stdio, first call (cold)", "stdio, warm", "HTTP, warm", "Command line, warm cache")
 	for i, first := range bySize[small] {
-		cell := func(way func(timing) time.Duration) string {
-			if way(first) == 0 {
-				return ""
-			}
-			return millis(way(bySize[small][i])) + " / " + millis(way(bySize[large][i])) + " / " + millis(way(bySize[tenfold][i]))
+		row := sized[timing]{first, bySize[large][i], bySize[tenfold][i]}
+		shell := ""
+		if first.shell != 0 {
+			shell = row.cell(func(x timing) string { return millis(x.shell) })
 		}
-		t.Row(first.String(), cell(func(x timing) time.Duration { return x.first }), cell(func(x timing) time.Duration { return x.warm }),
-			cell(func(x timing) time.Duration { return x.http }), cell(func(x timing) time.Duration { return x.shell }))
+		t.Row(first.String(), row.cell(func(x timing) string { return millis(x.first) }),
+			row.cell(func(x timing) string { return millis(x.warm) }), row.cell(func(x timing) string { return millis(x.http) }), shell)
 	}
 	return nil
+}
+
+// inEveryWay times a suite over stdio, over HTTP and from the command line.
+func (b *bench) inEveryWay(ctx context.Context, s suite) ([]timing, error) {
+	timings, err := b.overStdio(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.addHTTP(ctx, s, timings); err != nil {
+		return nil, err
+	}
+	return timings, b.addShell(ctx, s, timings)
 }
 
 // firstAndWarm times a probe's first call in a session, and its later ones.
@@ -77,6 +81,9 @@ func firstAndWarm(p probe, s *rig.Session) (first, warm time.Duration, err error
 }
 
 func (b *bench) overStdio(ctx context.Context, s suite) ([]timing, error) {
+	if err := b.EmptyCache(); err != nil {
+		return nil, err
+	}
 	session, err := rig.Stdio(b.Apishelf(ctx, s.flags...))
 	if err != nil {
 		return nil, err
@@ -94,7 +101,9 @@ func (b *bench) overStdio(ctx context.Context, s suite) ([]timing, error) {
 }
 
 func (b *bench) addHTTP(ctx context.Context, s suite, timings []timing) error {
-	server, err := rig.Listen(ctx, b.Apishelf(ctx, append([]string{"--allow-spec-hosts", b.API.Listener.Addr().String()}, s.flags...)...))
+	// Over HTTP, a server fetches from loopback and saves files only if it is told to.
+	permissions := []string{"--allow-spec-hosts", b.API.Listener.Addr().String(), "--download-dir", b.Downloads()}
+	server, err := rig.Listen(ctx, b.Apishelf(ctx, append(permissions, s.flags...)...))
 	if err != nil {
 		return err
 	}
@@ -120,9 +129,7 @@ func (b *bench) addShell(ctx context.Context, s suite, timings []timing) error {
 		if p.stored != nil { // A handle ends with its process.
 			continue
 		}
-		used, err := allowance{5, 100 * time.Millisecond}.median(command(func() *exec.Cmd {
-			return b.Apishelf(ctx, append([]string{"tool", p.tool, p.arguments}, s.flags...)...)
-		}, p.want))
+		used, err := allowance{5, 100 * time.Millisecond}.median(warm(b.inShell(ctx, p, s.flags...)))
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,9 @@
-// Command embedded is the least program that serves a spec through the Go API, for the benchmarks to start:
-//
-//	embedded SPEC BASE-URL
+// Command embedded is a small program that serves a spec through the Go API, for the benchmarks to start.
 package main
 
 import (
 	"context"
+	"flag"
 	"log"
 	"os"
 
@@ -12,15 +11,18 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 3 {
-		log.Fatal("usage: embedded SPEC BASE-URL")
-	}
+	options := apishelf.Options{LookupEnv: os.LookupEnv}
+	file := flag.String("spec", "", "the spec's `file`")
+	flag.StringVar(&options.BaseURL, "server-url", "", "the API's `URL`")
+	flag.StringVar(&options.UploadDir, "upload-dir", "", "the `folder` of files to upload")
+	flag.StringVar(&options.DownloadDir, "download-dir", "", "the `folder` to save responses in")
+	flag.Parse()
 	ctx := context.Background()
-	spec, err := apishelf.Load(ctx, os.Args[1], nil)
+	spec, err := apishelf.Load(ctx, *file, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	tools, err := spec.Toolset(apishelf.Options{BaseURL: os.Args[2]})
+	tools, err := spec.Toolset(options)
 	if err != nil {
 		log.Fatal(err)
 	}

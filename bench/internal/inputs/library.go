@@ -31,17 +31,22 @@ func newProse(ctx context.Context) (*prose, error) {
 
 func (p *prose) sentence() []byte { return p.sentences[p.IntN(len(p.sentences))] }
 
+// page returns page n of a manual in Markdown.
+func (p *prose) page(n, pages int) []byte {
+	page := fmt.Appendf(nil, "---\ntitle: Page %d\n---\n\n%s\n", n, p.sentence())
+	for step := range 5 {
+		page = fmt.Appendf(page, "\n## Step %d\n\n%s %s\n%s %s\n\n```sh\nrun --job job%d\n```\n",
+			step, p.sentence(), p.sentence(), p.sentence(), p.sentence(), p.IntN(pages))
+	}
+	return page
+}
+
 // Docs returns a folder of Markdown pages of about 2 KB. Page 7 is part-0/page-7.md, and has a section "Step 2".
 func Docs(ctx context.Context, pages int) (string, error) {
 	return keep(fmt.Sprintf("docs-%d", pages), func(folder string) error {
 		p, err := newProse(ctx)
 		for n := 0; n < pages && err == nil; n++ {
-			page := fmt.Appendf(nil, "---\ntitle: Page %d\n---\n\n%s\n", n, p.sentence())
-			for step := range 5 {
-				page = fmt.Appendf(page, "\n## Step %d\n\n%s %s\n%s %s\n\n```sh\nrun --job job%d\n```\n",
-					step, p.sentence(), p.sentence(), p.sentence(), p.sentence(), p.IntN(pages))
-			}
-			err = write(filepath.Join(folder, fmt.Sprintf("part-%d/page-%d.md", n/100, n)), page)
+			err = write(filepath.Join(folder, fmt.Sprintf("part-%d/page-%d.md", n/100, n)), p.page(n, pages))
 		}
 		return err
 	})

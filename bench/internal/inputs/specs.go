@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,11 +18,11 @@ import (
 	"github.com/apishelf/apishelf/bench/internal/stock"
 )
 
-// edition is the stock's folder for these files. Raise its number when their content changes.
-const edition = "inputs-1"
+// inputsFolder is the stock's folder for these files. Raise its number when their content changes.
+const inputsFolder = "inputs-1"
 
 func keep(name string, write func(path string) error) (string, error) {
-	return stock.Keep(filepath.Join(edition, name), write)
+	return stock.Keep(filepath.Join(inputsFolder, name), write)
 }
 
 func keepFile(name string, content func() ([]byte, error)) (string, error) {
@@ -93,5 +94,24 @@ func Tenfold(spec string) (string, error) {
 			}
 		}
 		return json.Marshal(all, json.Deterministic(true), jsontext.WithIndent("  "))
+	})
+}
+
+// Overlay returns an overlay with an action for each of a spec's first operations. Each finds its operation with a
+// filter, and changes it or removes a part of it.
+func Overlay(spec string, actions int) (string, error) {
+	kinds := []string{
+		`{"target": "$.paths.*[?@.operationId == '%s']", "update": {"summary": "Mended", "x-owner": "bench"}}`,
+		`{"target": "$.paths.*[?@.operationId == '%s'].externalDocs", "remove": true}`,
+		`{"target": "$.paths.*[?@.operationId == '%s']", "update": {"parameters": [{"name": "trace", "in": "query", "schema": {"type": "string"}}]}}`,
+		`{"target": "$.paths.*[?@.operationId == '%s'].responses.*", "update": {"x-checked": true}}`,
+	}
+	return keepFile(fmt.Sprintf("overlay-%d-%s", actions, filepath.Base(spec)), func() ([]byte, error) {
+		text, err := os.ReadFile(spec)
+		var list []string
+		for n, match := range regexp.MustCompile(`"operationId": "([^"]+)"`).FindAllSubmatch(text, actions) {
+			list = append(list, fmt.Sprintf(kinds[n%len(kinds)], match[1]))
+		}
+		return []byte(`{"overlay": "1.1.0", "actions": [` + strings.Join(list, ",\n") + "]}"), err
 	})
 }
