@@ -138,7 +138,7 @@ func (d *Draft) Keep() (Saved, error) {
 	}
 	path := filepath.Join(d.root.Name(), name)
 	d.folders.Ledger.owners.Store(path, d.caller)
-	if d.folders.Download == "" {
+	if d.folders.Download == "" && d.folders.Ledger.trimming.isDueAfter(d.size) {
 		trim(d.folders.cache().Path(""), path)
 	}
 	return Saved{path, d.size, hex.EncodeToString(d.sum.Sum(nil))}, nil

@@ -37,6 +37,8 @@ type Ledger struct {
 	once sync.Once
 	// folder names this server's part of the cache, so that a name which an earlier run has used is free again.
 	folder string
+
+	trimming trimSchedule
 }
 
 // CanSave reports whether there is a folder to save in.

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -112,10 +113,26 @@ func TestOnlyTheCacheIsTrimmed(t *testing.T) {
 		fixture.Check(t, os.Chtimes(large, time.Time{}, time.Now().Add(-time.Hour)))
 		latest := save(t, f, "", "new")
 		fixture.Check(t, os.Chtimes(old, time.Time{}, time.Now().Add(-maxCachedAge-time.Hour)))
-		save(t, f, "", "newer")
+		for n := range filesBetweenTrims {
+			save(t, f, "", fmt.Sprint("newer", n))
+		}
 		if isKept := f.Cache == ""; opens(f, "", old) != isKept || opens(f, "", large) != isKept || !opens(f, "", latest) {
 			t.Errorf("%+v: the wrong files are left", f)
 		}
+	}
+}
+
+func TestTrimsAreSpacedOut(t *testing.T) {
+	var s trimSchedule
+	if !s.isDueAfter(1) || s.isDueAfter(1) {
+		t.Error("want a trim after the first save, and none after the second")
+	}
+	if !s.isDueAfter(bytesBetweenTrims) {
+		t.Error("want a trim after a large file")
+	}
+	s.last = s.last.Add(-timeBetweenTrims)
+	if !s.isDueAfter(1) {
+		t.Error("want a trim after a pause")
 	}
 }
 
