@@ -19,8 +19,10 @@ type itemCheck struct {
 	// schema is nil if the spec does not describe an item.
 	schema    *jsonschema.Schema
 	areEvents bool
-	hasRun    bool
-	issues    []jsonschema.Problem
+	// describesParsedData is set once an event has fitted the schema only with its data parsed.
+	describesParsedData bool
+	hasRun              bool
+	issues              []jsonschema.Problem
 }
 
 func (a *attempt) newItemCheck(format stream.Format) *itemCheck {
@@ -43,31 +45,44 @@ func (c *itemCheck) add(item jsontext.Value, index int) {
 	}
 	c.hasRun = true
 	path := fmt.Sprintf("body[%d]", index)
-	issues := c.schema.Validate(doc.Root(), jsonschema.Response, path)
 	if c.areEvents {
-		issues = c.eventIssues(doc.Root(), path, issues)
+		c.issues = append(c.issues, c.eventIssues(doc.Root(), path)...)
+	} else {
+		c.issues = append(c.issues, c.schema.Validate(doc.Root(), jsonschema.Response, path)...)
 	}
-	c.issues = append(c.issues, issues...)
 }
 
 // eventIssues checks an event as OpenAPI describes it: its data is a string, whose contentSchema describes the JSON
-// in it. Some specs describe the parsed data itself, and asParsed are the issues by that reading.
-func (c *itemCheck) eventIssues(event tree.Node, path string, asParsed []jsonschema.Problem) []jsonschema.Problem {
+// in it. Some specs describe the parsed data itself, so an event that fails is checked that way too, and the reading
+// with fewer issues counts.
+func (c *itemCheck) eventIssues(event tree.Node, path string) []jsonschema.Problem {
 	data := event.Get("data")
 	sent := stream.Event{Event: event.Get("event").Text(), ID: event.Get("id").Text(), Data: data.Raw()}
 	if data.Kind() != '"' {
+		// Explaining a failure is slow, so the reading that has fitted before comes first.
+		if c.describesParsedData && c.schema.Validate(event, jsonschema.Response, path) == nil {
+			return nil
+		}
 		sent.Data = rawjson.Quote(nil, data.Raw())
 	}
-	doc, _ := tree.ParseJSON("", rawjson.MustMarshal(sent)) // It is flat.
-	if asSent := c.schema.Validate(doc.Root(), jsonschema.Response, path); len(asSent) > 0 {
-		if len(asParsed) <= len(asSent) {
-			return asParsed
-		}
-		return asSent
+	doc, _ := tree.ParseJSON("", sent.JSON()) // It is flat.
+	asSent := c.schema.Validate(doc.Root(), jsonschema.Response, path)
+	if len(asSent) == 0 {
+		return c.contentIssues(doc.Root(), data, path)
 	}
+	asParsed := c.schema.Validate(event, jsonschema.Response, path)
+	c.describesParsedData = c.describesParsedData || len(asParsed) == 0
+	if len(asParsed) <= len(asSent) {
+		return asParsed
+	}
+	return asSent
+}
+
+// contentIssues checks an event's parsed data against the contentSchema of each variant that the event fits as it was sent.
+func (c *itemCheck) contentIssues(sent, data tree.Node, path string) []jsonschema.Problem {
 	var issues []jsonschema.Problem
 	for _, variant := range c.schema.Shape().Variants() {
-		if variant.ID.Validate(doc.Root(), jsonschema.Response, path) != nil {
+		if variant.ID.Validate(sent, jsonschema.Response, path) != nil {
 			continue
 		}
 		content := variant.Property("data").Content()

@@ -181,3 +181,22 @@ paths:
 		fails(t, err, "n: is required")
 	}
 }
+
+func TestItemSchemaMayDescribeParsedData(t *testing.T) {
+	const text = `
+openapi: 3.2.0
+paths:
+  /t:
+    get:
+      responses:
+        200:
+          content:
+            text/event-stream:
+              itemSchema: {properties: {data: {type: object, required: [n]}}}
+`
+	api := serve(t, trickle(eventStream, finish, "data: {\"n\":1}\n\ndata: {}\n\ndata: {\"n\":2}\n\n"))
+	issues := newClient(t, text, config.API{BaseURL: api.URL}).must("GET /t", `{}`).Issues
+	if len(issues) != 1 || issues[0].Path != "body[1].data.n" {
+		t.Errorf("got %v", issues)
+	}
+}

@@ -10,9 +10,23 @@ import (
 
 // An Event is a server-sent event as an item.
 type Event struct {
-	Event string         `json:"event,omitempty"`
-	ID    string         `json:"id,omitempty"`
-	Data  jsontext.Value `json:"data"`
+	Event, ID string
+	// Data is compact JSON.
+	Data jsontext.Value
+}
+
+// JSON returns {event, id, data}, without an empty event or id.
+func (e Event) JSON() jsontext.Value {
+	const roomForNames = 32
+	out := append(make([]byte, 0, len(e.Event)+len(e.ID)+len(e.Data)+roomForNames), '{')
+	if e.Event != "" {
+		out = rawjson.Quote(rawjson.AppendName(out, "event"), e.Event)
+	}
+	if e.ID != "" {
+		out = rawjson.Quote(rawjson.AppendName(out, "id"), e.ID)
+	}
+	out = append(rawjson.AppendName(out, "data"), e.Data...)
+	return append(out, '}')
 }
 
 // event reads as the HTML standard says: a blank line ends an event, and one without data does not count.
@@ -29,7 +43,7 @@ func (r *Reader) event() jsontext.Value {
 			return nil
 		case len(line) == 0 && data != nil:
 			e.Data = r.item(data[:len(data)-1])
-			return rawjson.MustMarshal(e)
+			return e.JSON()
 		case len(line) == 0:
 			e = Event{}
 		case string(name) == "data":
