@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
@@ -49,6 +50,7 @@ func Expand(name, text string, format outline.Format, read Reader) (string, []Pr
 	}
 	e := &expander{format: format, reader: read, files: map[string]file{}, stack: []string{name}, line: 1}
 	e.attributes = outline.Attributes{"docdir": "/" + path.Dir(name), "partialsdir": "partial$", "examplesdir": "example$"}
+	e.component = sync.OnceValue(e.readComponent)
 	e.expand(outline.UnixLines(text), "", false)
 	return e.out.String(), e.problems
 }
@@ -61,6 +63,7 @@ type expander struct {
 	// stack has the page, and then the files that are being included.
 	stack           []string
 	attributes      outline.Attributes
+	component       func() antoraComponent
 	includes, bytes int
 
 	out      strings.Builder

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,16 +154,44 @@ func (p part) find(text, wanted string) (from, to int, err error) {
 	to = from + len(wanted)
 	if p.wholeLines {
 		from = strings.LastIndexByte(text[:from], '\n') + 1
-		to += strings.IndexByte(text[to:]+"\n", '\n') + 1
+		restOfLine, _, _ := strings.Cut(text[to:], "\n")
+		to += len(restOfLine) + 1
 	}
 	return from, min(to, len(text)), nil
 }
 
-// Each generator has its own marks for the start and the end of a region.
+// A regionMark is one generator's way to mark the start and the end of a region.
+type regionMark struct {
+	// cue is text that each such mark has. It spares other lines the pattern.
+	cue string
+	// pattern has a group that is "end" or "_END" at the end of a region, and one for the region's name.
+	pattern func() *regexp.Regexp
+}
+
 var (
-	regionMark = lazy.Regexp(`8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]|\b(tag|end)::(\S+?)\[\](?:\s|$)|\bANCHOR(_END)?:\s*([\w-]+)`)
-	scissors   = lazy.Regexp(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
+	regionMarks = []regionMark{
+		{"8<-", lazy.Regexp(`8<-+\s*\[\s*(start|end)\s*:\s*([\w-]+)\s*\]`)},
+		{"tag::", lazy.Regexp(`\b(tag)::(\S+?)\[\](?:\s|$)`)},
+		{"end::", lazy.Regexp(`\b(end)::(\S+?)\[\](?:\s|$)`)},
+		{"ANCHOR", lazy.Regexp(`\bANCHOR(_END)?:\s*([\w-]+)`)},
+	}
+	scissors = lazy.Regexp(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
 )
+
+// markedRegion returns the name of the region that a line starts or ends, or "".
+func markedRegion(line string) (name string, isEnd bool) {
+	for _, mark := range regionMarks {
+		at := strings.Index(line, mark.cue)
+		if at < 0 {
+			continue
+		}
+		// One character before the cue is enough to tell whether a word starts there.
+		if groups := mark.pattern().FindStringSubmatch(line[max(at-1, 0):]); groups != nil {
+			return groups[2], groups[1] == "end" || groups[1] == "_END"
+		}
+	}
+	return "", false
+}
 
 func (p part) cutRegions(text string) (string, error) {
 	if p.regions == nil {
@@ -181,19 +210,15 @@ func (p part) cutRegions(text string) (string, error) {
 	var out strings.Builder
 	selected := outside
 	for line := range strings.Lines(text) {
-		var mark []string
-		if strings.Contains(line, "8<-") || strings.Contains(line, "[]") || strings.Contains(line, "ANCHOR") {
-			mark = regionMark().FindStringSubmatch(line)
-		}
-		if mark == nil {
+		name, isEnd := markedRegion(line)
+		if name == "" {
 			if selected {
 				out.WriteString(line)
 			}
 			continue
 		}
-		name := mark[2] + mark[4] + mark[6]
 		open = slices.DeleteFunc(open, func(region string) bool { return region == name })
-		if kind := mark[1] + mark[3] + mark[5]; kind != "end" && kind != "_END" && len(open) < maxDepth {
+		if !isEnd && len(open) < maxDepth {
 			open = append(open, name)
 			missing = slices.DeleteFunc(missing, func(region string) bool { return region == name })
 		}
@@ -229,6 +254,9 @@ func (p part) cutObject(text string) (string, error) {
 	for name := range strings.SplitSeq(p.object, ".") {
 		at := -1
 		for i, line := range lines {
+			if !strings.Contains(line, name) {
+				continue
+			}
 			groups := pythonDefinition().FindStringSubmatch(line)
 			if groups != nil && groups[1] == name && (at < 0 || prose.Indent(line) < prose.Indent(lines[at])) {
 				at = i

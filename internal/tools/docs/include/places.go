@@ -83,21 +83,30 @@ func (e *expander) inSphinx(target string) ([]string, error) {
 // An Antora resource is named as in component:module:family$path, of which the path alone is required.
 var antoraResource = lazy.Regexp(`^(?:(?:([\w.-]+):)?([\w.-]*):)?(?:(\w+)\$)?(.+)$`)
 
+// An antoraComponent is what matters here of an antora.yml.
+type antoraComponent struct {
+	Name    string `yaml:"name"`
+	Options struct {
+		Attributes outline.Attributes `yaml:"attributes"`
+	} `yaml:"asciidoc"`
+}
+
+// readComponent reads the page's antora.yml. If it is missing or broken, the includes that need it say what they lack.
+func (e *expander) readComponent() (component antoraComponent) {
+	_, settings, _ := e.project("antora.yml")
+	_ = yaml.Unmarshal([]byte(settings), &component)
+	for name, value := range component.Options.Attributes {
+		component.Options.Attributes[name] = strings.TrimSuffix(value, "@") // which lets a page override it
+	}
+	return component
+}
+
 // inAntora fills in attributes, and looks for a resource of Antora or else beside the file.
 func (e *expander) inAntora(target string) ([]string, error) {
-	var component struct {
-		Name    string `yaml:"name"`
-		Options struct {
-			Attributes outline.Attributes `yaml:"attributes"`
-		} `yaml:"asciidoc"`
-	}
+	var component antoraComponent
 	target = e.attributes.Expand(target)
 	if strings.ContainsAny(target, "{:") {
-		_, settings, _ := e.project("antora.yml")
-		_ = yaml.Unmarshal([]byte(settings), &component) // What it lacks is reported below.
-		for name, value := range component.Options.Attributes {
-			component.Options.Attributes[name] = strings.TrimSuffix(value, "@") // which lets a page override it
-		}
+		component = e.component()
 		target = component.Options.Attributes.Expand(target)
 	}
 	groups := antoraResource().FindStringSubmatch(target)
