@@ -168,7 +168,7 @@ func (rt *Runtime) Readable(_, member sobek.Value) sobek.Value {
 	switch {
 	case sobek.IsNaN(member) || sobek.IsInfinity(member):
 		return rt.ToValue(member.String())
-	case !isObject:
+	case !isObject, object.Prototype() == rt.objectProto:
 		return member
 	case object.ClassName() == "Error":
 		return rt.ToValue(object.String())

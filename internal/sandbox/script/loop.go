@@ -144,17 +144,12 @@ func (l *loop) step() error {
 	if len(l.sleepers) > 0 {
 		alarm = time.After(time.Until(l.sleepers[0].until))
 	}
-	if len(l.parent.Replies()) == 0 {
-		l.parent.Flush()
-	}
-	select {
-	case reply := <-l.parent.Replies():
+	if reply, ok := l.parent.Receive(alarm); ok {
 		return l.settle(reply)
-	case <-alarm:
-		woken := l.sleepers[0]
-		l.sleepers = l.sleepers[1:]
-		return woken.wake(sobek.Undefined())
 	}
+	woken := l.sleepers[0]
+	l.sleepers = l.sleepers[1:]
+	return woken.wake(sobek.Undefined())
 }
 
 func (l *loop) settle(reply worker.Message) error {

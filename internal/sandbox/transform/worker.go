@@ -48,7 +48,7 @@ func (known modules) serve(m worker.Message, parent *worker.Parent) (worker.Mess
 	}
 	if known[j] == nil {
 		tell(parent, note{NeedsSource: true})
-		source := <-parent.Replies()
+		source, _ := parent.Receive(nil)
 		record, err := sobek.ParseModule(j.Name, string(source.Body), refuseImport, parser.WithDisableSourceMaps)
 		if err == nil {
 			err = record.Link()

@@ -31,11 +31,13 @@ type memoryWatch struct {
 	// idle is what the process holds with no job.
 	idle int64
 
-	mu      sync.Mutex
-	timer   *time.Timer
-	limit   int64
-	isBusy  bool
-	samples []metrics.Sample
+	mu     sync.Mutex
+	timer  *time.Timer
+	limit  int64
+	isBusy bool
+	// isWaiting says that the job is waiting for its parent, and isPaused that the timer has stopped because of that.
+	isWaiting, isPaused bool
+	samples             []metrics.Sample
 }
 
 func newMemoryWatch(headroom int) *memoryWatch {
@@ -80,6 +82,17 @@ func (w *memoryWatch) end() {
 	}
 }
 
+// setWaiting saves the CPU time of watching a job that cannot grow, such as a script that waits for a slow API.
+func (w *memoryWatch) setWaiting(isWaiting bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.isWaiting = isWaiting
+	if w.isPaused {
+		w.isPaused = false
+		w.timer.Reset(watchInterval)
+	}
+}
+
 func (w *memoryWatch) look() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -88,6 +101,8 @@ func (w *memoryWatch) look() {
 		debug.FreeOSMemory()
 	case held > w.limit:
 		syscall.Exit(memoryExitCode)
+	case w.isWaiting:
+		w.isPaused = true
 	default:
 		w.timer.Reset(watchInterval)
 	}

@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
@@ -25,6 +26,7 @@ type Handler func(input Message, parent *Parent) (Message, error)
 type Parent struct {
 	output  *bufio.Writer
 	replies chan Message
+	memory  *memoryWatch
 }
 
 // Send queues a message for [Job.Listen]. It is sent by the next Flush at the latest.
@@ -39,8 +41,20 @@ func (p *Parent) Send(m Message) error {
 // Flush sends the queued messages.
 func (p *Parent) Flush() { _ = p.output.Flush() } // Without a parent, the process is about to end.
 
-// Replies yields the parent's messages.
-func (p *Parent) Replies() <-chan Message { return p.replies }
+// Receive returns the parent's next message, or false if the alarm, which may be nil, rings first. It flushes before it waits.
+func (p *Parent) Receive(alarm <-chan time.Time) (Message, bool) {
+	if len(p.replies) == 0 {
+		p.Flush()
+		p.memory.setWaiting(true)
+		defer p.memory.setWaiting(false)
+	}
+	select {
+	case m := <-p.replies:
+		return m, true
+	case <-alarm:
+		return Message{}, false
+	}
+}
 
 func checkSize(m Message) error {
 	if size := len(m.Head) + len(m.Body); size > maxOutput {
@@ -64,10 +78,10 @@ func Serve(kind string, headroom int, handle Handler) {
 		parent *Parent
 	}
 	jobs := make(chan job)
+	memory := newMemoryWatch(headroom)
 	output := bufio.NewWriterSize(os.Stdout, pipeBuffer)
 	// The goroutine that runs init is tied to its thread, which makes every switch to it slow.
 	go func() {
-		memory := newMemoryWatch(headroom)
 		_, _ = output.WriteString(greeting)
 		_ = output.Flush()
 		for next := range jobs {
@@ -87,7 +101,7 @@ func Serve(kind string, headroom int, handle Handler) {
 			case err != nil:
 				syscall.Exit(0)
 			case f.kind == startFrame:
-				parent = &Parent{output, make(chan Message, MaxUnanswered)}
+				parent = &Parent{output, make(chan Message, MaxUnanswered), memory}
 				jobs <- job{f, parent}
 			default:
 				parent.replies <- f.Message

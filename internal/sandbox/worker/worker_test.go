@@ -40,12 +40,18 @@ func obey(input Message, parent *Parent) (Message, error) {
 			answer = ""
 		}
 		if string(input.Body) == "ask" {
-			return <-parent.Replies(), nil
+			reply, _ := parent.Receive(nil)
+			return reply, nil
 		}
 	case "hoard":
 		for all := [][]byte{}; ; {
 			all = append(all, make([]byte, 1<<20))
 		}
+	case "wait and hoard":
+		parent.Receive(time.After(5 * watchInterval))
+		hoard := make([]byte, 64<<20)
+		time.Sleep(5 * time.Second) // The watch ends this long before.
+		answer = string(hoard[:1])
 	case "litter":
 		for range 2000 {
 			answer = strings.Repeat("x", 1<<18)[:1]
@@ -105,7 +111,7 @@ func TestLimits(t *testing.T) {
 	flood.Memory = 4 * maxOutput
 	for want, jobs := range map[string][]Job{
 		"the job passed its time limit of 10ms":       {spin},
-		"the job passed its memory limit of 32 MB":    {newJob("hoard"), newJob("recurse")},
+		"the job passed its memory limit of 32 MB":    {newJob("hoard"), newJob("wait and hoard"), newJob("recurse")},
 		"a value of 64 MB is past the limit of 64 MB": {flood},
 	} {
 		for _, job := range jobs {
