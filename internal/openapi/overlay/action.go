@@ -79,7 +79,7 @@ func (d *draft) mergeIntoAll(targets []*node, update tree.Node) error {
 		if kindOf(n.value) != kindOf(targets[0].value) {
 			return fmt.Errorf("the target selects both %s and %s; narrow it to one kind", kindOf(targets[0].value), kindOf(n.value))
 		}
-		if n.value.Kind() == '[' && update.Kind() != '[' {
+		if n.kind == '[' && update.Kind() != '[' {
 			n.add("", update)
 		} else if err := d.merge(n, update); err != nil {
 			return err
@@ -93,10 +93,11 @@ func (d *draft) merge(n *node, update tree.Node) error {
 		n = d.behind(n, toOtherFiles)
 	}
 	switch {
-	case n.value.Kind() == 'n' || !n.value.IsComposite() && !update.IsComposite():
+	case n.kind == 'n' || !n.isComposite() && !update.IsComposite():
 		n.value = update
+		n.kind = update.Kind()
 		n.isOpen = false
-	case n.value.Kind() != update.Kind():
+	case n.kind != update.Kind():
 		return fmt.Errorf("%s (line %d) cannot be merged into %s at %s; to replace that, remove it in an earlier action",
 			kindOf(update), update.Line(), kindOf(n.value), n.value.Place())
 	case update.Kind() == '[':
@@ -114,7 +115,7 @@ func (d *draft) mergeMembers(object *node, update tree.Node) error {
 		switch member := object.member(name); {
 		case member == nil:
 			object.add(name, value)
-		case value.Kind() == 'n' && member.value.IsComposite():
+		case value.Kind() == 'n' && member.isComposite():
 			// The specification's own example has "components:" with nothing below it.
 		default:
 			if err := d.merge(member, value); err != nil {

@@ -30,8 +30,11 @@ type node struct {
 	parent   *node
 	children []*node
 	seenIn   uint32
-	isOpen   bool
-	removed  bool
+	// kind is that of the value, and hasRef says that the children had a $ref at first. Filters ask for both all the time.
+	kind    jsontext.Kind
+	hasRef  bool
+	isOpen  bool
+	removed bool
 }
 
 func newDraft(spec *tree.Bundle) *draft { return &draft{spec: spec, located: map[tree.Node]*node{}} }
@@ -45,7 +48,7 @@ func (d *draft) locate(origin tree.Node) *node {
 		return n
 	}
 	if !origin.Parent().Exists() {
-		n = &node{origin: origin, value: origin}
+		n = &node{origin: origin, value: origin, kind: origin.Kind()}
 	} else if parent := d.locate(origin.Parent()); parent != nil {
 		n = parent.find(func(child *node) bool { return child.origin == origin })
 	}
@@ -62,7 +65,8 @@ func (n *node) open() []*node {
 	nodes := make([]node, 0, n.value.Len())
 	n.children = make([]*node, 0, n.value.Len())
 	add := func(name string, value tree.Node) {
-		child := node{value: value, name: name, parent: n}
+		child := node{value: value, kind: value.Kind(), name: name, parent: n}
+		n.hasRef = n.hasRef || name == "$ref"
 		if n.value == n.origin {
 			child.origin = value
 		}
@@ -87,15 +91,17 @@ func (n *node) find(test func(*node) bool) *node {
 
 // member returns the member of an object with a name, or nil.
 func (n *node) member(name string) *node {
-	if n.value.Kind() != '{' {
+	if n.kind != '{' {
 		return nil
 	}
 	return n.find(func(child *node) bool { return child.name == name })
 }
 
 func (n *node) add(name string, value tree.Node) {
-	n.children = append(n.open(), &node{value: value, name: name, parent: n})
+	n.children = append(n.open(), &node{value: value, kind: value.Kind(), name: name, parent: n})
 }
+
+func (n *node) isComposite() bool { return n.kind == '{' || n.kind == '[' }
 
 // isGone reports whether the node, or one that holds it, has been removed.
 func (n *node) isGone() bool { return n != nil && (n.removed || n.parent.isGone()) }
@@ -110,7 +116,7 @@ func (n *node) document() *tree.Document {
 
 // appendJSON writes the node's present value on one line.
 func (n *node) appendJSON(out []byte) []byte {
-	if !n.isOpen || !n.value.IsComposite() {
+	if !n.isOpen || !n.isComposite() {
 		return append(out, n.value.Compact()...)
 	}
 	raw := n.value.Raw()
@@ -126,7 +132,7 @@ func (n *node) appendJSON(out []byte) []byte {
 
 // appendEntry is appendJSON with the name first, for a member of an object.
 func (n *node) appendEntry(out []byte) []byte {
-	if n.parent.value.Kind() == '{' {
+	if n.parent.kind == '{' {
 		out = append(rawjson.Quote(out, n.name), ':')
 	}
 	return n.appendJSON(out)

@@ -15,6 +15,7 @@ import (
 	"github.com/theory/jsonpath"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -142,14 +143,15 @@ func parsePath(n tree.Node) (*jsonpath.Path, error) {
 	return nil, errorAt(n, "%s %s is no JSONPath (RFC 9535): %s%s", n.Name(), n.Text(), strings.TrimPrefix(err.Error(), "jsonpath: "), hint)
 }
 
+var stringOrHyphenatedName = lazy.Regexp(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.\.?[A-Za-z_]\w*-[\w-]*`)
+
 // bracketNames turns .x-internal into ['x-internal']. RFC 9535 allows no hyphen there, but the examples of
 // Overlay 1.0 have them, and it can mean nothing else.
 func bracketNames(path string) string {
 	if !strings.Contains(path, "-") {
 		return path
 	}
-	token := regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\.\.?[A-Za-z_]\w*-[\w-]*`)
-	return token.ReplaceAllStringFunc(path, func(text string) string {
+	return stringOrHyphenatedName().ReplaceAllStringFunc(path, func(text string) string {
 		if name, isDescent := strings.CutPrefix(text, ".."); isDescent {
 			return "..['" + name + "']"
 		}

@@ -1,13 +1,14 @@
 package overlay
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/theory/jsonpath"
 	syntax "github.com/theory/jsonpath/spec"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 // A reach says which references a target passes through.
@@ -55,7 +56,7 @@ func (d *draft) isNew(n *node) bool {
 }
 
 func (s *selection) visit(n *node) {
-	if !n.value.IsComposite() || !s.isNew(n) {
+	if !n.isComposite() || !s.isNew(n) {
 		return
 	}
 	children := n.open()
@@ -90,7 +91,7 @@ func (s *selection) pick(n *node, children []*node, selector syntax.Selector) {
 			}
 		}
 	default: // An index or a slice.
-		if n.value.Kind() != '[' {
+		if n.kind != '[' {
 			return
 		}
 		items := make([]any, len(children))
@@ -105,6 +106,9 @@ func (s *selection) pick(n *node, children []*node, selector syntax.Selector) {
 
 // follow returns the node that n refers to, or nil if n is no reference within reach.
 func (d *draft) follow(n *node, r reach) *node {
+	if n.isOpen && !n.hasRef {
+		return nil
+	}
 	ref := n.member("$ref")
 	if ref == nil || ref.value != ref.origin || ref.value.Kind() != '"' {
 		return nil
@@ -143,18 +147,22 @@ type filter struct {
 	root any
 }
 
+var (
+	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+	// readsUnnamedMembers matches a wildcard, a nested filter, a descent, a function or a comparison of two queries.
+	readsUnnamedMembers = lazy.Regexp(`[*?]|\.\.|(length|value)\(|[=<>] [@$]`)
+)
+
 func (s *selection) filterOf(selector *syntax.FilterSelector) *filter {
 	if f := s.filters[selector]; f != nil {
 		return f
 	}
 	f := &filter{}
-	quoted := regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 	text := strings.TrimPrefix(selector.String(), "?")
-	operators := quoted.ReplaceAllString(text, `""`)
-	// These look at members that they do not name: a wildcard, a filter, a descent, a function, a comparison of two queries.
-	if !regexp.MustCompile(`[*?]|\.\.|(length|value)\(|[=<>] [@$]`).MatchString(operators) {
+	operators := quoted().ReplaceAllString(text, `""`)
+	if !readsUnnamedMembers().MatchString(operators) {
 		f.names = []string{}
-		for _, literal := range quoted.FindAllString(text, -1) {
+		for _, literal := range quoted().FindAllString(text, -1) {
 			name, _ := strconv.Unquote(literal) // The library has quoted it.
 			f.names = append(f.names, name)
 		}
@@ -168,7 +176,7 @@ func (s *selection) filterOf(selector *syntax.FilterSelector) *filter {
 
 // plain returns as much of a node's value as a filter needs, in the form that the library takes.
 func (s *selection) plain(n *node, f *filter, depth int) any {
-	switch n.value.Kind() {
+	switch n.kind {
 	case '{':
 		return s.plainObject(n, f, depth)
 	case '[':
