@@ -38,17 +38,14 @@ const (
 //	cat FILE
 //	curl URL
 func TestManualExamples(t *testing.T) {
-	exempt := map[string]string{
-		"performance.md": "its commands are the benchmarks, which download 3 GB",
-		"console.md":     "its steps need a browser, so the end-to-end tests follow them",
-	}
 	for _, path := range manualPages() {
 		page := filepath.Base(path)
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			text := read(t, path)
 			opening, _, _ := strings.Cut(text, "\n## ")
-			if !strings.Contains(opening, "```console\n$ ") && exempt[page] == "" {
+			// The commands of performance.md are the benchmarks, which download 3 GB.
+			if !strings.Contains(opening, "```console\n$ ") && page != "performance.md" {
 				t.Error("the page needs an example in a console block before its first section")
 			}
 			r := newReader(t)
