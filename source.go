@@ -42,7 +42,7 @@ import (
 //go:embed internal/serve/mcpserver/call.go internal/serve/mcpserver/catalog.go internal/serve/mcpserver/connection.go internal/serve/mcpserver/gc.go internal/serve/mcpserver/hangup_other.go internal/serve/mcpserver/hangup_unix.go internal/serve/mcpserver/notify.go internal/serve/mcpserver/register.go internal/serve/mcpserver/result.go internal/serve/mcpserver/server.go internal/serve/mcpserver/stdio.go internal/serve/mcpserver/stream.go internal/serve/mcpserver/wire.go
 //go:embed internal/text/httpmethod/httpmethod.go
 //go:embed internal/text/lazy/lazy.go
-//go:embed internal/text/prose/plain.go internal/text/prose/prose.go
+//go:embed internal/text/prose/lines.go internal/text/prose/plain.go internal/text/prose/prose.go
 //go:embed internal/text/rank/builder.go internal/text/rank/doc.go internal/text/rank/groups.go internal/text/rank/index.go internal/text/rank/occurrence.go internal/text/rank/query.go internal/text/rank/scoreboard.go internal/text/rank/search.go internal/text/rank/snippet.go internal/text/rank/spelling.go internal/text/rank/tokens.go internal/text/rank/vocabulary.go internal/text/rank/words.go
 //go:embed internal/text/sensitive/sensitive.go
 //go:embed internal/text/suggest/suggest.go

@@ -84,7 +84,8 @@ func (r *run) startDownload() error {
 	return nil
 }
 
-// saves reports whether the response is for the download. A stream is not if a transform has to see its items.
+// saves reports whether the response goes to the download. With a transform, a stream does not, since the
+// transform has to see its items.
 func (a *attempt) saves() bool {
 	return a.out.Download != nil && isSuccess(a.status) && (!a.transforms || a.streamFormat() == 0)
 }
@@ -128,7 +129,8 @@ func (a *attempt) copyTo(w io.Writer, head []byte) error {
 
 var errHoldsSecret = errors.New("it holds a credential of this server; the user can save it with 'apishelf call --output'")
 
-// judgeDownload says whether the download may be kept. It runs once the body is scrubbed, and the headers are not.
+// judgeDownload says whether the download may be kept. It must run after the body is scrubbed and before the headers
+// are, so that Redacted tells of the body alone.
 func (r *run) judgeDownload() {
 	out := &r.out
 	download := out.Download

@@ -53,7 +53,8 @@ func (r *run) checkStream(problems []*fields.Problem) {
 
 func (r *run) asksForStream() bool { return r.stream != streamBounds{} }
 
-// streamDuration is a second at least under a transform, lest a lone value be cut off from its end and pass as a stream.
+// streamDuration returns how long to read. With a transform it is a second at least. Otherwise a caller could stop
+// between a single value and the end of its body, and the transform would get an array in place of that value.
 func (r *run) streamDuration() time.Duration {
 	d := time.Duration(r.stream.Seconds * float64(time.Second))
 	if r.transforms {
@@ -62,8 +63,7 @@ func (r *run) streamDuration() time.Duration {
 	return d
 }
 
-// streamType returns the media type to ask for, if the call wants a stream and the operation offers one that a
-// request for JSON would not get.
+// streamType returns the media type for Accept if the call wants a stream and the operation offers one, or else "".
 func (r *run) streamType() string {
 	if !r.asksForStream() {
 		return ""
@@ -78,7 +78,7 @@ func (r *run) streamType() string {
 	return ""
 }
 
-// streamFormat returns how the response is known to be split before it is read, or 0.
+// streamFormat returns the format of the stream if the response's headers and the call show that it is one, or else 0.
 func (a *attempt) streamFormat() stream.Format {
 	// A transform is written for the usual shape of a body, which the caller must not be able to change.
 	isAsked := a.asksForStream() && !a.transforms
@@ -160,8 +160,8 @@ func (a *attempt) print(item jsontext.Value) error {
 	return a.shell.Print(item)
 }
 
-// hasSecondValue finds out whether JSON is one value or the first of many, and copies what it reads. The shell gets
-// the first at once either way, as the wait for a second may be long.
+// hasSecondValue finds out whether a JSON body is one value or the first of many, and copies what it reads to read.
+// The shell prints the first value at once either way, as the wait for a second may be long.
 func (a *attempt) hasSecondValue(read *bytes.Buffer) bool {
 	reader := stream.NewReader(io.TeeReader(io.LimitReader(&a.meter, heldBytes), read), stream.Values)
 	first, err := reader.Next()
@@ -176,7 +176,8 @@ func (a *attempt) hasSecondValue(read *bytes.Buffer) bool {
 	return err == nil && stream.IsComposite(second)
 }
 
-// holdsValues reports whether what was read as one JSON value is a stream of them. Err is that of reading it.
+// holdsValues reports whether a body that was read as one JSON value is a stream of several, as a Kubernetes watch
+// sends. Err is the error of reading it.
 func (a *attempt) holdsValues(ctx context.Context, data []byte, err error) bool {
 	label := a.mediaType()
 	if !isSuccess(a.status) || a.status == http.StatusPartialContent || !spec.IsJSON(label) && label != "text/plain" && label != "" {

@@ -33,7 +33,7 @@ func (s *scanner) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// copyInBlocks copies in large writes, so that a scanner reads little twice.
+// copyInBlocks copies in large writes, since a scanner reads the overlap again for each write.
 func copyInBlocks(to io.Writer, from io.Reader) error {
 	blocks := bufio.NewWriterSize(to, blockSize)
 	if _, err := blocks.ReadFrom(from); err != nil {

@@ -116,8 +116,8 @@ func (d *Draft) Reset() error {
 	return errors.Join(err, d.file.Truncate(0))
 }
 
-// Keep gives the file its name. If that has been taken meanwhile, it gets a number before it, since the response
-// may not be had a second time.
+// Keep gives the file its name. If the name has been taken meanwhile, the file is saved as 2-NAME, since the
+// API may not send the response again.
 func (d *Draft) Keep() (Saved, error) {
 	if err := errors.Join(d.file.Close(), d.root.MkdirAll(filepath.Dir(d.name), d.mode)); err != nil {
 		return Saved{}, err

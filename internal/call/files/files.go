@@ -35,7 +35,7 @@ type Ledger struct {
 	owners sync.Map
 
 	once sync.Once
-	// folder names this server's part of the cache, so that a name which an earlier run has used is free again.
+	// folder is this server's own random folder in the cache, so that it can reuse a file name of an earlier run.
 	folder string
 
 	trimming trimSchedule

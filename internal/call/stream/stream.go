@@ -65,7 +65,7 @@ func (r *Reader) Next() (jsontext.Value, error) {
 // IsComposite reports whether an item is an object or an array.
 func IsComposite(item jsontext.Value) bool { return item.Kind() == '{' || item.Kind() == '[' }
 
-// line returns nil at the end, as event and value do.
+// line returns the next line as an item. Like event and value, it returns nil at the end of the body.
 func (r *Reader) line() jsontext.Value {
 	for {
 		line, isEnded := r.in.line(0)
@@ -111,7 +111,8 @@ func (r *Reader) value() jsontext.Value {
 		r.IsCut = true
 		return nil
 	}
-	// The next value may start on the line of the fault, unless this one does.
+	// The broken value becomes a string. If it spans lines, the line of the fault may be the start of the next
+	// value, so the string ends before it.
 	before := r.in.data[:min(int(fault.ByteOffset), len(r.in.data))]
 	end := bytes.LastIndexByte(before, '\n')
 	if end < 0 {
@@ -123,7 +124,7 @@ func (r *Reader) value() jsontext.Value {
 
 // item returns text as the JSON that it is, or else as a string.
 func (r *Reader) item(text []byte) jsontext.Value {
-	// An item ends up in an array, and perhaps in an event too.
+	// The item will be nested in an array, and perhaps in an event, which counts toward the limit on depth.
 	const depth = 2
 	text = r.validUTF8(text)
 	value := bytes.TrimSpace(text)

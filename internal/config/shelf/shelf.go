@@ -17,6 +17,7 @@ import (
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fetch/sharedfile"
 	"github.com/apishelf/apishelf/internal/json/fields"
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -128,7 +129,7 @@ func (e Edit) result(file string) ([]byte, *config.Server, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
 	}
-	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	before := prose.UnixLines(string(text))
 	if config.IsBlank(text) {
 		before = strings.TrimLeft(fmt.Sprintf("%s\nversion: %d\n", before, config.FileVersion), "\n")
 	}

@@ -11,7 +11,7 @@ import (
 // To decode a file and encode it again would drop its blank lines, and move or lose some comments. So this file
 // rewrites only the lines of the one entry that changes.
 
-// errNotMapping is for text that the reader of the shelf refuses too, and explains better.
+// Users do not see errNotMapping: config.ParseShelf refuses the same text, and its better message is shown.
 var errNotMapping = errors.New("it is not one YAML mapping")
 
 // parse returns the mapping that a text holds.
@@ -67,8 +67,8 @@ func indexOf(mapping *yaml.Node, key string) int {
 	return -1
 }
 
-// contentEnd returns how many lines are left without the last ones that are blank, or are comments outside an
-// entry with some indentation.
+// contentEnd returns where an entry at an indentation ends. Blank lines after it are not part of it, nor are comments
+// that are indented no more than its key, since those describe the next entry.
 func contentEnd(lines []string, indent string) int {
 	end := len(lines)
 	for ; end > 0; end-- {

@@ -29,9 +29,9 @@ func (d *draft) apply(a action) (warning string, err error) {
 
 const matchesNothing = "matches nothing"
 
-// remove removes the targets. Meant is what the target would select if it passed through every reference. Those
-// further values are shared with other parts of the spec, so they stay, but the author must hear of them.
-func (d *draft) remove(targets, meant []*node) (warning string, err error) {
+// remove removes the targets. throughRefs is what the same path selects if it follows every $ref. Its further
+// values are shared with other parts of the spec, so they stay, and the author gets a warning.
+func (d *draft) remove(targets, throughRefs []*node) (warning string, err error) {
 	parents := map[*node]bool{}
 	for _, n := range targets {
 		if n.parent == nil {
@@ -43,7 +43,7 @@ func (d *draft) remove(targets, meant []*node) (warning string, err error) {
 	for parent := range parents {
 		parent.children = slices.DeleteFunc(parent.children, func(child *node) bool { return child.removed })
 	}
-	kept := slices.DeleteFunc(meant, func(n *node) bool { return n.isGone() || !n.origin.Exists() })
+	kept := slices.DeleteFunc(throughRefs, func(n *node) bool { return n.isGone() || !n.origin.Exists() })
 	switch {
 	case len(kept) > 0:
 		return fmt.Sprintf("leaves %s that it would match only through a $ref, such as #%s (%s); target those where they are written",
@@ -59,7 +59,7 @@ func (d *draft) copy(targets, sources []*node) error {
 		return fmt.Errorf(`"copy" must select one value, but selects %d`, len(sources))
 	}
 	text := sources[0].appendJSON(nil)
-	isElsewhere := func(n *node) bool { return d.behind(n, toOtherFiles).document() != sources[0].document() }
+	isElsewhere := func(n *node) bool { return d.resolve(n, toOtherFiles).document() != sources[0].document() }
 	if bytes.Contains(text, []byte(`"$ref"`)) && slices.ContainsFunc(targets, isElsewhere) {
 		return errors.New(`a $ref would lead elsewhere if it were copied to another file; use "update"`)
 	}
@@ -90,7 +90,7 @@ func (d *draft) mergeIntoAll(targets []*node, update tree.Node) error {
 
 func (d *draft) merge(n *node, update tree.Node) error {
 	if !update.Get("$ref").Exists() {
-		n = d.behind(n, toOtherFiles)
+		n = d.resolve(n, toOtherFiles)
 	}
 	switch {
 	case n.kind == 'n' || !n.isComposite() && !update.IsComposite():

@@ -24,7 +24,8 @@ type draft struct {
 type node struct {
 	// origin is where the spec has the value. It is absent for one that an action has added.
 	origin tree.Node
-	// value is the origin, or what an action has put there. Once the node is open, its children count instead.
+	// value is the origin, or what an action has put there. Once the node is open, children has its current
+	// members or items, and those in value may be outdated.
 	value    tree.Node
 	name     string
 	parent   *node
@@ -166,7 +167,7 @@ func (c changes) collect(n *node) {
 	if !n.isOpen {
 		return
 	}
-	// The children that are left of the origin's are in their first order, before any that were added.
+	// The origin's remaining children are still in their order, and the added ones come after them.
 	rest := n.children
 	visit := func(origin tree.Node) {
 		if len(rest) > 0 && rest[0].origin == origin {

@@ -35,8 +35,8 @@ func (a action) String() string {
 	return fmt.Sprintf("%s: action %d (%s)", a.node.Place(), a.number, a.node.Get("target").Text())
 }
 
-// Apply returns what the overlays, taken in order, change in a spec, and warnings about actions that may have
-// missed their aim.
+// Apply returns what the overlays, taken in order, change in a spec, and warnings about actions that may not do
+// what their author meant, such as one that matches nothing.
 func Apply(spec *tree.Bundle, overlays []*tree.Document) (patches map[*tree.Document]tree.Patch, warnings []string, err error) {
 	var actions []action
 	for _, doc := range overlays {

@@ -86,7 +86,7 @@ func (s *selection) pick(n *node, children []*node, selector syntax.Selector) {
 	case *syntax.FilterSelector:
 		f := s.filterOf(selector)
 		for _, child := range children {
-			if selector.Eval(s.plain(child, f, 0), f.root) {
+			if selector.Eval(s.decode(child, f, 0), f.root) {
 				s.found = append(s.found, child)
 			}
 		}
@@ -126,8 +126,8 @@ func (d *draft) follow(n *node, r reach) *node {
 	return nil
 }
 
-// behind returns the node at the end of the references that start at n, or n itself.
-func (d *draft) behind(n *node, r reach) *node {
+// resolve returns the node at the end of the references that start at n, or n itself.
+func (d *draft) resolve(n *node, r reach) *node {
 	const maxChain = 32
 	for range maxChain {
 		target := d.follow(n, r)
@@ -168,21 +168,21 @@ func (s *selection) filterOf(selector *syntax.FilterSelector) *filter {
 		}
 	}
 	if strings.Contains(operators, "$") {
-		f.root = s.plain(s.root(), f, 0)
+		f.root = s.decode(s.root(), f, 0)
 	}
 	s.filters[selector] = f
 	return f
 }
 
-// plain returns as much of a node's value as a filter needs, in the form that the library takes.
-func (s *selection) plain(n *node, f *filter, depth int) any {
+// decode returns as much of a node's value as a filter needs, in the form that the library takes.
+func (s *selection) decode(n *node, f *filter, depth int) any {
 	switch n.kind {
 	case '{':
-		return s.plainObject(n, f, depth)
+		return s.decodeObject(n, f, depth)
 	case '[':
 		items := make([]any, len(n.open()))
 		for i, item := range n.children {
-			items[i] = s.plain(item, f, depth+1)
+			items[i] = s.decode(item, f, depth+1)
 		}
 		return items
 	case '"':
@@ -196,11 +196,11 @@ func (s *selection) plain(n *node, f *filter, depth int) any {
 	return n.value.Bool()
 }
 
-func (s *selection) plainObject(n *node, f *filter, depth int) map[string]any {
+func (s *selection) decodeObject(n *node, f *filter, depth int) map[string]any {
 	var members map[string]any
 	holders := []*node{n}
 	if depth < filterReferenceDepth && s.follow(n, s.reach) != nil {
-		holders = []*node{s.behind(n, s.reach), n}
+		holders = []*node{s.resolve(n, s.reach), n}
 	}
 	for _, holder := range holders {
 		for _, child := range holder.open() {
@@ -210,7 +210,7 @@ func (s *selection) plainObject(n *node, f *filter, depth int) map[string]any {
 			if members == nil {
 				members = map[string]any{}
 			}
-			members[child.name] = s.plain(child, f, depth+1)
+			members[child.name] = s.decode(child, f, depth+1)
 		}
 	}
 	return members

@@ -17,14 +17,14 @@ import (
 const (
 	// maxSafe is the largest integer that a JavaScript number holds exactly, along with all below it.
 	maxSafe = 1<<53 - 1
-	// A number of safeDigits always fits a double, and no program prints a double with more than doubleDigits.
+	// A double holds any number of up to safeDigits digits. One of more than doubleDigits digits cannot have come from a double.
 	safeDigits   = 15
 	doubleDigits = 17
 	// maxBigDigits bounds the quadratic cost of reading a BigInt.
 	maxBigDigits = 1000
-	// These bound the words that a runtime remembers.
-	longestWord = 16
-	mostWords   = 1000
+	// These bound the strings that a runtime remembers.
+	longestInterned = 16
+	mostInterned    = 1000
 )
 
 // FromJSON returns the value of valid JSON, or null for none. An integer that a number cannot hold becomes a
@@ -45,7 +45,7 @@ func (rt *Runtime) read(b []byte, i int) (value sobek.Value, end int) {
 		object := rt.CreateObject(nil)
 		for i = rawjson.SkipSpace(b, i+1); b[i] == '"'; i = rawjson.NextToken(b, i) {
 			nameEnd := rawjson.ScanString(b, i)
-			name := rt.word(b[i:nameEnd]).text
+			name := rt.intern(b[i:nameEnd]).text
 			value, i = rt.read(b, rawjson.NextToken(b, nameEnd))
 			_ = object.Set(name, value)
 		}
@@ -62,8 +62,8 @@ func (rt *Runtime) read(b []byte, i int) (value sobek.Value, end int) {
 	end = rawjson.SkipValue(b, i)
 	switch b[i] {
 	case '"':
-		if end-i <= longestWord {
-			return rt.word(b[i:end]).value, end
+		if end-i <= longestInterned {
+			return rt.intern(b[i:end]).value, end
 		}
 		return rt.ToValue(string(rawjson.Unquote(b[i:end]))), end
 	case 't', 'f':
@@ -74,19 +74,19 @@ func (rt *Runtime) read(b []byte, i int) (value sobek.Value, end int) {
 	return rt.number(b[i:end]), end
 }
 
-// A word is a name or a short string. The items of a list repeat them, so each is made once.
-type word struct {
+// An internedString is a member's name or a short string. The items of a list repeat them, so each is made once.
+type internedString struct {
 	text  string
 	value sobek.Value
 }
 
-func (rt *Runtime) word(quoted []byte) word {
-	w, ok := rt.words[string(quoted)]
+func (rt *Runtime) intern(quoted []byte) internedString {
+	w, ok := rt.interned[string(quoted)]
 	if !ok {
 		w.text = string(rawjson.Unquote(quoted))
 		w.value = rt.ToValue(w.text)
-		if len(rt.words) < mostWords {
-			rt.words[string(quoted)] = w
+		if len(rt.interned) < mostInterned {
+			rt.interned[string(quoted)] = w
 		}
 	}
 	return w
@@ -112,7 +112,8 @@ func (rt *Runtime) number(literal []byte) sobek.Value {
 	return rt.ToValue(approximate)
 }
 
-// longDecimal computes as the nearest number does. Its member rawJSON has the exact text.
+// longDecimal returns a Number object. Arithmetic uses the nearest double, while JSON gets the exact text, which is
+// also its member rawJSON.
 func (rt *Runtime) longDecimal(text string, approximate float64) sobek.Value {
 	object := rt.ToValue(approximate).ToObject(rt.Runtime)
 	toJSON := rt.ToValue(func(sobek.FunctionCall) sobek.Value { return rt.raw(text) })
@@ -162,7 +163,7 @@ func (rt *Runtime) ToJSON(value sobek.Value, replace Replacer) (jsontext.Value, 
 	return text, err
 }
 
-// Readable is a [Replacer] for the values that JSON would turn into {} or null without a word.
+// Readable is a [Replacer] for the values that JSON would silently turn into {} or null, such as a Set or NaN.
 func (rt *Runtime) Readable(_, member sobek.Value) sobek.Value {
 	object, isObject := member.(*sobek.Object)
 	switch {

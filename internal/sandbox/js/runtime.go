@@ -25,15 +25,15 @@ type Runtime struct {
 	*sobek.Runtime
 	stringify, rawJSON sobek.Callable
 	objectProto        *sobek.Object
-	// words are keyed by their JSON.
-	words map[string]word
+	// interned is keyed by the string as JSON.
+	interned map[string]internedString
 	// large holds the numbers past maxSafe that were given as numbers, such as 1e18.
 	large map[float64]bool
 }
 
 // New returns a runtime that gives log each line that is written to its console.
 func New(log func(line string)) *Runtime {
-	rt := &Runtime{Runtime: sobek.New(), words: map[string]word{}, large: map[float64]bool{}}
+	rt := &Runtime{Runtime: sobek.New(), interned: map[string]internedString{}, large: map[float64]bool{}}
 	rt.SetMaxCallStackSize(maxCallDepth)
 	// A source map comment would make the parser read a file.
 	rt.SetParserOptions(parser.WithDisableSourceMaps)

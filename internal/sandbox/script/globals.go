@@ -79,13 +79,13 @@ func (l *loop) call(call sobek.FunctionCall) sobek.Value {
 	return l.request(append(named, arguments[1:]...), "")
 }
 
-// holdsMistake reports whether a template has put what is no text into an endpoint, as in /pets?owner=undefined.
+// holdsMistake reports whether a template has put undefined or an object into an endpoint, as in /pets?owner=undefined.
 func holdsMistake(endpoint string) bool {
 	parts := strings.FieldsFunc(endpoint, func(r rune) bool { return strings.ContainsRune("/?&=", r) })
 	return slices.Contains(parts, "undefined") || strings.Contains(endpoint, "[object ")
 }
 
-// sendable refuses a failed calculation, which JSON would send as null.
+// sendable refuses NaN and Infinity, which JSON would send as null.
 func (l *loop) sendable(name, member sobek.Value) sobek.Value {
 	if sobek.IsNaN(member) || sobek.IsInfinity(member) {
 		panic(l.NewTypeError("the value of %s is %s, so nothing was sent", name, member))
@@ -125,7 +125,7 @@ func (l *loop) newResponse(response Response) sobek.Value {
 }
 
 // missingMembers is the prototype of api and of a response. It throws for api.get, response.data or response.length,
-// which would otherwise be undefined and might give a wrong result without a word.
+// which would otherwise be undefined and might silently give a wrong result.
 type missingMembers struct {
 	*loop
 	// message has a %s for the member's name.

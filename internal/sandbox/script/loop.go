@@ -14,7 +14,8 @@ import (
 
 const workerKind = "script"
 
-// windowBytes bounds the arguments that the parent holds for one script, but for the last call's.
+// windowBytes bounds the memory that one script's requests take in the parent. Once their arguments have
+// that many bytes, further requests wait in the worker.
 const windowBytes = 16 << 20
 
 // The headroom lets a script build the objects of some megabytes of JSON without a collection.
@@ -121,7 +122,8 @@ func (l *loop) track(promise *sobek.Promise, operation sobek.PromiseRejectionOpe
 	l.unhandled[promise] = l.rejections
 }
 
-// hasWork leaves out a sleep that a finished script could never wake from, such as the loser of a race with a timeout.
+// hasWork reports whether a request or a sleep is left to wait for. After the script has returned, a sleep that would
+// end past the time limit does not count, such as a long timeout that lost a Promise.race.
 func (l *loop) hasWork(main *sobek.Promise) bool {
 	if len(l.queued)+len(l.sent) > 0 {
 		return true
@@ -153,7 +155,7 @@ func (l *loop) step() error {
 }
 
 func (l *loop) settle(reply worker.Message) error {
-	var s settlement
+	var s replyHead
 	if err := reply.Decode(&s); err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/apishelf/apishelf/internal/sandbox/worker"
 )
 
-// patience is the longest wait for a worker. With the usual time limit it stays under the 60 s that clients wait.
-const patience = 8 * time.Second
+// maxWait is the longest wait for a worker. With the usual time limit it stays under the 60 s that clients wait.
+const maxWait = 8 * time.Second
 
 // A Script is code to run once.
 type Script struct {
@@ -42,8 +42,8 @@ type Request struct {
 type Response struct {
 	// Error, if set, is the message of an error to throw.
 	Error string `json:",omitzero"`
-	// Members, a JSON object, and Body go into the response or the error. With neither Members nor
-	// Error, the script gets Body itself.
+	// Members is a JSON object such as {status, headers}. The script's response or error gets its members, and Body
+	// as "body". With neither Members nor Error, the script gets Body itself.
 	Members jsontext.Value `json:",omitzero"`
 	Body    jsontext.Value `json:"-"`
 	// CanWait says that more responses are about to follow.
@@ -82,14 +82,15 @@ type job struct {
 	Seconds float64
 }
 
-// A note is the head of what a worker sends during a job: the request with a number, or else a line of the log.
+// A note is the head of what a worker sends during a job. With a Number, the message is a request. Without one, its body
+// is a line of the log.
 type note struct {
 	Number int    `json:",omitzero"`
 	Handle string `json:",omitzero"`
 }
 
-// settlement is the head of the reply to a request.
-type settlement struct {
+// replyHead is the head of the reply to a request.
+type replyHead struct {
 	Number   int
 	Response Response `json:",embed"`
 }
@@ -106,13 +107,13 @@ func (r *Runner) Run(ctx context.Context, s Script) (Outcome, error) {
 			return
 		}
 		s.Host(Request{m.Body, n.Handle}, func(response Response) {
-			settled := worker.NewMessage(settlement{n.Number, response}, response.Body)
+			settled := worker.NewMessage(replyHead{n.Number, response}, response.Body)
 			settled.CanWait = response.CanWait
 			reply(settled)
 		})
 	}
 	input := worker.NewMessage(job{s.Window, s.Limits.Time.Seconds()}, []byte(s.Code))
-	result, err := r.pool.Run(ctx, worker.Job{Subject: "the script", Limits: s.Limits, Patience: patience, Input: input, Listen: listen})
+	result, err := r.pool.Run(ctx, worker.Job{Subject: "the script", Limits: s.Limits, MaxWait: maxWait, Input: input, Listen: listen})
 	if err != nil {
 		return outcome, err
 	}

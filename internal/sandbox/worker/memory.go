@@ -16,10 +16,10 @@ const (
 	watchInterval = 4 * time.Millisecond
 	// restTime is how long a worker is idle before it gives its free memory back.
 	restTime = 2 * time.Second
-	// garbageToCollect is how much must have gathered to be worth collecting between two jobs, when nearly
-	// nothing is live and a collection is cheapest.
+	// garbageToCollect is the least garbage that is collected between two jobs. Nearly nothing is live then,
+	// so that is when a collection is cheapest.
 	garbageToCollect = 8 << 20
-	// runtimeNeeds is for what Go's runtime adds as it goes, which is no job's fault.
+	// runtimeNeeds is the memory that Go's runtime takes for itself over time. It does not count against a job.
 	runtimeNeeds = 8 << 20
 )
 
@@ -66,7 +66,7 @@ func (w *memoryWatch) begin(limit int64) {
 		w.limit = limit
 	}
 	if held, _ := w.measure(); held > limit/2 {
-		debug.FreeOSMemory() // What an earlier job left is not this one's.
+		debug.FreeOSMemory() // What an earlier job left must not count against this one.
 	}
 	w.isBusy = true
 	w.timer.Reset(watchInterval)

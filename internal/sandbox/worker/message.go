@@ -15,7 +15,7 @@ import (
 type Message struct {
 	// Head is a small struct as JSON.
 	Head jsontext.Value
-	// Body is the bulk, which neither side has to parse in order to pass it on.
+	// Body is the large part, such as a response. It is passed on without being parsed.
 	Body []byte
 	// CanWait lets a reply be held for some milliseconds, so that one write wakes the worker for several.
 	CanWait bool

@@ -39,9 +39,9 @@ type Job struct {
 	// Subject names the job in errors, as in "the query".
 	Subject string
 	Limits
-	// Patience, if set, is the longest wait for a free worker.
-	Patience time.Duration
-	Input    Message
+	// MaxWait, if set, is the longest wait for a free worker.
+	MaxWait time.Duration
+	Input   Message
 	// Listen, if set, gets each message that the job sends before its result. It must not block, so it
 	// calls reply from another goroutine unless the job is waiting for just that. A late reply is dropped.
 	Listen func(m Message, reply func(Message))
@@ -75,9 +75,9 @@ func (p *Pool) Run(ctx context.Context, job Job) (Message, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, job.Time, ErrTime)
 	defer cancel()
-	spare := context.AfterFunc(ctx, w.kill)
+	cancelKill := context.AfterFunc(ctx, w.kill)
 	last, err := w.run(job)
-	if spare() && err == nil {
+	if cancelKill() && err == nil {
 		p.keep(w)
 	} else {
 		w.stop()
@@ -99,9 +99,9 @@ func (p *Pool) Run(ctx context.Context, job Job) (Message, error) {
 }
 
 func (p *Pool) takeSlot(ctx context.Context, caller string, job Job) error {
-	if job.Patience > 0 {
+	if job.MaxWait > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, job.Patience, errBusy)
+		ctx, cancel = context.WithTimeoutCause(ctx, job.MaxWait, errBusy)
 		defer cancel()
 	}
 	if err := p.slots.Take(ctx, caller); err != nil {
@@ -116,7 +116,7 @@ func (p *Pool) take(ctx context.Context) (*process, error) {
 	for len(p.idle) > 0 {
 		w := p.idle[len(p.idle)-1]
 		p.idle = p.idle[:len(p.idle)-1]
-		if w.retirement.Stop() && !w.hasExited() {
+		if w.killTimer.Stop() && !w.hasExited() {
 			p.mu.Unlock()
 			return w, nil
 		}
@@ -130,5 +130,5 @@ func (p *Pool) keep(w *process) {
 	defer p.mu.Unlock()
 	p.idle = slices.DeleteFunc(p.idle, (*process).hasExited)
 	p.idle = append(p.idle, w)
-	w.retirement.Reset(idleTime)
+	w.killTimer.Reset(idleTime)
 }

@@ -22,8 +22,8 @@ import (
 const (
 	// processName stands in place of the program's name, and with the kind makes the program a worker.
 	processName = "apishelf-worker"
-	// greeting is a worker's first line, after whatever the program's other packages print as they start.
-	greeting = processName + " is ready\n"
+	// readyLine is a worker's first line, after whatever the program's other packages print as they start.
+	readyLine = processName + " is ready\n"
 	// startTime is how long a program may take to get to that line.
 	startTime = 30 * time.Second
 	// holdTime is the longest that a reply which can wait is held.
@@ -40,8 +40,8 @@ type process struct {
 	stderr        firstBytes
 	// exited is closed when the process has ended, and its state and stderr can be read.
 	exited chan struct{}
-	// retirement kills the process when it has been idle for long.
-	retirement *time.Timer
+	// killTimer ends a process that takes too long to start, or has been idle for too long.
+	killTimer *time.Timer
 
 	mu    sync.Mutex
 	input *bufio.Writer
@@ -54,13 +54,13 @@ func start(ctx context.Context, kind string) (*process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("could not start a worker process: %w", err)
 	}
-	w.retirement = time.AfterFunc(startTime, w.stop)
-	defer w.retirement.Stop()
+	w.killTimer = time.AfterFunc(startTime, w.stop)
+	defer w.killTimer.Stop()
 	defer context.AfterFunc(ctx, w.kill)()
 	for err == nil {
 		var line string
 		line, err = w.output.ReadString('\n')
-		if strings.HasSuffix(line, greeting) {
+		if strings.HasSuffix(line, readyLine) {
 			return w, nil
 		}
 	}

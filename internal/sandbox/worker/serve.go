@@ -64,7 +64,7 @@ func checkSize(m Message) error {
 }
 
 // Serve returns at once, unless this process was started as a worker of a kind. Then it does jobs until
-// the parent is gone, and exits. Headroom is the garbage that a job may leave before any is collected.
+// the parent is gone, and exits. Headroom is how many bytes a job may allocate before the garbage collector first runs.
 func Serve(kind string, headroom int, handle Handler) {
 	if !slices.Equal(os.Args, []string{processName, kind}) {
 		return
@@ -82,7 +82,7 @@ func Serve(kind string, headroom int, handle Handler) {
 	output := bufio.NewWriterSize(os.Stdout, pipeBuffer)
 	// The goroutine that runs init is tied to its thread, which makes every switch to it slow.
 	go func() {
-		_, _ = output.WriteString(greeting)
+		_, _ = output.WriteString(readyLine)
 		_ = output.Flush()
 		for next := range jobs {
 			memory.begin(next.memory)

@@ -132,13 +132,13 @@ func TestCancellationKillsTheWorker(t *testing.T) {
 	}
 }
 
-func TestJobWaitsOnlyAsLongAsItsPatience(t *testing.T) {
+func TestJobWaitsOnlyAsLongAsItsMaxWait(t *testing.T) {
 	p := NewPool("test", 1)
 	holding := newJob("ask")
 	holding.Listen = func(_ Message, reply func(Message)) {
 		defer reply(Message{})
 		waiting := newJob("pid")
-		waiting.Patience = time.Millisecond
+		waiting.MaxWait = time.Millisecond
 		if _, err := p.Run(t.Context(), waiting); !errors.Is(err, errBusy) {
 			t.Errorf("got %v", err)
 		}

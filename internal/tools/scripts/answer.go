@@ -34,7 +34,7 @@ type shown struct {
 	Calls  int            `json:"calls"`
 	// Writes has counts by endpoint after a success, and each write after a failure.
 	Writes jsontext.Value `json:"writes,omitzero"`
-	// FailedWrites are those that a script which succeeded got over.
+	// FailedWrites are the writes that failed although the script succeeded, since it caught their errors.
 	FailedWrites jsontext.Value `json:"failedWrites,omitzero"`
 	Log          []string       `json:"log,omitempty"`
 	Hints        []string       `json:"hints,omitempty"`
@@ -77,7 +77,7 @@ func (a *Answer) Present(request tool.Request) tool.Result {
 	return tool.Result{Text: string(rawjson.MustMarshal(s)), IsError: a.Failed()}
 }
 
-// fits does not copy a result that is too long by itself.
+// fits reports whether the answer is within the budget. A result that is too long by itself is not copied to find out.
 func (s *shown) fits(budget tool.Budget) bool {
 	return budget <= 0 || len(s.Result) <= int(budget) && budget.Fits(string(rawjson.MustMarshal(s)))
 }
@@ -106,7 +106,7 @@ func (a *Answer) shorten(s *shown, list *jsontext.Value, request tool.Request) {
 	}
 	if len(*list) > budget/2 {
 		s.Hints = append(s.Hints, fmt.Sprintf("only the failed and the latest writes are listed; api.result(%q) has all in order", a.results.Put(request.Caller, *list)))
-		*list, _ = rawjson.Preview(rawjson.MustMarshal(a.mostTellingWrites()), budget/2)
+		*list, _ = rawjson.Preview(rawjson.MustMarshal(a.writesByImportance()), budget/2)
 	}
 	if s.Result == nil || s.fits(request.Budget) {
 		return
@@ -118,8 +118,8 @@ func (a *Answer) shorten(s *shown, list *jsontext.Value, request tool.Request) {
 	s.Result, _ = rawjson.Preview(a.Result, min(room, results.LongestPreview))
 }
 
-// mostTellingWrites returns the writes that need a decision, and after a failure then the others, the latest first.
-func (a *Answer) mostTellingWrites() []*Write {
+// writesByImportance returns the failed writes first. If the script failed, the successful ones follow, the latest first.
+func (a *Answer) writesByImportance() []*Write {
 	writes := a.failedWrites()
 	for _, write := range slices.Backward(a.Writes) {
 		if a.Failed() && write.succeeded() {

@@ -78,7 +78,7 @@ func (r *run) send(c api.Call) script.Response {
 	return response
 }
 
-// observed sends a call with its own audit line. It also stops a panic, which the tool's own goroutine could not.
+// observed sends a call with its own audit line. It recovers from a panic too, since it runs outside the tool's goroutine.
 func (r *run) observed(ctx context.Context, c api.Call) (reply *api.Reply, err error) {
 	if r.request.Observe != nil {
 		var exchange tool.Exchange
@@ -116,7 +116,7 @@ func responseOf(name string, reply *api.Reply) script.Response {
 	return response
 }
 
-// problemOf says why a script must not take a reply for what it asked for, or returns "".
+// problemOf says why a reply must throw in the script, such as a 404 or an incomplete list, or returns "".
 func problemOf(reply *api.Reply) string {
 	pages := reply.Paging
 	switch {

@@ -29,7 +29,7 @@ type run struct {
 	Options
 	gateway api.Gateway
 	request tool.Request
-	// running ends with the script, and so cancels its reads. Sent writes have until finishing ends.
+	// running ends with the script, and cancels its reads. finishing ends later, and cancels the writes that are under way.
 	running, finishing context.Context
 	calls              sync.WaitGroup
 	// queue holds the requests that wait for one of the senders, of which there are as many as an API has slots.
@@ -52,8 +52,8 @@ func (r *run) execute(ctx context.Context, runner *script.Runner, code string) *
 	running, end := context.WithCancelCause(ctx)
 	finishing, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	// A script that may write gives one request at a time to each sender, so that none is left to be sent if it
-	// throws. One that only reads gives many, which takes less CPU.
+	// A script that may write hands over only as many requests as can be sent at once, so that none is still queued
+	// here if it throws. One that only reads hands over many, which takes less CPU.
 	window := worker.MaxUnanswered
 	if len(r.quotas) > 0 {
 		window = min(window, r.gateway.Concurrency())
@@ -98,7 +98,7 @@ func (r *run) addToLog(line string) {
 	r.log = append(r.log, line)
 }
 
-// reportProgress counts seconds, since nothing else is sure to rise.
+// reportProgress reports seconds, since progress must rise and a script may make no call for a while.
 func (r *run) reportProgress() {
 	start := time.Now()
 	ticks := time.Tick(progressInterval)

@@ -34,7 +34,7 @@ const howToWrite = "Run JavaScript that makes many calls, as an async function's
 	`const {status,headers,body}=await api.call("GET /pets",{query,pagination:{enabled:true}}); return body.length. ` +
 	"That gets all pages. Non-2xx throws. Has Promise.all, sleep(ms), api.result(handle)."
 
-// Tools returns the function that makes the tool of a gateway. All that it makes share their workers.
+// Tools returns a function that makes the script tool for a gateway. All those tools share one pool of workers.
 func Tools(opts Options) func(api.Gateway) tool.Tool {
 	runner := script.NewRunner(opts.Workers)
 	return func(g api.Gateway) tool.Tool {

@@ -18,8 +18,8 @@ import (
 type quota struct {
 	api.Call
 	// endpoint is as it was declared.
-	endpoint     string
-	most, served int
+	endpoint   string
+	most, used int
 }
 
 // A Write is one request that may have changed data.
@@ -90,11 +90,11 @@ func (r *run) startWrite(c api.Call, path string) (*Write, error) {
 		if q.Operation != c.Operation || !q.Covers(path) {
 			continue
 		}
-		if q.served == q.most {
+		if q.used == q.most {
 			refusal = q.usedUp(request)
 			continue
 		}
-		q.served++
+		q.used++
 		write := &Write{Request: request, Note: outcomeUnknown, endpoint: r.gateway.Label(c, c.Operation.String()), quota: q, pages: 1}
 		if body := c.Arguments.Get("body"); !body.IsUnset() {
 			const longestBody = 100
@@ -110,10 +110,10 @@ func (r *run) startWrite(c api.Call, path string) (*Write, error) {
 func (r *run) addPage(w *Write) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if w.quota.served == w.quota.most {
+	if w.quota.used == w.quota.most {
 		return w.quota.usedUp("the next page")
 	}
-	w.quota.served++
+	w.quota.used++
 	w.pages++
 	return nil
 }
@@ -131,7 +131,7 @@ func (w *Write) finish(reply *api.Reply, err error) {
 			w.Note = ""
 		}
 	case errors.Is(err, call.ErrNotApplied):
-		w.quota.served--
+		w.quota.used--
 		w.quota = nil
 	}
 }

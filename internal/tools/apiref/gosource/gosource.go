@@ -130,7 +130,7 @@ func (r reader) addFields(owner *model.Symbol, fields *ast.FieldList) {
 		if len(f.Names) == 0 {
 			base, _, _ := strings.Cut(strings.TrimPrefix(typeText, "*"), "[")
 			owner.Bases = append(owner.Bases, base)
-			add(model.Embedded, base[strings.LastIndexByte(base, '.')+1:], typeText)
+			add(model.Embedded, model.LastName(base), typeText)
 		}
 		for _, name := range f.Names {
 			if owner.Kind == model.Interface {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
@@ -30,7 +31,7 @@ func (r *reflection) doc() model.Doc {
 	}
 	doc.Note(model.Returns, "", strings.TrimSpace(r.Comment.Returns))
 	for _, t := range slices.Concat(r.Comment.BlockTags, r.Comment.Tags) {
-		doc.Note(label(t.Tag), t.Name, strings.TrimSpace(prose(t.Content)+t.Text))
+		doc.Note(label(t.Tag), t.Name, strings.TrimSpace(textOf(t.Content)+t.Text))
 	}
 	doc.Note("tags", "", strings.Join(r.Comment.ModifierTags, " "))
 	return doc
@@ -45,7 +46,7 @@ func (t *typeNode) noteParts(doc *model.Doc, label, prefix string) {
 	}
 	for i, option := range t.Types[:min(len(t.ElementSummaries), len(t.Types))] {
 		if option != nil {
-			doc.Note("option", cmp.Or(string(option.Value), option.Name, strconv.Itoa(i+1)), prose(t.ElementSummaries[i]))
+			doc.Note("option", cmp.Or(string(option.Value), option.Name, strconv.Itoa(i+1)), textOf(t.ElementSummaries[i]))
 		}
 	}
 	if t.Declaration != nil {
@@ -77,9 +78,9 @@ func (c *comment) text() string {
 	if c == nil {
 		return ""
 	}
-	return strings.TrimSpace(prose(c.Summary) + c.ShortText + "\n\n" + c.Text)
+	return strings.TrimSpace(textOf(c.Summary) + c.ShortText + "\n\n" + c.Text)
 }
 
-func prose(parts []part) string {
-	return strings.ReplaceAll(join(parts, func(p part) string { return p.Text }, ""), "\r\n", "\n")
+func textOf(parts []part) string {
+	return prose.UnixLines(join(parts, func(p part) string { return p.Text }, ""))
 }

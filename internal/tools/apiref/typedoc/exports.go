@@ -26,7 +26,7 @@ type reader struct {
 	modules model.Doc
 }
 
-// A declaration is what one name stands for. It has several nodes where, say, an interface and a variable share it.
+// A declaration is what one name stands for. It has several nodes if, say, an interface and a variable have that name.
 type declaration struct {
 	nodes []*reflection
 	// exports are its names, the one to show first.
@@ -83,13 +83,14 @@ func (r *reader) followReferences() {
 	for _, d := range r.declarations {
 		if !d.is(kindNamespace) {
 			declared := d.nodes[0].Name
-			slices.SortStableFunc(d.exports, func(a, b model.Export) int { return remoteness(a, declared) - remoteness(b, declared) })
+			slices.SortStableFunc(d.exports, func(a, b model.Export) int { return importCost(a, declared) - importCost(b, declared) })
 		}
 	}
 }
 
-// remoteness is lowest for the declared name at the top of the main module.
-func remoteness(export model.Export, declared string) int {
+// importCost ranks the names of one declaration. The best is its declared name at the top of the main module. Each folder
+// or namespace adds one, another name adds more, and "default" most.
+func importCost(export model.Export, declared string) int {
 	const renamed, unnamed = 100, 200
 	distance := strings.Count(export.Name, ".") + len(strings.FieldsFunc(moduleFolder(export.Namespace), func(r rune) bool { return r == '/' }))
 	name := model.LastName(export.Name)
@@ -117,8 +118,8 @@ func (d *declaration) is(kind int) bool {
 	return slices.ContainsFunc(d.nodes, func(node *reflection) bool { return node.kind() == kind })
 }
 
-// nameDefaults names what is exported only as a default after its package or module: p-queue's class is PQueue.
-// The types that refer to it follow.
+// nameDefaults names a default export after its package or module: p-queue's class is PQueue. The types that
+// refer to it get the new name too.
 func (r *reader) nameDefaults() {
 	taken := map[model.Export]bool{}
 	for _, d := range r.declarations {
@@ -158,7 +159,7 @@ func (r *reader) rename(t *typeNode) {
 	case t.Type != "reference":
 		return
 	case d != nil && d.nodes[0].Name == defaultName && (owner == defaultName || t.QualifiedName == defaultName):
-		// Where TypeDoc gives the name that the source uses, that is an alias.
+		// TypeDoc sometimes gives the name that the source uses in place of "default". That becomes an alias.
 		d.alias(model.Export{Namespace: d.exports[0].Namespace, Name: owner})
 		owner = d.exports[0].Name
 	case owner == defaultName && d != nil:
@@ -171,9 +172,9 @@ func (r *reader) rename(t *typeNode) {
 	t.Name = owner + when(isMember, "."+member)
 }
 
-// adoptMembers gives a type the members of those of its bases that the package has but does not export.
-// They would otherwise be described nowhere.
-func (r *reader) adoptMembers() {
+// ownHiddenBaseMembers shows a member as the type's own if it is inherited from a base that the package does not
+// export. It would otherwise be described nowhere.
+func (r *reader) ownHiddenBaseMembers() {
 	exported := map[string]bool{}
 	for _, d := range r.declarations {
 		for _, export := range d.exports {

@@ -19,7 +19,7 @@ func (r *reflection) isProject() bool {
 
 // explain turns a failure to decode data into the reader's error. project holds what came before the fault.
 func explain(err error, project *reflection, data []byte) error {
-	// The mark stands in the first lines, but the decoder may have stopped before it.
+	// The variant is in the first lines, but the decoder may have stopped before it.
 	head := bytes.Join(bytes.Fields(data[:min(len(data), 1024)]), nil)
 	isProject := project.isProject() || bytes.Contains(head, []byte(`"variant":"project"`))
 	mismatch, isMismatch := errors.AsType[*json.SemanticError](err)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
 // String writes the type in TypeScript syntax.
@@ -49,7 +51,7 @@ func (t *typeNode) String() string {
 	case "reflection":
 		return t.Declaration.literalType()
 	}
-	return cmp.Or(t.Name, "unknown") + angled(join(t.TypeArguments, (*typeNode).String, ", "))
+	return cmp.Or(t.Name, "unknown") + model.TypeList(writeEach(t.TypeArguments, (*typeNode).String))
 }
 
 // withPrefix writes the type behind prefix, or nothing if there is no type.
@@ -117,9 +119,9 @@ func (r *reflection) typeParameters() []*reflection {
 
 // typeParameterList writes "<T extends U = V>", or nothing.
 func (r *reflection) typeParameterList() string {
-	return angled(join(r.typeParameters(), func(p *reflection) string {
+	return model.TypeList(writeEach(r.typeParameters(), func(p *reflection) string {
 		return p.Name + p.Type.withPrefix(" extends ") + p.Default.withPrefix(" = ")
-	}, ", "))
+	}))
 }
 
 // parameterList writes a signature's type parameters and parameters.
@@ -152,8 +154,6 @@ func modifier(sign, word string) string {
 	return when(sign != "", strings.TrimPrefix(sign, "+")+word)
 }
 
-func angled(list string) string { return when(list != "", "<"+list+">") }
-
 func when(condition bool, text string) string {
 	if condition {
 		return text
@@ -162,11 +162,15 @@ func when(condition bool, text string) string {
 }
 
 func join[T any](items []T, write func(T) string, separator string) string {
+	return strings.Join(writeEach(items, write), separator)
+}
+
+func writeEach[T any](items []T, write func(T) string) []string {
 	parts := make([]string, len(items))
 	for i, item := range items {
 		parts[i] = write(item)
 	}
-	return strings.Join(parts, separator)
+	return parts
 }
 
 // nonNil concatenates lists, leaving out the nulls of a damaged file.

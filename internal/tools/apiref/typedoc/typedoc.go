@@ -36,7 +36,7 @@ func Read(data []byte, fallbackName string) (*model.Package, error) {
 	r.scope(&project, "", "")
 	r.followReferences()
 	r.nameDefaults()
-	r.adoptMembers()
+	r.ownHiddenBaseMembers()
 	for _, d := range r.declarations {
 		for _, node := range d.nodes {
 			if s := exported(node, d.exports[0].Name); s != nil {
@@ -53,7 +53,7 @@ func Read(data []byte, fallbackName string) (*model.Package, error) {
 // exported converts a declaration at the top of a module or namespace.
 func exported(node *reflection, name string) *model.Symbol {
 	s := &model.Symbol{Name: name}
-	s.TypeParams = angled(join(node.typeParameters(), func(p *reflection) string { return p.Name }, ", "))
+	s.TypeParams = model.TypeList(writeEach(node.typeParameters(), func(p *reflection) string { return p.Name }))
 	head := name + node.typeParameterList()
 	switch node.kind() {
 	case kindFunction:
@@ -75,10 +75,10 @@ func exported(node *reflection, name string) *model.Symbol {
 		head = "enum " + head
 	case kindTypeAlias:
 		s.Kind = model.Type
-		head = "type " + head + " = " + outline(node)
+		head = "type " + head + " = " + shortType(node)
 	case kindVariable:
 		s.Kind = model.Variable
-		head = "let " + name + ": " + outline(node) + node.initializer()
+		head = "let " + name + ": " + shortType(node) + node.initializer()
 		if node.Flags.Const {
 			s.Kind = model.Constant
 			head = "const" + strings.TrimPrefix(head, "let")
@@ -118,9 +118,9 @@ func isObject(t *typeNode) bool {
 	return t != nil && t.Declaration != nil && len(t.Declaration.Children) > 0
 }
 
-// outline writes the type of an alias or variable, without the object members
+// shortType writes the type of an alias or variable, without the object members
 // that inlineMembers lists one by one.
-func outline(node *reflection) string {
+func shortType(node *reflection) string {
 	const object = "{…}"
 	if node.Type == nil {
 		return object

@@ -3,6 +3,8 @@ package xmldoc
 import (
 	"strconv"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
 // id is a parsed documentation ID, such as "M:Ns.List`1.Add(`0)". The format
@@ -131,7 +133,7 @@ func (g generics) simpleName(name string) string {
 	if strings.HasPrefix(name, ".") { // nested in a generic type
 		return name
 	}
-	return name[strings.LastIndexByte(name, '.')+1:]
+	return model.LastName(name)
 }
 
 // keyword returns the C# keyword for a built-in type, or "".
@@ -171,13 +173,6 @@ func placeholders(arity int) []string {
 	return names
 }
 
-func angled(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return "<" + strings.Join(names, ", ") + ">"
-}
-
 // shortRef writes the target of a cref as a reader would: "List<T>.Add".
 func shortRef(cref string) string {
 	d := parseID(cref)
@@ -187,7 +182,7 @@ func shortRef(cref string) string {
 	parent, name := cutLast(d.path)
 	name, arity := cutArity(name)
 	if d.kind == 'T' {
-		return name + angled(placeholders(arity))
+		return name + model.TypeList(placeholders(arity))
 	}
 	owner := shortRef("T:" + parent)
 	if name == "#ctor" {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
@@ -61,22 +62,22 @@ func (e *element) doc() (doc model.Doc, inherit *model.Inherit) {
 	for _, c := range e.children {
 		switch c.name {
 		case "summary":
-			paragraphs = append(paragraphs, c.prose())
+			paragraphs = append(paragraphs, c.markdown())
 		case "":
 			paragraphs = append(paragraphs, strings.Join(strings.Fields(c.text), " "))
 		case "param":
-			doc.Note(model.Param, c.attr("name"), c.prose())
+			doc.Note(model.Param, c.attr("name"), c.markdown())
 		case "typeparam":
-			doc.Note(model.TypeParam, c.attr("name"), c.prose())
+			doc.Note(model.TypeParam, c.attr("name"), c.markdown())
 		case "exception":
-			doc.Note(model.Throws, shortRef(c.attr("cref")), c.prose())
+			doc.Note(model.Throws, shortRef(c.attr("cref")), c.markdown())
 		case "seealso", "see":
 			doc.Note("see", "", c.link())
 		case "inheritdoc":
 			inherit = &model.Inherit{ID: c.attr("cref")}
 		case "filterpriority", "permissionset": // instructions to tools, not documentation
 		default:
-			doc.Note(c.name, "", c.prose())
+			doc.Note(c.name, "", c.markdown())
 		}
 		for _, inner := range c.children {
 			if inner.name == "inheritdoc" && c.name == "summary" {
@@ -98,15 +99,15 @@ func (e *element) nameAttrs(tag string) (names []string) {
 	return names
 }
 
-// prose converts an element's content to Markdown.
-func (e *element) prose() string {
+// markdown converts an element's content.
+func (e *element) markdown() string {
 	var w writer
 	w.content(e)
 	return w.out.String()
 }
 
 func (e *element) link() string {
-	label := e.prose()
+	label := e.markdown()
 	if href := e.attr("href"); href != "" && label != "" && label != href {
 		return "[" + label + "](" + href + ")"
 	}
@@ -169,9 +170,9 @@ func (w *writer) content(e *element) {
 		case "paramref", "typeparamref":
 			w.word(c.attr("name"))
 		case "c":
-			w.word("`" + c.prose() + "`")
+			w.word("`" + c.markdown() + "`")
 		case "code":
-			w.code(dedent(c.raw()))
+			w.code(c.raw())
 		case "br":
 			w.space("\n")
 		case "para", "p", "list", "ul", "ol":
@@ -180,9 +181,9 @@ func (w *writer) content(e *element) {
 			w.space("\n\n")
 		case "item", "li", "listheader":
 			w.space("\n")
-			w.word("- " + c.prose())
+			w.word("- " + c.markdown())
 		case "term":
-			w.word(c.prose() + ":")
+			w.word(c.markdown() + ":")
 			w.space(" ")
 		default:
 			w.content(c)
@@ -191,6 +192,9 @@ func (w *writer) content(e *element) {
 }
 
 func (w *writer) code(code string) {
+	// The first line follows the tag, so its indentation says nothing.
+	first, rest, _ := strings.Cut(code, "\n")
+	code = strings.TrimSpace(first + "\n" + prose.Dedent(rest))
 	if !strings.Contains(code, "\n") {
 		w.word("`" + code + "`")
 		return
@@ -198,20 +202,4 @@ func (w *writer) code(code string) {
 	w.space("\n")
 	w.word("```\n" + code + "\n```")
 	w.space("\n")
-}
-
-// dedent removes the indentation that all lines share, and blank lines at both ends.
-func dedent(code string) string {
-	lines := strings.Split(code, "\n")
-	margin := len(code)
-	for i, line := range lines {
-		// The first line follows the tag, so its indentation says nothing.
-		if body := strings.TrimLeft(line, " \t"); body != "" && i > 0 {
-			margin = min(margin, len(line)-len(body))
-		}
-	}
-	for i := 1; i < len(lines); i++ {
-		lines[i] = lines[i][min(margin, len(lines[i])):]
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -92,7 +92,7 @@ func decode(data []byte) (assembly string, entries []entry, err error) {
 			return "", nil, err
 		}
 		if e.name == "assembly" {
-			assembly = strings.Trim(e.prose(), `"`)
+			assembly = strings.Trim(e.markdown(), `"`)
 			continue
 		}
 		decl := model.Decl{ID: e.attr("name")}
@@ -131,7 +131,7 @@ func (r *reader) typeAt(path string) *declaredType {
 	e := r.typeEntries[path]
 	own := e.typeParamNames(arity)
 	t.params = slices.Concat(t.params, own)
-	t.TypeParams = angled(own)
+	t.TypeParams = model.TypeList(own)
 	e.decl.Signature = t.Name + t.TypeParams
 	e.decl.OverrideKey = "T"
 	t.Decls = []model.Decl{e.decl}
@@ -198,5 +198,5 @@ func describe(e entry, g generics, idName, owner string) (kind model.Kind, name,
 	case e.id.result != "":
 		return model.Method, name, name + "(" + list + "): " + g.write(e.id.result)
 	}
-	return model.Method, name, name + angled(g.ofMethod) + "(" + list + ")"
+	return model.Method, name, name + model.TypeList(g.ofMethod) + "(" + list + ")"
 }

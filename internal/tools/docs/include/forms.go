@@ -123,7 +123,7 @@ func readSnippets(d *directive, groups []string, rest string) {
 		targets = snippetBlock(d, rest)
 	}
 	for _, target := range targets {
-		p := part{target: strings.TrimSpace(target), dropsScissors: true}
+		p := part{target: strings.TrimSpace(target), dropsSnippetMarks: true}
 		if name, suffix, found := strings.Cut(p.target, ":"); found && !strings.HasPrefix(suffix, "//") {
 			p.target = name
 			p.selectBySuffix(suffix, ":") // A lone number is where to start.

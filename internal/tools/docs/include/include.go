@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
@@ -51,7 +52,7 @@ func Expand(name, text string, format outline.Format, read Reader) (string, []Pr
 	e := &expander{format: format, reader: read, files: map[string]file{}, stack: []string{name}, line: 1}
 	e.attributes = outline.Attributes{"docdir": "/" + path.Dir(name), "partialsdir": "partial$", "examplesdir": "example$"}
 	e.component = sync.OnceValue(e.readComponent)
-	e.expand(outline.UnixLines(text), "", false)
+	e.expand(prose.UnixLines(text), "", false)
 	return e.out.String(), e.problems
 }
 
@@ -81,7 +82,7 @@ func (e *expander) read(name string) (string, error) {
 	f, known := e.files[name]
 	if !known {
 		text, err := e.reader(name, maxBytes)
-		f = file{outline.UnixLines(strings.ToValidUTF8(string(text), "\uFFFD")), err}
+		f = file{prose.UnixLines(strings.ToValidUTF8(string(text), "\uFFFD")), err}
 		if bytes.IndexByte(text, 0) >= 0 {
 			f = file{err: errors.New("it is binary")}
 		}

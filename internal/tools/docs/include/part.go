@@ -26,9 +26,9 @@ type part struct {
 	regions []string
 	lines   []lineRange
 	// marksGaps puts a line of dots between two ranges of lines.
-	marksGaps     bool
-	dropsScissors bool
-	dedents       bool
+	marksGaps         bool
+	dropsSnippetMarks bool
+	dedents           bool
 }
 
 // selects reports whether the part is less than the file.
@@ -36,7 +36,8 @@ func (p part) selects() bool {
 	return p.slice != nil || p.regions != nil || p.lines != nil || p.object+p.startAfter+p.startAt+p.endBefore+p.endAt != ""
 }
 
-// selectBySuffix takes what follows "file:", which is a region or lines. The tail completes a lone line number.
+// selectBySuffix reads what follows "file:", which is a region or lines. The tail is added to a lone line number: with
+// ":", line 3 means from 3 to the end.
 func (p *part) selectBySuffix(suffix, tail string) {
 	if strings.Trim(suffix, "0123456789:,-") != "" {
 		p.regions = []string{suffix}
@@ -62,11 +63,11 @@ func (p part) cut(text string) (string, error) {
 			return "", err
 		}
 	}
-	if p.dropsScissors && strings.Contains(text, "8<-") {
-		text = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), scissors().MatchString), "")
+	if p.dropsSnippetMarks && strings.Contains(text, "8<-") {
+		text = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), snippetMark().MatchString), "")
 	}
 	if p.dedents {
-		text = dedent(text)
+		text = prose.Dedent(text)
 	}
 	return text, nil
 }
@@ -175,7 +176,7 @@ var (
 		{"end::", lazy.Regexp(`\b(end)::(\S+?)\[\](?:\s|$)`)},
 		{"ANCHOR", lazy.Regexp(`\bANCHOR(_END)?:\s*([\w-]+)`)},
 	}
-	scissors = lazy.Regexp(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
+	snippetMark = lazy.Regexp(`(?:^|[^;-])-+8<-+\s*\[\s*(?:start|end)\s*:`)
 )
 
 // markedRegion returns the name of the region that a line starts or ends, or "".
@@ -230,7 +231,7 @@ func (p part) cutRegions(text string) (string, error) {
 	return out.String(), nil
 }
 
-// isSelected decides on a line within the open regions: the innermost that is named has the last word.
+// isSelected reports whether a line within the open regions is included. The innermost region that the include names decides.
 func isSelected(open []string, wanted map[string]bool, selected bool) bool {
 	anyRegion, hasWildcard := wanted["*"]
 	for i, region := range open {
@@ -292,19 +293,4 @@ func blockLength(lines []string) int {
 		}
 	}
 	return length
-}
-
-// dedent removes the indentation that all lines share.
-func dedent(text string) string {
-	shared := len(text)
-	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) != "" {
-			shared = min(shared, prose.Indent(line))
-		}
-	}
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(line[min(shared, prose.Indent(line)):])
-	}
-	return out.String()
 }

@@ -25,7 +25,7 @@ func upwards(from string, targets ...string) (names []string) {
 		from = path.Dir(from)
 		dirs = append(dirs, from)
 	}
-	// If the root is the project's "docs", then "docs/a.py" leads back into it from above.
+	// The root may be the project's folder "docs". Then the target "docs/a.py" is found from one folder above the root.
 	for _, dir := range append(dirs, "..", "../..") {
 		for _, target := range targets {
 			names = append(names, path.Join(dir, target))

@@ -36,7 +36,7 @@ func (b *builder) readAdoc(lines []line) {
 			inHeader = false
 		case delimiter(l) != "":
 			closer = delimiter(l)
-			r.settleAnchors()
+			r.attachAnchors()
 			r.inParagraph = false
 		case l.indent == 0 && r.readMetadata(l):
 		case level > 0 && !r.inParagraph:
@@ -133,7 +133,7 @@ func (r *asciiDocReader) addInlineAnchors(text string, start int) {
 
 func (r *asciiDocReader) addText(l line) {
 	r.addInlineAnchors(l.text, l.start)
-	r.settleAnchors()
+	r.attachAnchors()
 	var term []string
 	if strings.Contains(l.text, "::") || strings.Contains(l.text, ";;") {
 		term = asciiDocTerm().FindStringSubmatch(l.text)

@@ -13,7 +13,7 @@ type builder struct {
 	// anchors stand on lines of their own, from the offset anchorsStart. They belong to whatever comes next.
 	anchors      []string
 	anchorsStart int
-	// ended is the number of terms that have their end.
+	// ended is the number of terms whose End is set.
 	ended int
 }
 
@@ -26,8 +26,8 @@ func (b *builder) addAnchor(id string, start int) {
 	b.anchors = append(b.anchors, id)
 }
 
-// settleAnchors gives the waiting anchors to the current section. Call it for any text but a heading.
-func (b *builder) settleAnchors() {
+// attachAnchors gives the waiting anchors to the current section. Call it for any text but a heading.
+func (b *builder) attachAnchors() {
 	b.current().IDs = append(b.current().IDs, b.anchors...)
 	b.anchors = nil
 }
@@ -44,7 +44,7 @@ func (b *builder) addSection(level int, heading string, start, body int) {
 		parent = b.Sections[parent].Parent
 	}
 	b.Sections = append(b.Sections, Section{Level: level, Heading: heading, Line: line, Parent: parent, Start: start, Body: body})
-	b.settleAnchors()
+	b.attachAnchors()
 }
 
 func (b *builder) endSection(end int) {

@@ -6,7 +6,7 @@ import (
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
-// Code tells the lines of a page in which markup means nothing: those of code samples in Markdown,
+// Code finds the lines of a page in which markup means nothing: those of code samples in Markdown,
 // of literal blocks and comments in reStructuredText, and of comment blocks in AsciiDoc.
 type Code struct {
 	Format Format

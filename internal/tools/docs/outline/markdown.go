@@ -28,7 +28,7 @@ func (b *builder) readMarkdown(base int) {
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		lines := node.Lines()
 		if lines.Len() == 0 || node.Kind() == ast.KindCodeBlock || node.Kind() == ast.KindFencedCodeBlock {
-			b.settleAnchors()
+			b.attachAnchors()
 			term = -1
 			continue
 		}
@@ -73,7 +73,7 @@ func (b *builder) addMarkdownText(from, to, term int) int {
 	if b.addHTMLAnchors(markup, lineStart(b.Text, from)) {
 		return -1
 	}
-	b.settleAnchors()
+	b.attachAnchors()
 	if b.current().Lead == "" && isProse(markup) {
 		b.current().Lead = markup
 	}

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
 // A Format is a markup language.
@@ -81,7 +83,7 @@ type Term struct {
 
 // Parse outlines a page. Any text is a valid page.
 func Parse(source string, format Format) *Page {
-	source = UnixLines(source)
+	source = prose.UnixLines(source)
 	front, bodyStart := frontMatter(source)
 	p := &Page{Format: format, Text: source, Sections: []Section{{Line: 1, Body: bodyStart}}}
 	b := &builder{Page: p, front: front}
@@ -93,7 +95,7 @@ func Parse(source string, format Format) *Page {
 	default:
 		b.readMarkdown(bodyStart)
 	}
-	b.settleAnchors()
+	b.attachAnchors()
 	b.endSection(len(source))
 	p.Sections = slices.Clone(p.Sections) // without room to grow, since pages are kept
 	p.Title = b.front.title
@@ -104,11 +106,6 @@ func Parse(source string, format Format) *Page {
 		p.Title = cmp.Or(p.Title, p.Sections[1].Heading)
 	}
 	return p
-}
-
-// UnixLines returns text with "\n" line ends.
-func UnixLines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // Chapter returns section i with its subsections. All sections are part of the first.

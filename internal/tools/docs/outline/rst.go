@@ -10,8 +10,8 @@ import (
 // adornments are the marks that may underline a title.
 const adornments = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 
-// The directives whose content is not reStructuredText, and the others that describe no object. Projects add their
-// own kinds of object, such as "setting" and "fixture", so every other directive is taken for one.
+// The content of literalDirectives is not reStructuredText, and that of proseDirectives is ordinary text. Any other
+// directive is taken to describe an object, since projects add their own kinds, such as "setting" and "fixture".
 const (
 	literalDirectives = " code code-block code-tab sourcecode console doctest testcode testoutput testsetup testcleanup ipython " +
 		"parsed-literal literalinclude raw math graphviz mermaid toctree autosummary csv-table index "
@@ -45,7 +45,7 @@ func (b *builder) readRST(lines []line) {
 		case strings.HasPrefix(l.text, ".. "):
 			b.addRSTMarkup(l)
 		default:
-			b.settleAnchors()
+			b.attachAnchors()
 			inParagraph = true
 			if startsBlock {
 				b.addRSTText(l, lines[i+1])
@@ -82,7 +82,7 @@ func (b *builder) addRSTMarkup(l line) {
 	if name == "index" { // often between a label and its title
 		return
 	}
-	b.settleAnchors()
+	b.attachAnchors()
 	if argument != "" && !isAmong(strings.TrimPrefix(name, "py:"), literalDirectives+proseDirectives) {
 		b.addTerm(b.Plain(argument), l.start, l.end)
 	}
