@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 )
 
@@ -17,13 +19,35 @@ type doc struct {
 	deprecated bool
 }
 
+// docOf describes a shape, and then those options of its unions that have no declaration to do so.
 func docOf(shape *jsonschema.Shape) doc {
-	return newDoc(cmp.Or(shape.Description, shape.Title), shape.Deprecated)
+	explanation := shape.Explanation()
+	text := firstParagraph(cmp.Or(explanation, shape.Title))
+	for _, option := range shape.DescribedOptions() {
+		if len(text) > maxDocBytes {
+			break
+		}
+		if option.Description != explanation && (option.Name != "" || len(option.Properties) == 0) {
+			text += " [" + labelOf(option) + "] " + firstParagraph(option.Description)
+		}
+	}
+	return newDoc(text, shape.Deprecated)
+}
+
+// labelOf tells an option from the others in a comment: by its name, its values or its type.
+func labelOf(option *jsonschema.Shape) string {
+	values := spellEach(option.Enum, func(value jsontext.Value) string { return string(value) })
+	return cmp.Or(option.Name, strings.Join(values, ", "), strings.Join(option.Types.Names(), " or "), "any")
+}
+
+func firstParagraph(text string) string {
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), "\n\n")
+	return paragraph
 }
 
 // newDoc keeps the first paragraph of a description.
 func newDoc(description string, deprecated bool) doc {
-	paragraph, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(description, "\r\n", "\n")), "\n\n")
+	paragraph := firstParagraph(description)
 	if len(paragraph) > maxDocBytes {
 		paragraph = strings.ToValidUTF8(paragraph[:maxDocBytes], "") + "…"
 	}

@@ -1,7 +1,6 @@
 package typegen
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -41,10 +40,12 @@ func (m *modeller) addParameters(name string, about doc, detail *spec.Detail, in
 		t := &expr{kind: object}
 		for _, p := range parameters {
 			shape := p.Schema.Shape()
-			t.fields = append(t.fields, field{
-				name: p.Name, optional: !p.Required, value: m.use(shape, name+pascal(p.Name)),
-				doc: newDoc(cmp.Or(p.Description, shape.Description), p.Deprecated),
-			})
+			about := docOf(shape)
+			if p.Description != "" {
+				about = newDoc(p.Description, false)
+			}
+			about.deprecated = p.Deprecated
+			t.fields = append(t.fields, field{name: p.Name, optional: !p.Required, value: m.use(shape, name+pascal(p.Name)), doc: about})
 		}
 		return t
 	})

@@ -88,6 +88,9 @@ func (m *modeller) union(shape *jsonschema.Shape, u jsonschema.Union, name strin
 			label = cmp.Or(pascal(variant.Title), label)
 		}
 		member := m.use(variant, name+label)
+		if variant.Name == "" && len(variant.Properties) > 0 {
+			member.target.doc = docOf(variant) // No field holds this type, so its own comment describes it.
+		}
 		// An option whose own property lists its values needs no help to be told apart.
 		if len(option.Tags) > 0 && (m.nominal || len(variant.Property(shape.Discriminator).Shape().Enum) == 0) {
 			member.discriminator = shape.Discriminator

@@ -28,7 +28,7 @@ type catalog struct {
 type definition struct {
 	name string
 	node tree.Node
-	// An API's definition has one of these; that of a JSON Schema has neither.
+	// A definition has one of these.
 	operation *spec.Operation
 	schema    *jsonschema.Schema
 }
@@ -64,7 +64,10 @@ func (c *catalogs) of(docs []*library.Document) []schemaFile {
 func newCatalog(doc *library.Document) *catalog {
 	c := &catalog{root: doc.Root.Root()}
 	if doc.Spec == nil {
-		c.definitions = sync.OnceValue(func() []*definition { return schemaDefinitions(c.root, doc.Name) })
+		c.definitions = sync.OnceValue(func() []*definition {
+			set := jsonschema.NewSet(tree.NewBundle(doc.Root), jsonschema.DialectOf(c.root))
+			return schemaDefinitions(set, c.root, doc.Name)
+		})
 	} else {
 		c.api = doc.Spec.Filter(func(op *spec.Operation) bool { return !op.Hidden })
 		c.definitions = sync.OnceValue(func() []*definition { return apiDefinitions(c.api) })
@@ -86,7 +89,7 @@ func apiDefinitions(api *spec.Spec) []*definition {
 
 // schemaDefinitions returns the root, unless that only holds definitions, and
 // then the definitions at every depth.
-func schemaDefinitions(root tree.Node, file string) []*definition {
+func schemaDefinitions(set *jsonschema.Set, root tree.Node, file string) []*definition {
 	var definitions []*definition
 	taken := map[string]bool{}
 	var collect func(owner string, n tree.Node)
@@ -98,7 +101,7 @@ func schemaDefinitions(root tree.Node, file string) []*definition {
 					name = cmp.Or(owner, keyword) + "." + name
 				}
 				taken[name] = true
-				definitions = append(definitions, &definition{name: name, node: member})
+				definitions = append(definitions, &definition{name: name, node: member, schema: set.At(member)})
 			}
 		}
 		for _, d := range definitions[level:] {
@@ -109,9 +112,15 @@ func schemaDefinitions(root tree.Node, file string) []*definition {
 	if len(definitions) > 0 && !describesValue(root) {
 		return definitions
 	}
-	names := []string{root.Get("title").Text(), strings.TrimSuffix(path.Base(file), ".schema"), "#"}
-	name := names[slices.IndexFunc(names, func(name string) bool { return name != "" && len(name) <= 40 && !taken[name] || name == "#" })]
-	return append([]*definition{{name: name, node: root}}, definitions...)
+	const longestName = 40
+	name := "#"
+	for _, candidate := range []string{root.Get("title").Text(), strings.TrimSuffix(path.Base(file), ".schema")} {
+		if candidate != "" && len(candidate) <= longestName && !taken[candidate] {
+			name = candidate
+			break
+		}
+	}
+	return append([]*definition{{name: name, node: root, schema: set.At(root)}}, definitions...)
 }
 
 func describesValue(n tree.Node) bool {
@@ -143,20 +152,10 @@ func (d *definition) summary() string {
 	}
 	text := cmp.Or(d.node.Get("description").Text(), d.node.Get("title").Text())
 	if text == "" || text == d.name {
-		text = optionDescription(d.node)
+		text = ""
+		if cmp.Or(d.node.Get("anyOf"), d.node.Get("oneOf")).Exists() { // Decoding every schema would slow a search.
+			text = d.schema.Shape().Explanation()
+		}
 	}
 	return prose.Sentence(text, 100)
-}
-
-// optionDescription returns the description on the options of a union, if they have just one between them.
-func optionDescription(n tree.Node) string {
-	found := ""
-	for option := range cmp.Or(n.Get("anyOf"), n.Get("oneOf")).Items() {
-		text := option.Get("description").Text()
-		if text != "" && found != "" && text != found {
-			return ""
-		}
-		found = cmp.Or(found, text)
-	}
-	return found
 }

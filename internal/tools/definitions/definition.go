@@ -60,10 +60,9 @@ func (s schemaFile) withBundle(bundle *tree.Bundle) schemaFile {
 	}
 	root := bundle.Root.Root()
 	set := jsonschema.NewSet(bundle, jsonschema.DialectOf(root))
-	own := schemaDefinitions(root, s.Name)
+	own := schemaDefinitions(set, root, s.Name)
 	taken := map[string]bool{"": true}
 	for _, d := range own {
-		d.schema = set.At(d.node)
 		taken[d.name] = true
 	}
 	for _, doc := range bundle.Documents() {

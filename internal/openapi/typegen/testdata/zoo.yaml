@@ -47,3 +47,12 @@ components:
       properties:
         dog: {$ref: "#/components/schemas/Dog"}
         address: {properties: {html_url: {type: string}}}
+    Meal:
+      properties:
+        grams: {anyOf: [{type: number, description: The weight}, {type: string}]}
+        time: {oneOf: [{const: am, description: At dawn}, {const: pm, description: At dusk}]}
+        food:
+          description: What is served.
+          oneOf:
+            - {type: string, description: A brand}
+            - {properties: {fish: {type: string}}, description: Caught today}
