@@ -10,7 +10,7 @@ import (
 var ErrTooLarge = errors.New("the path leads to a large array or object; end it with [*] to take its items")
 
 // Bounded returns q with a bound on the bytes of an array or object that its path ends at. A larger one is abridged
-// as it is read: its arrays and objects end early, with the notes of [rawjson.Preview].
+// as it is read: its arrays and objects end early, with notes that [rawjson.PreviewAgain] reads.
 //
 // Where the path ends at just one value, there are better ways. So [Query.Stream] returns [ErrTooLarge], before any
 // output, if that value is an array, whose items can be listed instead, or if there are columns to compute from it.
@@ -51,7 +51,7 @@ func (w walker) abridge(dst []byte, room int) ([]byte, error) {
 	open := rawjson.At(w.data, w.pos)
 	if open != '{' && open != '[' {
 		it, err := w.load()
-		return append(dst, it.value...), err
+		return append(dst, rawjson.EscapeNotes(it.value)...), err
 	}
 	end := len(dst) + room
 	dst = append(dst, open)

@@ -43,22 +43,29 @@ func (b *batch) reset() {
 	*b = batch{data: b.data[:0], items: b.items[:0], members: b.members[:0], out: b.out[:0], spans: b.spans[:0]}
 }
 
-// split turns lines into items.
+// splitLine adds the items of the first line of text, which has the number line, and returns the text after it.
+func (b *batch) splitLine(text []byte, line int) (rest []byte) {
+	if end := bytes.IndexByte(text, '\n'); end >= 0 {
+		rest = text[end+1:]
+		text = text[:end]
+	}
+	text = text[rawjson.SkipSpace(text, 0):]
+	if len(text) == 0 {
+		return rest
+	}
+	if fault := b.addLine(text, line); fault != nil {
+		b.broken.Count++
+		if len(b.broken.First) < maxBroken {
+			b.broken.First = append(b.broken.First, fmt.Sprintf("line %d: %s", line, diagnose(fault, rawjson.ScanData(fault, 0, 0, nil))))
+		}
+	}
+	return rest
+}
+
+// split turns all lines into items.
 func (b *batch) split() {
-	rest := b.data
-	for line := b.firstLine; len(rest) > 0; line++ {
-		var text []byte
-		text, rest, _ = bytes.Cut(rest, []byte{'\n'})
-		text = text[rawjson.SkipSpace(text, 0):]
-		if len(text) == 0 {
-			continue
-		}
-		if fault := b.addLine(text, line); fault != nil {
-			b.broken.Count++
-			if len(b.broken.First) < maxBroken {
-				b.broken.First = append(b.broken.First, fmt.Sprintf("line %d: %s", line, diagnose(fault, rawjson.ScanData(fault, 0, 0, nil))))
-			}
-		}
+	for rest := b.data; len(rest) > 0; b.firstLine++ {
+		rest = b.splitLine(rest, b.firstLine)
 	}
 	b.firstLine = 0
 }
@@ -91,22 +98,34 @@ func isContainer(v []byte) bool { return v[0] == '{' || v[0] == '[' }
 
 // evaluate runs the plan's programs on the items, and the columns on those outputs that are final.
 func (b *batch) evaluate(ctx context.Context, p *plan, columns []*Query) {
-	if b.firstLine > 0 {
-		b.split()
-	}
 	m := machine{ctx: ctx, out: b.out, isData: true}
 	defer func() { b.out = m.out }()
-	for _, it := range b.items {
+	if b.firstLine == 0 {
+		b.evaluateItems(&m, p, columns)
+		return
+	}
+	// Each line is evaluated as soon as it is scanned, while its text and index are in the fastest cache.
+	for rest := b.data; len(rest) > 0 && b.err == nil; b.firstLine++ {
+		b.items = b.items[:0]
+		b.members = b.members[:0]
+		rest = b.splitLine(rest, b.firstLine)
+		b.evaluateItems(&m, p, columns)
+	}
+}
+
+func (b *batch) evaluateItems(m *machine, p *plan, columns []*Query) {
+	for i := range b.items {
+		it := &b.items[i]
 		m.item = it.value
 		m.members = b.members[it.members.from:it.members.to]
 		b.final = p.aggregation == nil || it.stepsTaken <= p.aggregation.after
 		from := len(m.out)
-		err := p.programs[it.stepsTaken].run(&m, it.value)
+		err := p.programs[it.stepsTaken].run(m, it.value)
 		to := len(m.out)
 		for i := from; i < to; i++ {
 			b.spans = append(b.spans, span{i, i + 1})
 			if b.final {
-				if failed := b.addColumns(&m, m.out[i], columns); failed != nil {
+				if failed := b.addColumns(m, m.out[i], columns); failed != nil {
 					err = failed
 					break
 				}

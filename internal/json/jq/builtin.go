@@ -19,10 +19,7 @@ func compileCall(call *gojq.Func) filter {
 	everyItem := step{kind: iterate}.apply
 	switch call.Name + "/" + strconv.Itoa(len(call.Args)) {
 	case "select/1":
-		condition := compile(call.Args[0])
-		return func(m *machine, v []byte) bool {
-			return m.each(condition, v, func(verdict []byte) bool { return !truthy(verdict) || m.emit(v) })
-		}
+		return selector(call.Args[0])
 	case "map/1":
 		return collect(pipe(everyItem, compile(call.Args[0])))
 	case "any/1", "all/1":
@@ -42,6 +39,20 @@ func compileCall(call *gojq.Func) filter {
 		}
 	}
 	return nil
+}
+
+// selector implements select.
+func selector(q *gojq.Query) filter {
+	if test := compileCondition(q); test != nil {
+		return func(m *machine, v []byte) bool {
+			holds, ok := test(m, v)
+			return ok && (!holds || m.emit(v))
+		}
+	}
+	verdicts := compile(q)
+	return func(m *machine, v []byte) bool {
+		return m.each(verdicts, v, func(verdict []byte) bool { return !truthy(verdict) || m.emit(v) })
+	}
 }
 
 // compileTest covers the functions that test their input against a string.

@@ -40,7 +40,7 @@ type outliner struct {
 // followRecords is follow for the array that the records of an input act as.
 func (o *outliner) followRecords(in Input, path []step) (*Broken, error) {
 	count := 0
-	broken, err := newQuery(parseStages(".[]")).Stream(in, nil, func(row Row) {
+	broken, err := newQuery(parseStages(".[]")).Stream(in, nil, func(row Row) bool {
 		// The record has been checked, so reading it again cannot fail.
 		switch {
 		case len(path) == 0 && count < o.sample:
@@ -51,6 +51,7 @@ func (o *outliner) followRecords(in Input, path []step) (*Broken, error) {
 			_ = o.follow(path[1:])
 		}
 		count++
+		return true
 	})
 	if len(path) == 0 {
 		o.root.addArrays(1, count, count)

@@ -69,7 +69,7 @@ func drawExpr(t *rapid.T, depth int) string {
 			`setpath(["a"]; 1)`, "(.a -= 1)", "(.a //= 1)", "(.a = 1)", "(.[1] |= 2)", "(.b *= 2)",
 			`contains("a")`, `test("a|é")`, `startswith("]")`, `endswith("a")`)
 	}
-	form := pick(t, "X | X", "P | X", "P | X", "select(X)", "map(X)", "[X]", "[P | X] | X", "map(X) | length", "map(X) | map(X) | .[]",
+	form := pick(t, "X | X", "P | X", "P | X", "select(X)", `select(P > 1 or (.a.b == "a" and .b != null))`, "map(X)", "[X]", "[P | X] | X", "map(X) | length", "map(X) | map(X) | .[]",
 		"(X) == (X)", "(X) != (X)", "(X) < (X)", "(X) <= (X)", "(X) > (X)", "(X) >= (X)", "(X) and (X)", "(X) or (X)", "(X) // (X)",
 		"(X), (X)", "(X) + (X)", "(X) - (X)", "(X) / (X)", "(X) * 2", "(X) * (X | numbers)", "(X) % 2", `{b: (X), "c d": (X)}`, "(X)?", "(X)[0]", "first(P | X)", "[limit(2; P | X)]",
 		"any(X)", "all(X)", "any(P; X)", "all(P; X)", "del(P)", "(P |= 1)", "max_by(X)", "map(X) | min_by(X)", "sort_by(X) | P", "sort_by(X) | last", "sort_by(X) | reverse | P", "(X) as $x | X | [., $x]", "def f: X; X | f")

@@ -64,6 +64,13 @@ func compilePipeline(stages []stage) filter {
 	if len(stages) == 0 {
 		return metered((*machine).emit)
 	}
+	if names, rest := leadingNames(stages); len(names) > 0 {
+		then := compilePipeline(rest)
+		return func(m *machine, v []byte) bool {
+			v = m.descend(v, names)
+			return v != nil && then(m, v)
+		}
+	}
 	first := compileStage(stages[0])
 	if first == nil {
 		return delegate(join(stages))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
@@ -63,16 +62,12 @@ func endsCleanly(b []byte, end int) bool {
 }
 
 // verifyDocument returns [ErrSequence] if the reading of a document ended within its first value, and more follow.
-// Looking costs about a millisecond for each megabyte, so it goes less far after a success than after a failure.
+// Only reading to the end of that value can tell.
 func verifyDocument(in Input, outcome error) error {
 	if in.Layout != Document || in.Reopen == nil || errors.Is(outcome, ErrSequence) || errors.Is(outcome, ErrTooLarge) {
 		return outcome
 	}
-	reach := int64(256 << 20)
-	if outcome == nil || errors.Is(outcome, errStop) || errors.Is(outcome, errEnough) {
-		reach = 4 << 20
-	}
-	r := newReader(context.Background(), io.LimitReader(in.Reopen(), reach))
+	r := newReader(context.Background(), in.Reopen())
 	if err := r.document(r.skip); errors.Is(err, ErrSequence) {
 		return err
 	}

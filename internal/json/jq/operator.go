@@ -14,6 +14,12 @@ import (
 
 // compileOperator returns nil if there is no filter for the operator of q.
 func compileOperator(q *gojq.Query) filter {
+	if holds, ok := comparisonOf(q.Op); ok {
+		return pairwise(q, func(m *machine, l, r []byte) bool {
+			order, ok := m.compare(l, r)
+			return ok && m.emit(boolText(holds[order+1]))
+		})
+	}
 	switch q.Op {
 	case gojq.OpComma:
 		left, right := compile(q.Left), compile(q.Right)
@@ -22,16 +28,6 @@ func compileOperator(q *gojq.Query) filter {
 		return logical(compile(q.Left), compile(q.Right), q.Op == gojq.OpOr)
 	case gojq.OpAlt:
 		return alternative(compile(q.Left), compile(q.Right))
-	case gojq.OpEq, gojq.OpNe, gojq.OpLt, gojq.OpLe, gojq.OpGt, gojq.OpGe:
-		holds := [3]bool{ // when the left is less, equal and greater
-			q.Op == gojq.OpNe || q.Op == gojq.OpLt || q.Op == gojq.OpLe,
-			q.Op == gojq.OpEq || q.Op == gojq.OpLe || q.Op == gojq.OpGe,
-			q.Op == gojq.OpNe || q.Op == gojq.OpGt || q.Op == gojq.OpGe,
-		}
-		return pairwise(q, func(m *machine, l, r []byte) bool {
-			order, ok := m.compare(l, r)
-			return ok && m.emit(boolText(holds[order+1]))
-		})
 	case gojq.OpAdd, gojq.OpSub, gojq.OpMul, gojq.OpDiv, gojq.OpMod:
 		calculate := delegate(mustParse(".[0] " + q.Op.String() + " .[1]"))
 		return pairwise(q, func(m *machine, l, r []byte) bool {
@@ -42,6 +38,16 @@ func compileOperator(q *gojq.Query) filter {
 		})
 	}
 	return nil
+}
+
+// comparisonOf returns whether op holds when its left side is less, equal and greater, and whether it compares at all.
+func comparisonOf(op gojq.Operator) (holds [3]bool, ok bool) {
+	holds = [3]bool{
+		op == gojq.OpNe || op == gojq.OpLt || op == gojq.OpLe,
+		op == gojq.OpEq || op == gojq.OpLe || op == gojq.OpGe,
+		op == gojq.OpNe || op == gojq.OpGt || op == gojq.OpGe,
+	}
+	return holds, holds != [3]bool{}
 }
 
 // arithmetic covers the numbers for which gojq would use a float64, or get the same from integers.
@@ -69,26 +75,11 @@ func plainNumber(f float64) bool { return roundTrips(f) && (f == 0 || math.Abs(f
 // pairwise applies an operator to every pair of outputs of its operands, in jq's order.
 func pairwise(q *gojq.Query, apply func(m *machine, l, r []byte) bool) filter {
 	left, right := compile(q.Left), compile(q.Right)
-	name, constant := fieldAndConstant(q)
 	return func(m *machine, v []byte) bool {
-		if constant != nil && v[0] == '{' {
-			if l := m.field(v, name); l != nil {
-				return m.spend(len(l)+len(constant)) && apply(m, l, constant)
-			}
-		}
 		return m.each(right, v, func(r []byte) bool {
 			return m.each(left, v, func(l []byte) bool { return m.spend(len(l)+len(r)) && apply(m, l, r) })
 		})
 	}
-}
-
-// fieldAndConstant returns the operands of the commonest form, as in .total > 100. The constant is nil for another.
-func fieldAndConstant(q *gojq.Query) (name string, constant []byte) {
-	left := stagesOf(q.Left)
-	if len(left) != 1 || left[0].kind != byName {
-		return "", nil
-	}
-	return left[0].name, constantText(q.Right)
 }
 
 // logical implements "or" if decisive is true, and "and" if it is false.
@@ -116,16 +107,16 @@ func alternative(left, right filter) filter {
 // compare orders two values as gojq does, and returns -1, 0 or 1. A linear run refuses to decode long ones.
 func (m *machine) compare(l, r []byte) (order int, ok bool) {
 	const longestDecoded = 1000
-	if order := cmp.Compare(typeRank(l), typeRank(r)); order != 0 {
-		return order, true
-	}
-	if l[0] == '"' {
+	if l[0] == '"' && r[0] == '"' {
 		return bytes.Compare(rawjson.Unquote(l), rawjson.Unquote(r)), true
 	}
 	if x, ok := shortNumber(l); ok {
 		if y, ok := shortNumber(r); ok {
 			return cmp.Compare(x, y), true
 		}
+	}
+	if order := cmp.Compare(typeRank(l), typeRank(r)); order != 0 {
+		return order, true
 	}
 	if m.isLinear && len(l)+len(r) > longestDecoded {
 		return 0, false
@@ -155,7 +146,7 @@ func typeRank(v []byte) int {
 
 // shortNumber returns the value of a number that has too few digits for a float64 to confuse it with another.
 func shortNumber(v []byte) (float64, bool) {
-	if len(v) > 15 || v[0] > '9' {
+	if len(v) > 15 || v[0] > '9' || v[0] == '"' {
 		return 0, false
 	}
 	n := int64(0)

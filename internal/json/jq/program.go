@@ -20,7 +20,9 @@ type machine struct {
 	// item is the value being worked on, and members indexes it if it is an object that the scanner has been through.
 	item    []byte
 	members []rawjson.Member
-	order   keyOrder
+	// innerMembers is room for the index of any other object.
+	innerMembers []rawjson.Member
+	order        keyOrder
 	// isData is whether outputs may hold NaN, Infinity and -Infinity, as a data file may.
 	isData bool
 	// A linear run uses only filters, and gives up when they have read or written as many bytes as it had fuel.

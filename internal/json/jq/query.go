@@ -27,8 +27,8 @@ type Query struct {
 	source string
 	stages []stage
 	whole  *program
-	// maxSize and maxOutputs are the bounds of [Query.Bounded] and [Query.Head], or 0.
-	maxSize, maxOutputs int
+	// maxSize is the bound of [Query.Bounded], or 0.
+	maxSize int
 }
 
 // Compile checks an expression, so that a mistake in it shows before there is any input. An empty one means ".".
@@ -46,19 +46,6 @@ func Compile(expr string) (*Query, error) {
 	q := newQuery(stagesOf(tree))
 	q.source = expr
 	return q, nil
-}
-
-// Computed returns a column for [Query.Stream] whose one output is whatever compute makes of a value.
-// It is called from several goroutines at once.
-func Computed(compute func(jsontext.Value) []byte) *Query {
-	return &Query{whole: &program{fast: func(m *machine, v []byte) bool { return m.emit(compute(v)) }}}
-}
-
-// Head returns q, whose stream ends after n outputs.
-func (q *Query) Head(n int) *Query {
-	head := *q
-	head.maxOutputs = n
-	return &head
 }
 
 // String returns the expression that [Compile] was given.

@@ -190,7 +190,9 @@ func (r *reader) children(visit childVisitor) error {
 		if err := visit(index, name); err != nil {
 			return err
 		}
-		if c, err := r.expect(next); err != nil || c != ',' {
+		if rawjson.At(r.data, r.pos) == ',' {
+			r.pos++
+		} else if c, err := r.expect(next); err != nil || c != ',' {
 			return err
 		}
 	}

@@ -36,6 +36,15 @@ func isPath(stages []stage) bool {
 	return !slices.ContainsFunc(stages, func(s stage) bool { return s.kind == notStep })
 }
 
+// leadingNames returns the names of the steps such as .a.b that stages begin with, and the stages after them.
+func leadingNames(stages []stage) (names []string, rest []stage) {
+	for len(stages) > 0 && stages[0].kind == byName && !stages[0].optional {
+		names = append(names, stages[0].name)
+		stages = stages[1:]
+	}
+	return names, stages
+}
+
 // selfContained reports whether the parts of q mean the same outside it, as it defines no name for them.
 func selfContained(q *gojq.Query) bool {
 	return len(q.FuncDefs) == 0 && len(q.Patterns) == 0 && len(q.Imports) == 0

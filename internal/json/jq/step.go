@@ -83,28 +83,52 @@ func (s step) applyToArray(m *machine, v []byte) bool {
 	return true
 }
 
-// field returns the value of the last member of object that has the name, or nil.
-func (m *machine) field(object []byte, name string) (value []byte) {
-	if len(m.members) > 0 && &object[0] == &m.item[0] {
-		for _, f := range slices.Backward(m.members) {
-			if isName(object[f.Name:f.NameEnd], name) {
-				return object[f.Value:f.ValueEnd]
-			}
+// descend follows names from v, as .a.b does. It returns nil where a filter would return false.
+func (m *machine) descend(v []byte, names []string) []byte {
+	for _, name := range names {
+		if v[0] == 'n' {
+			break
 		}
-		return nil
-	}
-	for quoted, v := range rawjson.Children(object) {
-		if isName(quoted, name) {
-			value = v
+		if v[0] != '{' || !m.spend(len(v)) {
+			return nil
+		}
+		v = m.field(v, name)
+		if v == nil {
+			return nullText
 		}
 	}
-	return value
+	return v
 }
 
-func isName(quoted []byte, name string) bool {
-	// Nearly every other name is too short or begins differently, and need not be unquoted.
-	if len(quoted) < len(name)+len(`""`) || name != "" && quoted[1] != name[0] && quoted[1] != '\\' {
-		return false
+// field returns the value of the last member of object that has the name, or nil.
+func (m *machine) field(object []byte, name string) (value []byte) {
+	const maxIndexed = 4 << 10 // An index is quicker, but may take more memory than its object.
+	members := m.members
+	switch {
+	case len(members) > 0 && &object[0] == &m.item[0]:
+	case len(object) <= maxIndexed:
+		m.innerMembers = m.innerMembers[:0]
+		rawjson.ScanData(object, 0, math.MinInt32, &m.innerMembers)
+		members = m.innerMembers
+	default:
+		for quoted, v := range rawjson.Children(object) {
+			if isName(quoted, name) {
+				value = v
+			}
+		}
+		return value
 	}
-	return string(rawjson.Unquote(quoted)) == name
+	for i := len(members) - 1; i >= 0; i-- {
+		if f := &members[i]; isName(object[f.Name:f.NameEnd], name) {
+			return object[f.Value:f.ValueEnd]
+		}
+	}
+	return nil
+}
+
+// isName reports whether a JSON string has the text name. Nearly every other one is too short or begins differently,
+// and need not be unquoted.
+func isName(quoted []byte, name string) bool {
+	return len(quoted) >= len(name)+len(`""`) && (name == "" || quoted[1] == name[0] || quoted[1] == '\\') &&
+		string(rawjson.Unquote(quoted)) == name
 }

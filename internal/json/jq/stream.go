@@ -44,11 +44,11 @@ type Row struct {
 	IsAbridged bool
 }
 
-// Stream runs the query on an input of any size and calls visit with each output, in order.
+// Stream runs the query on an input of any size and calls visit with each output, in order, until it returns false.
 // It returns the lines that it had to leave out, or nil.
 // Columns are further queries to run on each output, which is cheapest while it is in a core's cache.
-func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, error) {
-	s := stream{columns: columns, visit: visit, wanted: q.maxOutputs}
+func (q *Query) Stream(in Input, columns []*Query, visit func(Row) bool) (*Broken, error) {
+	s := stream{columns: columns, visit: visit}
 	if in.Layout == Document {
 		s.plan = newPlan(q.stages)
 	} else {
@@ -60,7 +60,7 @@ func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, er
 	err := s.consume(in)
 	if errors.Is(err, errPathEnd) {
 		err = verifyDocument(in, nil)
-	} else if err != nil {
+	} else if err != nil && !s.isStopped {
 		err = verifyDocument(in, err)
 	}
 	if s.plan.aggregation != nil && !s.bypassed && (err == nil || errors.Is(err, errEnough)) {
@@ -83,10 +83,11 @@ func (q *Query) Stream(in Input, columns []*Query, visit func(Row)) (*Broken, er
 type stream struct {
 	plan    *plan
 	columns []*Query
-	visit   func(Row)
+	visit   func(Row) bool
 	broken  Broken
 	maxSize int
-	wanted  int // counts down the outputs; it never reaches 0 if all are wanted
+	// isStopped is whether visit has returned false.
+	isStopped bool
 
 	collector
 	bypassed bool // whether there have been outputs that did not need the plan's aggregation
@@ -166,12 +167,11 @@ func (s *stream) deliver(b *batch) error {
 		for i, column := range spans[1:] {
 			row.Columns[i] = b.out[column.from:column.to]
 		}
-		s.visit(row)
-		row.IsAbridged = false
-		s.wanted--
-		if s.wanted == 0 {
+		if !s.visit(row) {
+			s.isStopped = true
 			return errStop
 		}
+		row.IsAbridged = false
 	}
 	return b.err
 }

@@ -14,9 +14,10 @@ import (
 )
 
 func streamAll(q *Query, in Input) (outputs []jsontext.Value, broken *Broken, err error) {
-	broken, err = q.Stream(in, nil, func(row Row) {
+	broken, err = q.Stream(in, nil, func(row Row) bool {
 		value, _ := rawjson.ClampNonFinite(rawjson.Compact(row.Value))
 		outputs = append(outputs, value)
+		return true
 	})
 	return outputs, broken, err
 }
@@ -173,7 +174,7 @@ func BenchmarkStream(b *testing.B) {
 				q := mustCompile(b, expr)
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					if _, err := q.Stream(Input{Reader: strings.NewReader(text), Layout: layout}, nil, func(Row) {}); err != nil {
+					if _, err := q.Stream(Input{Reader: strings.NewReader(text), Layout: layout}, nil, func(Row) bool { return true }); err != nil {
 						b.Fatal(err)
 					}
 				}

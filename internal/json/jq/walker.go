@@ -78,7 +78,35 @@ func (w walker) add(n int, value []byte) {
 	w.items = append(w.items, item{value: value, stepsTaken: n, line: w.lineAt(w.pos)})
 }
 
+// findMember locates the member with a name in the object at pos, and the object's end. It fails unless the object
+// is valid, has been read to its end, and has the name once.
+func (w walker) findMember(name string) (value, end int, ok bool) {
+	from := len(w.members)
+	end = rawjson.ScanData(w.data, w.pos, w.depth, &w.members)
+	found := 0
+	for _, member := range w.members[from:] {
+		if isName(w.data[member.Name:member.NameEnd], name) {
+			value = member.Value
+			found++
+		}
+	}
+	w.members = w.members[:from]
+	return value, end, end >= 0 && found == 1
+}
+
 func (w walker) walkToName(n int) error {
+	value, end, ok := w.findMember(w.steps[n].name)
+	if !ok {
+		return w.readToName(n)
+	}
+	w.pos = value
+	err := w.walk(n + 1)
+	w.pos = end
+	return err
+}
+
+// readToName is walkToName for any object, at the cost of reading it name by name.
+func (w walker) readToName(n int) error {
 	const maxListed = 400 // bytes of names in a message
 	want := w.steps[n].name
 	found := false

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/text/lazy"
 )
 
 const (
@@ -27,6 +29,23 @@ const (
 //
 // A budget under 56 counts as 56.
 func Preview(value jsontext.Value, budget int) (preview jsontext.Value, cut bool) {
+	if len(value) > max(budget, minPreview) {
+		value = EscapeNotes(value)
+	}
+	return PreviewAgain(value, budget)
+}
+
+// EscapeNotes spells the strings of v that read like a note of [EndPreview] with an escape, which no note has.
+func EscapeNotes(v jsontext.Value) jsontext.Value {
+	if !bytes.Contains(v, []byte(noteEnding)) {
+		return v
+	}
+	return likeNote().ReplaceAll(v, []byte(`${1}\u0029"`))
+}
+
+// PreviewAgain is [Preview] for a value that has been cut before. It adds the counts of its notes to its own.
+// All other text of the value must have been through [EscapeNotes].
+func PreviewAgain(value jsontext.Value, budget int) (preview jsontext.Value, cut bool) {
 	budget = max(budget, minPreview)
 	if len(value) <= budget {
 		return value, false
@@ -114,9 +133,12 @@ func appendContainer(dst, v []byte, budget, depth int) []byte {
 }
 
 const (
-	itemsNote = `"… %d more items (%d in all)"`
-	keysNote  = `"%d more keys (%d in all)"`
+	itemsNote  = `"… %d more items (%d in all)"`
+	keysNote   = `"%d more keys (%d in all)"`
+	noteEnding = ` in all)"`
 )
+
+var likeNote = lazy.Regexp(`( more (?:items|keys) \(\d+ in all)\)"`)
 
 // EndPreview ends the array or object that began with open, with a note if not all of its children are shown.
 func EndPreview(dst []byte, open byte, shown, total int) []byte {
@@ -133,14 +155,13 @@ func EndPreview(dst []byte, open byte, shown, total int) []byte {
 }
 
 // notedMore returns how many children a note of [EndPreview] stands for, or 0 if v is none.
-// So the preview of a preview still has the true counts.
 func notedMore(v []byte) int {
-	if !bytes.HasSuffix(v, []byte(` in all)"`)) {
+	if !bytes.HasSuffix(v, []byte(noteEnding)) {
 		return 0
 	}
 	for _, note := range [...]string{itemsNote, keysNote} {
 		var more, total int
-		if _, err := fmt.Sscanf(string(v), note, &more, &total); err == nil {
+		if _, err := fmt.Sscanf(string(v), note, &more, &total); err == nil && fmt.Sprintf(note, more, total) == string(v) {
 			return more
 		}
 	}
@@ -166,7 +187,7 @@ func fairShare(children []previewChild, room int) int {
 }
 
 // ClipStrings returns v, which must be valid, with each string value of more than limit characters cut
-// to that length and marked as in [Preview], and whether there was one.
+// to that length and marked as in [Preview], and whether there was one. It leaves the notes of [EndPreview] whole.
 func ClipStrings(v jsontext.Value, limit int) (clipped jsontext.Value, cut bool) {
 	copied := 0
 	for end := 0; ; {
@@ -176,7 +197,7 @@ func ClipStrings(v jsontext.Value, limit int) (clipped jsontext.Value, cut bool)
 		}
 		start := end + gap
 		end = ScanString(v, start)
-		if end-start-len(`""`) <= limit || At(v, SkipSpace(v, end)) == ':' {
+		if end-start-len(`""`) <= limit || At(v, SkipSpace(v, end)) == ':' || notedMore(v[start:end]) > 0 {
 			continue
 		}
 		keep := start + 1

@@ -19,6 +19,7 @@ func TestPreview(t *testing.T) {
 		{"array", numbers, 85, `[1234567890,1234567890,"… 998 more items (1000 in all)"]`},
 		{"string", `"` + long + `"`, 56, `"` + long[:26] + `… (500 characters in all)"`},
 		{"keys after a long value", `{"items":` + numbers + `,"next":"b"}`, 140, `{"items":["… 1000 more items (1000 in all)"],"next":"b"}`},
+		{"text like a note", `["… 5 more items (10 in all)",` + numbers[1:], 95, `["… 5 more items (10 in all\u0029","… 1000 more items (1001 in all)"]`},
 		{"wide", `{` + strings.Repeat(`"key":1,`, 99) + `"z":1}`, 75, `{"key":1,"key":1,"…":"98 more keys (100 in all)"}`},
 	} {
 		got, cut := Preview(Compact([]byte(c.value)), c.budget)

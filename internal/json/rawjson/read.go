@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -63,11 +64,19 @@ func Compact(v jsontext.Value) jsontext.Value {
 
 // Unquote returns the text of a JSON string, which may share its memory.
 func Unquote(s jsontext.Value) []byte {
-	if bytes.IndexByte(s, '\\') < 0 {
+	if !hasBackslash(s) {
 		return s[1 : len(s)-1]
 	}
 	text, _ := jsontext.AppendUnquote(nil, s) // half a surrogate pair becomes U+FFFD
 	return text
+}
+
+func hasBackslash(s []byte) bool {
+	const short = 16 // For most names and many values, a loop is quicker than a call into assembly.
+	if len(s) <= short {
+		return slices.Contains(s, '\\')
+	}
+	return bytes.IndexByte(s, '\\') >= 0
 }
 
 // Array returns the JSON array of the items.

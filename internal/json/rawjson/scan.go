@@ -34,15 +34,6 @@ func token(b []byte, i int) (int, byte) {
 	return i, 0
 }
 
-// tokenAfter is token for what follows the comma or colon at b[i], which is often one space.
-func tokenAfter(b []byte, i int) (int, byte) {
-	i++
-	if uint(i) < uint(len(b)) && b[i] == ' ' {
-		i++
-	}
-	return token(b, i)
-}
-
 // ScanValue scans any value. It also appends to index, if that is not nil, the members of an object.
 func ScanValue(b []byte, i, depth int, index *[]Member) int {
 	return scanValue(b, i, depth, index, false)
@@ -58,9 +49,9 @@ func scanValue(b []byte, i, depth int, index *[]Member, isData bool) int {
 	case '"':
 		return ScanString(b, i)
 	case '{':
-		return scanContainer(b, i, depth+1, '}', index, isData)
+		return scanObject(b, i, depth+1, index, isData)
 	case '[':
-		return scanContainer(b, i, depth+1, ']', nil, isData)
+		return scanArray(b, i, depth+1, isData)
 	case 't':
 		return scanWord(b, i, "true")
 	case 'f':
@@ -77,77 +68,122 @@ func scanValue(b []byte, i, depth int, index *[]Member, isData bool) int {
 	return end
 }
 
-// scanContainer is where a query spends most of its time, so it takes plain strings and whole numbers without a call.
-//
-//nolint:gocognit // Splitting it would put those calls back.
-func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData bool) int {
+func scanArray(b []byte, i, depth int, isData bool) int {
 	if depth > MaxDepth {
 		return ^i
 	}
 	i, c := token(b, i+1)
-	if c == closer {
+	if c == ']' {
 		return i + 1
 	}
 	for {
-		var m Member
-		if closer == '}' {
-			if c != '"' {
-				return ^i
-			}
-			m.Name = i
-			i = skipPlain(b, i+1)
-			if At(b, i) == '"' {
-				i++
-			} else {
-				i = ScanString(b, i-1)
-				if i < 0 {
-					return i
-				}
-			}
-			m.NameEnd = i
-			if At(b, i) != ':' {
-				i, c = token(b, i)
-				if c != ':' {
-					return ^i
-				}
-			}
-			i, c = tokenAfter(b, i)
-		}
-		m.Value = i
-		switch {
-		case c == '"':
-			i = skipPlain(b, i+1)
-			if At(b, i) == '"' {
-				i++
-			} else {
-				i = ScanString(b, i-1)
-			}
-		case '1' <= c && c <= '9':
-			i = scanDigits(b, i)
-			if At(b, i) == '.' || At(b, i)|0x20 == 'e' {
-				i = scanNumber(b, m.Value)
-			}
-		case c == '{':
-			i = scanContainer(b, i, depth+1, '}', nil, isData)
-		default:
+		if c == '{' {
+			i = scanObject(b, i, depth+1, nil, isData)
+		} else {
 			i = scanValue(b, i, depth, nil, isData)
 		}
 		if i < 0 {
 			return i
 		}
-		m.ValueEnd = i
-		if index != nil {
-			*index = append(*index, m)
+		i, c = token(b, i)
+		if c == ']' {
+			return i + 1
+		} else if c != ',' {
+			return ^i
 		}
-		if At(b, i) != ',' {
-			i, c = token(b, i)
-			if c == closer {
-				return i + 1
-			} else if c != ',' {
+		i, c = token(b, i+1)
+	}
+}
+
+// scanObject is where a query spends most of its time. So it takes the usual forms without a call or a loop:
+// plain strings, whole numbers, and a colon or comma with at most one space after it.
+//
+//nolint:gocognit // Splitting it would put those calls back.
+func scanObject(b []byte, i, depth int, index *[]Member, isData bool) int {
+	if depth > MaxDepth {
+		return ^i
+	}
+	i, c := token(b, i+1)
+	if c == '}' {
+		return i + 1
+	}
+	for {
+		if c != '"' {
+			return ^i
+		}
+		name := i
+		i = skipPlain(b, i+1)
+		nameEnd := i + 1
+		if i >= 0 && i < len(b)-4 && binary.LittleEndian.Uint16(b[i:]) == '"'|':'<<8 {
+			c = b[i+2]
+			if c == ' ' {
+				c = b[i+3]
+				i++
+			}
+			i += 2
+		} else {
+			nameEnd = ScanString(b, i-1)
+			if nameEnd < 0 {
+				return nameEnd
+			}
+			i, c = token(b, nameEnd)
+			if c != ':' {
 				return ^i
 			}
+			i, c = token(b, i+1)
 		}
-		i, c = tokenAfter(b, i)
+
+		value := i
+		switch {
+		case c == '"':
+			i = skipPlain(b, i+1)
+			if uint(i) < uint(len(b)) && b[i] == '"' {
+				i++
+			} else {
+				i = ScanString(b, i-1)
+			}
+		case '1' <= c && c <= '9':
+			for i++; uint(i) < uint(len(b)); i++ {
+				c = b[i]
+				if c-'0' > 9 {
+					break
+				}
+			}
+			if c == '.' || c|0x20 == 'e' {
+				i = scanNumber(b, value)
+			}
+		case c == '{':
+			i = scanObject(b, i, depth+1, nil, isData)
+		default:
+			value = SkipSpace(b, i)
+			i = scanValue(b, value, depth, nil, isData)
+		}
+		if i < 0 {
+			return i
+		}
+		if index != nil {
+			*index = append(*index, Member{name, nameEnd, value, i})
+		}
+
+		if i < len(b)-3 && b[i] == ',' {
+			c = b[i+1]
+			if c == ' ' {
+				c = b[i+2]
+				i++
+			}
+			i++
+			if c != '"' {
+				i, c = token(b, i)
+			}
+			continue
+		}
+		i, c = token(b, i)
+		if c == '}' {
+			return i + 1
+		} else if c != ',' {
+			return ^i
+		}
+		i, c = token(b, i+1)
 	}
 }
 
@@ -155,9 +191,10 @@ func scanContainer(b []byte, i, depth int, closer byte, index *[]Member, isData 
 // or byte beyond ASCII. It leaves the last few bytes of b to its caller.
 func skipPlain(b []byte, i int) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i < len(b)-7; i += 8 {
-		w := binary.LittleEndian.Uint64(b[i : i+8])
-		if special := (((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones) | (w - ones*' ') | w) & highs; special != 0 {
+	for ; i >= 0 && i < len(b)-8; i += 8 {
+		w := binary.LittleEndian.Uint64(b[i:])
+		// Flipping one bit makes a quote the byte after the control characters, so one subtraction finds them all.
+		if special := (((w ^ ones*2) - ones*'!') | ((w ^ ones*'\\') - ones)) & highs; special != 0 {
 			return i + bits.TrailingZeros64(special)>>3
 		}
 	}
@@ -170,11 +207,14 @@ func ScanString(b []byte, i int) int {
 		if b[i] == '"' {
 			return i + 1
 		}
-		size := characterSize(b[i:])
-		if size == 0 {
-			break
+		// In many languages, one character beyond ASCII is followed by another.
+		for isNext := true; isNext; isNext = At(b, i) >= utf8.RuneSelf {
+			size := characterSize(b[i:])
+			if size == 0 {
+				return ^i
+			}
+			i += size
 		}
-		i += size
 	}
 	return ^i
 }

@@ -22,12 +22,12 @@ func fit[Answer any](j job, total int, answer func(n int) Answer) (result string
 	return result, err
 }
 
-// compactCopy returns a compact copy of v, cut to size characters unless size is 0, and reports whether it was cut.
+// compactCopy returns a compact copy of v, cut to size characters unless size is 0.
 // The copy is JSON, so NaN becomes "NaN".
-func compactCopy(v jsontext.Value, size int) (jsontext.Value, bool) {
+func compactCopy(v jsontext.Value, size int) jsontext.Value {
 	v, _ = rawjson.QuoteNonFinite(rawjson.Compact(v))
-	if size == 0 {
-		return v, false
+	if size > 0 {
+		v, _ = rawjson.Preview(v, size)
 	}
-	return rawjson.Preview(v, size)
+	return v
 }

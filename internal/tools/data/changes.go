@@ -11,6 +11,13 @@ import (
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
 
+// A diffReport builds the answer of a diff from the items to show.
+type diffReport struct {
+	diffAnswer
+	hasher           *hasher
+	limit, valueSize int
+}
+
 type changedItem struct {
 	Key     jsontext.Value `json:"key"`
 	Count   int            `json:"count"`
@@ -24,16 +31,31 @@ type change struct {
 	B    jsontext.Value `json:"b,omitzero"`
 }
 
+// list returns the items at some positions, cut to size.
+func (r *diffReport) list(items map[int]keyedItem, positions []int) []keyedItem {
+	var list []keyedItem
+	for _, position := range positions {
+		list = append(list, keyedItem{r.compactCopy(items[position].Key), r.compactCopy(items[position].Item)})
+	}
+	return list
+}
+
+func (r *diffReport) addChanged(a, b keyedItem) {
+	item := changedItem{Key: r.compactCopy(a.Key)}
+	r.compare(&item, "", a.Item, b.Item)
+	r.Changed = append(r.Changed, item)
+}
+
 // compare adds to item the places at which a and b differ. Either is nil if it is missing.
-func (c *comparison) compare(item *changedItem, path string, a, b jsontext.Value) {
+func (r *diffReport) compare(item *changedItem, path string, a, b jsontext.Value) {
 	kind := a.Kind()
 	if kind != b.Kind() || kind != jsontext.KindBeginObject && kind != jsontext.KindBeginArray {
-		if a != nil && b != nil && c.hasher.sum(a) == c.hasher.sum(b) {
+		if a != nil && b != nil && r.hasher.sum(a) == r.hasher.sum(b) {
 			return
 		}
 		item.Count++
-		if len(item.Changes) < c.limit {
-			item.Changes = append(item.Changes, change{"." + strings.TrimPrefix(path, "."), c.compactCopy(a), c.compactCopy(b)})
+		if len(item.Changes) < r.limit {
+			item.Changes = append(item.Changes, change{"." + strings.TrimPrefix(path, "."), r.compactCopy(a), r.compactCopy(b)})
 		}
 		return
 	}
@@ -41,12 +63,12 @@ func (c *comparison) compare(item *changedItem, path string, a, b jsontext.Value
 	stepsB, inB := children(b)
 	for _, step := range stepsA {
 		if !bytes.Equal(inA[step], inB[step]) {
-			c.compare(item, path+step, inA[step], inB[step])
+			r.compare(item, path+step, inA[step], inB[step])
 		}
 	}
 	for _, step := range stepsB {
 		if inA[step] == nil {
-			c.compare(item, path+step, nil, inB[step])
+			r.compare(item, path+step, nil, inB[step])
 		}
 	}
 }
@@ -66,3 +88,38 @@ func children(v jsontext.Value) (steps []string, values map[string]jsontext.Valu
 	}
 	return steps, values
 }
+
+func (r *diffReport) compactCopy(v jsontext.Value) jsontext.Value {
+	if v != nil {
+		v = compactCopy(v, r.valueSize)
+	}
+	return v
+}
+
+func (r *diffReport) longest() int {
+	n := max(len(r.Added), len(r.Removed), len(r.Changed))
+	for _, item := range r.Changed {
+		n = max(n, len(item.Changes))
+	}
+	return n
+}
+
+// first returns the answer with at most n entries in each list.
+func (r *diffReport) first(n int) diffAnswer {
+	answer := r.diffAnswer
+	answer.Added = head(r.Added, n)
+	answer.Removed = head(r.Removed, n)
+	answer.Changed = nil
+	cut := max(r.Counts.Added, r.Counts.Removed, r.Counts.Changed) > n
+	for _, item := range head(r.Changed, n) {
+		item.Changes = head(item.Changes, n)
+		cut = cut || item.Count > n
+		answer.Changed = append(answer.Changed, item)
+	}
+	if cut {
+		answer.Note = fmt.Sprintf("Each list shows at most %d; raise limit or narrow expr for the rest.", n)
+	}
+	return answer
+}
+
+func head[T any](list []T, n int) []T { return list[:min(n, len(list))] }

@@ -1,8 +1,8 @@
 package data
 
 import (
-	"encoding/binary"
-	"fmt"
+	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -11,175 +11,210 @@ import (
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
 
-// A comparison matches the items of two files.
+// A comparison matches the items of two files as both are read. Most files keep their order, so two items usually
+// arrive together and are compared byte by byte. Any other item waits for its match as a hash.
 type comparison struct {
-	diffAnswer
-	hasher           *hasher
-	limit, valueSize int
+	hasher   *hasher
+	limit    int
+	old, new side
 
-	old []oldItem
-	// next is the position after that of the latest match.
-	next int
-	// keys maps the hash of a key to the position of the first old item with it, or to noOldItem.
-	keys    map[uint64]int
-	repeats map[uint64][]int       // the positions of the further old items with a key
-	pending map[int]jsontext.Value // the new forms of the changed items to show, by old position
+	changed, unchanged, withoutKey int
+	// matchedKeys are the hashes of the keys of the pairs. There are none if items are matched by position.
+	matchedKeys []uint64
+	// shownChanges maps the old positions of the first changed items to their new ones.
+	shownChanges map[int]int
 }
 
-type oldItem struct {
-	hash    uint64 // of its key and its value
-	matched bool
+// A side is what a comparison holds of one file.
+type side struct {
+	count int
+	// waiting has, by the hash of a key, the first unmatched item with it, and behind the further ones.
+	waiting map[uint64]waitingItem
+	behind  map[uint64][]waitingItem
+	// copies are the items that may be shown, by position. Those of waiting items take copiedBytes.
+	copies      map[int]keyedItem
+	copiedBytes int
 }
 
-const noOldItem = -1
+// maxCopiedBytes bounds the copies of the waiting items of one file.
+const maxCopiedBytes = 2 << 20
 
-// The columns of an item's row. There is no key column if the call gave no key path.
-const (
-	hashColumn = iota
-	keyColumn
-)
-
-// hashes returns the column that hashes each item, which is thus done on all cores.
-func (c *comparison) hashes() *jq.Query {
-	return jq.Computed(func(item jsontext.Value) []byte { return binary.LittleEndian.AppendUint64(nil, c.hasher.sum(item)) })
+type waitingItem struct {
+	position int
+	hash     uint64
 }
 
-func hashOf(row jq.Row) uint64 { return binary.LittleEndian.Uint64(row.Columns[hashColumn][0]) }
+// An arrival is the item that a file has just given.
+type arrival struct {
+	jq.Row
+	position int
+	// key is the hash of the item's key, or its position if the call gave no key path.
+	key uint64
+}
+
+func newComparison(limit int) *comparison {
+	c := &comparison{hasher: newHasher(), limit: limit, shownChanges: map[int]int{}}
+	for _, s := range []*side{&c.old, &c.new} {
+		s.waiting = map[uint64]waitingItem{}
+		s.behind = map[uint64][]waitingItem{}
+		s.copies = map[int]keyedItem{}
+	}
+	return c
+}
 
 // keyOf returns an item's key: its position if the call gave no key path, or an array if the path has several values.
 func keyOf(position int, row jq.Row) jsontext.Value {
-	if len(row.Columns) <= keyColumn {
+	if len(row.Columns) == 0 {
 		return strconv.AppendInt(nil, int64(position), 10)
 	}
-	if parts := orNull(row.Columns[keyColumn]); len(parts) == 1 {
+	if parts := orNull(row.Columns[0]); len(parts) == 1 {
 		return parts[0]
 	}
-	return rawjson.Array(row.Columns[keyColumn])
+	return rawjson.Array(row.Columns[0])
 }
 
-func (c *comparison) hashKey(position int, row jq.Row) uint64 {
-	key := keyOf(position, row)
-	if key.Kind() == jsontext.KindNull {
-		c.Counts.WithoutKey++
+func copyOf(position int, row jq.Row) keyedItem {
+	return keyedItem{slices.Clone(keyOf(position, row)), slices.Clone(row.Value)}
+}
+
+func (c *comparison) arrive(s *side, row jq.Row) arrival {
+	item := arrival{row, s.count, uint64(s.count)} //nolint:gosec // a count
+	s.count++
+	if len(row.Columns) > 0 {
+		key := keyOf(item.position, row)
+		if key[0] == 'n' {
+			c.withoutKey++
+		}
+		item.key = c.hasher.sum(key)
 	}
-	return c.hasher.sum(key)
+	return item
 }
 
-func (c *comparison) addOld(position int, row jq.Row) {
-	c.Counts.A++
-	key := c.hashKey(position, row)
-	c.old = append(c.old, oldItem{hash: c.hasher.mix(key, hashOf(row))})
-	if _, repeated := c.keys[key]; repeated {
-		c.Counts.Repeated++
-		c.repeats[key] = append(c.repeats[key], position)
+// addNew takes the next item of the new file, and as many of the old file as keep the two in step.
+func (c *comparison) addNew(row jq.Row, nextOld func() (jq.Row, bool)) {
+	b := c.arrive(&c.new, row)
+	if c.matchWaiting(&c.new, b, &c.old) {
+		return
+	}
+	for oldRow, ok := nextOld(); ok; oldRow, ok = nextOld() {
+		a := c.arrive(&c.old, oldRow)
+		if c.matchWaiting(&c.old, a, &c.new) {
+			continue
+		}
+		if a.key == b.key {
+			isSame := bytes.Equal(a.Value, b.Value) || c.hasher.sum(a.Value) == c.hasher.sum(b.Value)
+			if c.countPair(&a, isSame) {
+				c.shownChanges[a.position] = b.position
+				c.old.copies[a.position] = copyOf(a.position, a.Row)
+				c.new.copies[b.position] = copyOf(b.position, b.Row)
+			}
+			return
+		}
+		c.wait(&c.old, a)
+		break
+	}
+	c.wait(&c.new, b)
+}
+
+// addRemainingOld takes the items of the old file after the new one has ended.
+func (c *comparison) addRemainingOld(nextOld func() (jq.Row, bool)) {
+	for row, ok := nextOld(); ok; row, ok = nextOld() {
+		if a := c.arrive(&c.old, row); !c.matchWaiting(&c.old, a, &c.new) {
+			c.wait(&c.old, a)
+		}
+	}
+}
+
+// countPair counts item and its match, and reports whether they are a change to show.
+func (c *comparison) countPair(item *arrival, isSame bool) bool {
+	if len(item.Columns) > 0 {
+		c.matchedKeys = append(c.matchedKeys, item.key)
+	}
+	if isSame {
+		c.unchanged++
+		return false
+	}
+	c.changed++
+	return c.changed <= c.limit
+}
+
+func (c *comparison) wait(s *side, item arrival) {
+	waiting := waitingItem{item.position, c.hasher.sum(item.Value)}
+	if _, isRepeated := s.waiting[item.key]; isRepeated {
+		s.behind[item.key] = append(s.behind[item.key], waiting)
 	} else {
-		c.keys[key] = position
+		s.waiting[item.key] = waiting
+	}
+	if s.copiedBytes+copySize(item.Value) <= maxCopiedBytes {
+		s.copies[item.position] = copyOf(item.position, item.Row)
+		s.copiedBytes += copySize(item.Value)
 	}
 }
 
-// match returns the position of the first old item with the key that is still unmatched, or noOldItem.
-func (c *comparison) match(key, hash uint64) int {
-	// Most files keep their order, and a look into a large map misses the cache.
-	if c.next < len(c.old) && c.old[c.next].hash == hash && !c.old[c.next].matched && len(c.repeats) == 0 {
-		return c.next
-	}
-	position, known := c.keys[key]
-	if !known {
-		c.keys[key] = noOldItem
-		return noOldItem
-	}
-	if position != noOldItem && !c.old[position].matched {
-		return position
-	}
-	c.Counts.Repeated++
-	further := c.repeats[key]
-	if len(further) == 0 {
-		return noOldItem
-	}
-	c.repeats[key] = further[1:]
-	return further[0]
+// copySize is about the memory that the copy of an item takes.
+func copySize(item jsontext.Value) int {
+	const entrySize = 100
+	return len(item) + entrySize
 }
 
-func (c *comparison) addNew(position int, row jq.Row) {
-	c.Counts.B++
-	key := c.hashKey(position, row)
-	hash := c.hasher.mix(key, hashOf(row))
-	old := c.match(key, hash)
-	if old == noOldItem {
-		c.Counts.Added++
-		if len(c.Added) < c.limit {
-			c.Added = append(c.Added, keyedItem{c.compactCopy(keyOf(position, row)), c.compactCopy(row.Value)})
-		}
-		return
+// matchWaiting pairs an item of one side with the first of the other that waits under its key, if there is one.
+func (c *comparison) matchWaiting(own *side, item arrival, other *side) bool {
+	match, ok := other.waiting[item.key]
+	if !ok {
+		return false
 	}
-	c.old[old].matched = true
-	c.next = old + 1
-	if c.old[old].hash == hash {
-		c.Counts.Unchanged++
-		return
+	if behind := other.behind[item.key]; len(behind) > 0 {
+		other.waiting[item.key] = behind[0]
+		other.behind[item.key] = behind[1:]
+	} else {
+		delete(other.waiting, item.key)
 	}
-	c.Counts.Changed++
-	if len(c.pending) < c.limit {
-		c.pending[old] = rawjson.Compact(row.Value)
+	if copied, ok := other.copies[match.position]; ok {
+		other.copiedBytes -= copySize(copied.Item)
 	}
+	if !c.countPair(&item, match.hash == c.hasher.sum(item.Value)) {
+		delete(other.copies, match.position)
+		return true
+	}
+	own.copies[item.position] = copyOf(item.position, item.Row)
+	if own == &c.old {
+		c.shownChanges[item.position] = match.position
+	} else {
+		c.shownChanges[match.position] = item.position
+	}
+	return true
 }
 
-// oldToShow returns how many of the old items it takes to reach the last one that is shown.
-func (c *comparison) oldToShow() (n int) {
-	removed := 0
-	for position := 0; position < len(c.old) && removed < c.limit; position++ {
-		if !c.old[position].matched {
-			removed++
-			n = position + 1
+// firstUnmatched returns the positions of the first n items that are still waiting.
+func (s *side) firstUnmatched(n int) []int {
+	var positions []int
+	for key, item := range s.waiting {
+		positions = append(positions, item.position)
+		for _, further := range s.behind[key] {
+			positions = append(positions, further.position)
 		}
 	}
-	for position := range c.pending {
-		n = max(n, position+1)
-	}
-	return n
+	slices.Sort(positions)
+	return head(positions, n)
 }
 
-func (c *comparison) showOld(position int, row jq.Row) {
-	if changed := c.pending[position]; changed != nil {
-		item := changedItem{Key: c.compactCopy(keyOf(position, row))}
-		c.compare(&item, "", row.Value, changed)
-		c.Changed = append(c.Changed, item)
-	} else if position < len(c.old) && !c.old[position].matched && len(c.Removed) < c.limit {
-		c.Removed = append(c.Removed, keyedItem{c.compactCopy(keyOf(position, row)), c.compactCopy(row.Value)})
+// counts returns the totals, once both files have ended.
+func (c *comparison) counts() diffCounts {
+	pairs := c.changed + c.unchanged
+	counts := diffCounts{
+		A: c.old.count, B: c.new.count, Added: c.new.count - pairs, Removed: c.old.count - pairs,
+		Changed: c.changed, Unchanged: c.unchanged, WithoutKey: c.withoutKey,
 	}
+	slices.Sort(c.matchedKeys)
+	distinct := slices.Compact(c.matchedKeys)
+	counts.Repeated = 2 * (len(c.matchedKeys) - len(distinct)) // once in each file
+	for _, s := range []*side{&c.old, &c.new} {
+		for key := range s.waiting {
+			counts.Repeated += len(s.behind[key])
+			if _, isMatched := slices.BinarySearch(distinct, key); isMatched {
+				counts.Repeated++
+			}
+		}
+	}
+	return counts
 }
-
-func (c *comparison) compactCopy(v jsontext.Value) jsontext.Value {
-	if v != nil {
-		v, _ = compactCopy(v, c.valueSize)
-	}
-	return v
-}
-
-func (c *comparison) longest() int {
-	n := max(len(c.Added), len(c.Removed), len(c.Changed))
-	for _, item := range c.Changed {
-		n = max(n, len(item.Changes))
-	}
-	return n
-}
-
-// first returns the answer with at most n entries in each list.
-func (c *comparison) first(n int) diffAnswer {
-	answer := c.diffAnswer
-	answer.Added = head(c.Added, n)
-	answer.Removed = head(c.Removed, n)
-	answer.Changed = nil
-	cut := max(c.Counts.Added, c.Counts.Removed, c.Counts.Changed) > n
-	for _, item := range head(c.Changed, n) {
-		item.Changes = head(item.Changes, n)
-		cut = cut || item.Count > n
-		answer.Changed = append(answer.Changed, item)
-	}
-	if cut {
-		answer.Note = fmt.Sprintf("Each list shows at most %d; raise limit or narrow expr for the rest.", n)
-	}
-	return answer
-}
-
-func head[T any](list []T, n int) []T { return list[:min(n, len(list))] }

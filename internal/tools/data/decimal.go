@@ -2,63 +2,83 @@ package data
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
+
+	"github.com/apishelf/apishelf/internal/json/rawjson"
 )
 
-// A decimal is a JSON number as digits × 10^exponent, in the one form that all its spellings share.
+// floatDigits is how many digits a float64 always keeps.
+const floatDigits = 15
+
+// A decimal is a JSON number as a coefficient × 10^exponent, in the one form that all its spellings share.
 type decimal struct {
-	negative bool
-	digits   []byte // with no zeros at either end; none for 0
-	exponent int
+	// The coefficient ends in no zero. It is small if it has at most floatDigits digits, and else the text large.
+	small            int64
+	large            []byte
+	digits, exponent int
 }
 
-// parseDecimal reads a valid JSON number, and keeps its digits in room if they fit.
-func parseDecimal(number, room []byte) decimal {
-	digits := room[:0]
-	exponent := 0
-	fraction := false
-	for i, c := range number {
-		if c == 'e' || c == 'E' {
-			written, _ := strconv.ParseInt(string(number[i+1:]), 10, 32) // clamped when out of range
-			exponent += int(written)
+// parseDecimal reads the valid, finite JSON number that text begins with, and returns its length too.
+func parseDecimal(text []byte) (d decimal, size int) {
+	zeros := 0 // that follow the digits so far
+	isFraction := false
+	if text[0] == '-' {
+		size++
+	}
+	for ; size < len(text); size++ {
+		c := text[size]
+		if c == '.' {
+			isFraction = true
+			continue
+		}
+		if c-'0' > 9 {
 			break
 		}
-		if fraction {
-			exponent--
+		if isFraction {
+			d.exponent--
 		}
-		fraction = fraction || c == '.'
-		if c > '0' || c == '0' && len(digits) > 0 {
-			digits = append(digits, c)
+		if c == '0' {
+			zeros += min(d.digits, 1)
+			continue
 		}
+		d.digits += zeros + 1
+		for ; zeros > 0; zeros-- {
+			d.small *= 10
+		}
+		d.small = d.small*10 + int64(c-'0')
 	}
-	if len(digits) == 0 {
-		return decimal{digits: digits}
+	d.exponent += zeros
+	if rawjson.At(text, size)|0x20 == 'e' {
+		end := rawjson.SkipValue(text, 0)
+		written, _ := strconv.ParseInt(string(text[size+1:end]), 10, 32) // clamped when out of range
+		d.exponent += int(written)
+		size = end
 	}
-	for digits[len(digits)-1] == '0' {
-		digits = digits[:len(digits)-1]
-		exponent++
+	switch {
+	case d.digits == 0:
+		return decimal{}, size
+	case d.digits > floatDigits:
+		d.small = 0
+		d.large = []byte(rawjson.SignificantDigits(string(text[:size])))
+		if text[0] == '-' {
+			d.large = slices.Insert(d.large, 0, '-')
+		}
+	case text[0] == '-':
+		d.small = -d.small
 	}
-	return decimal{negative: number[0] == '-', digits: digits, exponent: exponent}
+	return d, size
 }
 
 // magnitude is the number of digits before the point; it is negative for zeros after it.
-func (d *decimal) magnitude() int { return len(d.digits) + d.exponent }
+func (d *decimal) magnitude() int { return d.digits + d.exponent }
 
-// coefficient sets z to the digits with their sign.
-func (d *decimal) coefficient(z *big.Int) {
-	const int64Digits = 18
-	if len(d.digits) > int64Digits {
-		z.SetString(string(d.digits), 10)
-	} else {
-		n := int64(0)
-		for _, c := range d.digits {
-			n = n*10 + int64(c-'0')
-		}
-		z.SetInt64(n)
+func (d *decimal) coefficient() *big.Int {
+	z := big.NewInt(d.small)
+	if d.large != nil {
+		z.SetString(string(d.large), 10)
 	}
-	if d.negative {
-		z.Neg(z)
-	}
+	return z
 }
 
 // scaled returns coefficient × 10^exponent.

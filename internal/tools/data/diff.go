@@ -3,6 +3,9 @@ package data
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -46,53 +49,80 @@ type keyedItem struct {
 	Item jsontext.Value `json:"item"`
 }
 
-// diffPasses is how often diff reads a file.
+// diffPasses is about how many passes over a file the slowest diff takes.
 const diffPasses = 3
 
-// diff keeps only a hash of each item in memory. It reads the old file, then the new one, and then
-// the old one again for the few items that it shows.
+// diff reads both files side by side. It reads a file again only for items to show that it had no room to keep.
 func (j job) diff(in diffInput) (string, error) {
 	items, exprErr := compile("expr", in.Expr)
 	key, keyErr := compilePath("key", in.Key)
 	if err := cmp.Or(exprErr, keyErr); err != nil {
 		return "", err
 	}
-	c := comparison{hasher: newHasher(), limit: *cmp.Or(in.Limit, new(defaultLimit)), valueSize: int(j.Budget) / 20}
-	c.keys = map[uint64]int{}
-	c.repeats = map[uint64][]int{}
-	c.pending = map[int]jsontext.Value{}
-	columns := []*jq.Query{hashColumn: c.hashes()}
+	items = items.Items()
+	var columns []*jq.Query
 	if in.Key != "" {
 		columns = append(columns, key)
 	}
-	items = items.Items()
-	pass := func(file string, visit func(position int, row jq.Row)) (*jq.Broken, error) {
-		position := 0
-		return j.stream(file, items, columns, func(row jq.Row) {
-			visit(position, row)
-			position++
-		})
+	c := newComparison(*cmp.Or(in.Limit, new(defaultLimit)))
+	report := diffReport{hasher: c.hasher, limit: c.limit, valueSize: int(j.Budget) / 20}
+
+	var errA, errB error
+	nextOld, stop := iter.Pull(func(yield func(jq.Row) bool) {
+		report.BrokenA, errA = j.streamWhile(in.FileA, items, columns, yield)
+	})
+	defer stop()
+	report.BrokenB, errB = j.streamWhile(in.FileB, items, columns, func(row jq.Row) bool {
+		c.addNew(row, nextOld)
+		return errA == nil
+	})
+	if errB == nil {
+		c.addRemainingOld(nextOld)
 	}
-	var err error
-	c.BrokenA, err = pass(in.FileA, c.addOld)
-	if err != nil {
+	if err := cmp.Or(errA, errB); err != nil {
 		return "", err
 	}
-	c.BrokenB, err = pass(in.FileB, c.addNew)
-	if err != nil {
-		return "", err
-	}
-	if n := c.Counts.WithoutKey; n > 0 && n == c.Counts.A+c.Counts.B {
+	report.Counts = c.counts()
+	if n := report.Counts.WithoutKey; n > 0 && n == report.Counts.A+report.Counts.B {
 		return "", fmt.Errorf("key: no item has %s; json_schema shows the paths, and expr selects the items", in.Key)
 	}
-	c.Counts.Removed = c.Counts.A - c.Counts.Changed - c.Counts.Unchanged
-	if n := c.oldToShow(); n > 0 {
-		items = items.Head(n)
-		columns[hashColumn] = jq.Computed(func(jsontext.Value) []byte { return nil }) // They are not needed again.
-		_, err = pass(in.FileA, c.showOld)
-		if err != nil {
-			return "", err
-		}
+
+	removed := c.old.firstUnmatched(c.limit)
+	added := c.new.firstUnmatched(c.limit)
+	oldShown := slices.Concat(removed, slices.Collect(maps.Keys(c.shownChanges)))
+	newShown := slices.Concat(added, slices.Collect(maps.Values(c.shownChanges)))
+	if err := j.readAgain(in.FileA, items, columns, c.old.copies, oldShown); err != nil {
+		return "", err
 	}
-	return fit(j, c.longest(), c.first)
+	if err := j.readAgain(in.FileB, items, columns, c.new.copies, newShown); err != nil {
+		return "", err
+	}
+	report.Removed = report.list(c.old.copies, removed)
+	report.Added = report.list(c.new.copies, added)
+	for _, position := range slices.Sorted(maps.Keys(c.shownChanges)) {
+		report.addChanged(c.old.copies[position], c.new.copies[c.shownChanges[position]])
+	}
+	return fit(j, report.longest(), report.first)
+}
+
+// readAgain adds to copies the items at those of the positions that it lacks.
+func (j job) readAgain(file string, items *jq.Query, columns []*jq.Query, copies map[int]keyedItem, positions []int) error {
+	missing := slices.DeleteFunc(positions, func(position int) bool { return copies[position].Item != nil })
+	if len(missing) == 0 {
+		return nil
+	}
+	slices.Sort(missing)
+	position := 0
+	_, err := j.streamWhile(file, items, columns, func(row jq.Row) bool {
+		if position == missing[0] {
+			copies[position] = copyOf(position, row)
+			missing = missing[1:]
+		}
+		position++
+		return len(missing) > 0
+	})
+	if err == nil && len(missing) > 0 {
+		return fmt.Errorf("%s changed while it was read; try again", file)
+	}
+	return err
 }

@@ -90,14 +90,17 @@ func (h *hasher) mixTail(sum, word uint64, n int) uint64 {
 }
 
 func (h *hasher) sumNumber(b []byte, i int) (sum uint64, end int) {
-	end = rawjson.SkipValue(b, i)
-	var room [32]byte
-	number := parseDecimal(b[i:end], room[:]) // The letters of NaN and Infinity serve as digits.
-	scale := uint64(number.exponent) << 1     //nolint:gosec // only the bits matter
-	if number.negative {
-		scale++
+	if b[i]-'0' > 9 {
+		if word := rawjson.NonFinite(b[i:]); word != "" {
+			return h.sumText('N', []byte(word)), i + len(word)
+		}
 	}
-	return h.sumText(h.mix('0', scale), number.digits), end
+	number, size := parseDecimal(b[i:])
+	sum = h.mix(h.mix('0', uint64(number.exponent)), uint64(number.small)) //nolint:gosec // only the bits matter
+	if number.large != nil {
+		sum = h.sumText(sum, number.large)
+	}
+	return sum, i + size
 }
 
 // mix folds a product, as the runtime's own hash does on processors without AES.

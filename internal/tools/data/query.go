@@ -77,7 +77,15 @@ func (p *page) add(row jq.Row) {
 		p.clipped = p.clipped || clipped
 	}
 	const frame = 1000 // characters for the rest of the answer
-	value, shortened := compactCopy(value, max(p.budget-frame, p.budget/2))
+	preview := rawjson.Preview
+	if row.IsAbridged {
+		preview = rawjson.PreviewAgain
+	}
+	value = rawjson.Compact(value)
+	shortened := false
+	if p.budget > 0 {
+		value, shortened = preview(value, max(p.budget-frame, p.budget/2))
+	}
 	p.results = append(p.results, value)
 	p.size += len(value)
 	p.shortened = p.shortened || shortened || row.IsAbridged

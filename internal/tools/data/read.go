@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/apishelf/apishelf/internal/json/jq"
 	"github.com/apishelf/apishelf/internal/text/textfile"
@@ -42,8 +43,14 @@ func (j job) read(name string, pass func(jq.Input) error) error {
 // inputOf looks at the beginning of a file to tell how its values are laid out.
 func (j job) inputOf(name string, file io.ReaderAt) (jq.Input, error) {
 	const headSize = 128 << 10
+	var first [1]byte
+	_, _ = file.ReadAt(first[:], 0) // Reading the head meets the same error.
 	open := func() io.Reader {
-		return textfile.Text(bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), headSize))
+		whole := io.NewSectionReader(file, 0, math.MaxInt64)
+		if first[0] < utf8.RuneSelf {
+			return whole // With no byte order mark there is nothing to decode, and decoding copies each byte three times.
+		}
+		return textfile.Text(bufio.NewReaderSize(whole, headSize))
 	}
 	rest := open()
 	head, err := io.ReadAll(io.LimitReader(rest, headSize))
@@ -95,7 +102,15 @@ func (j job) largestValue() int {
 }
 
 // stream runs a query over a file. It returns the lines that were left out, or nil.
-func (j job) stream(name string, q *jq.Query, columns []*jq.Query, visit func(jq.Row)) (broken *jq.Broken, err error) {
+func (j job) stream(name string, q *jq.Query, columns []*jq.Query, visit func(jq.Row)) (*jq.Broken, error) {
+	return j.streamWhile(name, q, columns, func(row jq.Row) bool {
+		visit(row)
+		return true
+	})
+}
+
+// streamWhile is stream, but ends when visit returns false.
+func (j job) streamWhile(name string, q *jq.Query, columns []*jq.Query, visit func(jq.Row) bool) (broken *jq.Broken, err error) {
 	err = j.read(name, func(in jq.Input) error {
 		broken, err = q.Stream(in, columns, visit)
 		return err

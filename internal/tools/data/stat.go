@@ -135,7 +135,7 @@ func (s *statistics) groupOf(key jsontext.Value) *accumulator {
 	g := s.byKey[hash]
 	if g == nil {
 		g = &group{}
-		g.key, _ = compactCopy(key, s.keySize)
+		g.key = compactCopy(key, s.keySize)
 		s.groups = append(s.groups, g)
 		s.byKey[hash] = g
 	}

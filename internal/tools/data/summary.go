@@ -1,7 +1,7 @@
 package data
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -16,8 +16,6 @@ import (
 const (
 	// maxPlaces bounds the digits on each side of the point, as exact sums with 1e999999999 would never end.
 	maxPlaces = 400
-	// floatDigits is how many digits a float64 always keeps.
-	floatDigits = 15
 	// A group gets a tally at minTallied numbers, and uses it until it has maxTallied distinct ones.
 	minTallied = 256
 	maxTallied = 1 << 14
@@ -30,15 +28,26 @@ type accumulator struct {
 	sums           []partialSum
 
 	// The median needs every number. Most columns repeat a few values, which a tally holds in constant memory.
-	tally map[float64]int
+	tally map[uint64]int // by the bits of a float64, which Go looks up faster
 	rest  []float64
 	large []*big.Rat // those whose whole part a float64 might round
 }
 
 // A partialSum adds up the numbers that have one exponent, which takes only integers.
 type partialSum struct {
-	exponent    int
-	coefficient *big.Int
+	exponent int
+	// The sum is small plus large.
+	small int64
+	large *big.Int
+}
+
+func (p *partialSum) add(d *decimal) {
+	const nearOverflow = 1 << 62
+	if d.large != nil || p.small > nearOverflow || p.small < -nearOverflow {
+		p.large.Add(p.large, d.coefficient())
+		return
+	}
+	p.small += d.small
 }
 
 // A value is one JSON value, parsed for an accumulator.
@@ -46,30 +55,30 @@ type value struct {
 	// other is the type of a value that does not count as a number.
 	other string
 	decimal
-	exact   big.Int
 	rounded float64
 }
 
 func (v *value) parse(text jsontext.Value) {
-	v.other = jq.TypeOf(text)
-	if v.other != "number" {
-		return
+	v.other = ""
+	if text[0]-'0' > 9 {
+		v.other = cmp.Or(rawjson.NonFinite(text), jq.TypeOf(text))
+		if v.other != "number" {
+			return
+		}
+		v.other = ""
 	}
-	v.other = rawjson.NonFinite(text)
-	if v.other != "" {
-		return
-	}
-	v.decimal = parseDecimal(text, v.digits)
-	if v.magnitude() > maxPlaces || v.exponent < -maxPlaces {
+	v.decimal, _ = parseDecimal(text)
+	const exactPowers = 22 // of ten in a float64, so that one operation rounds as parsing would
+	switch {
+	case v.magnitude() > maxPlaces || v.exponent < -maxPlaces:
 		v.other = "out of range"
-		return
+	case v.large != nil || v.exponent > exactPowers || v.exponent < -exactPowers:
+		v.rounded, _ = strconv.ParseFloat(string(text), 64)
+	case v.exponent < 0:
+		v.rounded = float64(v.small) / math.Pow10(-v.exponent)
+	default:
+		v.rounded = float64(v.small) * math.Pow10(v.exponent)
 	}
-	v.coefficient(&v.exact)
-	if v.exponent >= 0 && v.magnitude() <= floatDigits { // The usual whole number is not parsed twice.
-		v.rounded = float64(v.exact.Int64()) * math.Pow10(v.exponent)
-		return
-	}
-	v.rounded, _ = strconv.ParseFloat(string(text), 64)
 }
 
 func (s *accumulator) add(v *value) {
@@ -82,20 +91,19 @@ func (s *accumulator) add(v *value) {
 	}
 	s.numbers++
 	if s.numbers == minTallied {
-		s.tally = map[float64]int{}
+		s.tally = map[uint64]int{}
 	}
 	i := slices.IndexFunc(s.sums, func(p partialSum) bool { return p.exponent == v.exponent })
 	if i < 0 {
 		i = len(s.sums)
-		s.sums = append(s.sums, partialSum{v.exponent, new(big.Int)})
+		s.sums = append(s.sums, partialSum{exponent: v.exponent, large: new(big.Int)})
 	}
-	sum := s.sums[i].coefficient
-	sum.Add(sum, &v.exact)
+	s.sums[i].add(&v.decimal)
 	switch {
 	case v.magnitude() > floatDigits:
-		s.large = append(s.large, scaled(&v.exact, v.exponent))
+		s.large = append(s.large, scaled(v.coefficient(), v.exponent))
 	case s.tally != nil && len(s.tally) < maxTallied:
-		s.tally[v.rounded]++
+		s.tally[math.Float64bits(v.rounded)]++
 	default:
 		s.rest = append(s.rest, v.rounded)
 	}
@@ -105,7 +113,11 @@ func (s *accumulator) add(v *value) {
 func (s *accumulator) ranked() func(position int) *big.Rat {
 	slices.Sort(s.rest)
 	slices.SortFunc(s.large, (*big.Rat).Cmp)
-	tallied := slices.Sorted(maps.Keys(s.tally))
+	var tallied []float64
+	for bits := range s.tally {
+		tallied = append(tallied, math.Float64frombits(bits))
+	}
+	slices.Sort(tallied)
 	negative, _ := slices.BinarySearchFunc(s.large, new(big.Rat), (*big.Rat).Cmp)
 	small := s.numbers - len(s.large)
 	return func(position int) *big.Rat {
@@ -128,7 +140,7 @@ func (s *accumulator) smallAt(position int, tallied []float64) float64 {
 		if position < before {
 			break
 		}
-		position -= s.tally[f]
+		position -= s.tally[math.Float64bits(f)]
 		if position < before {
 			return f
 		}
@@ -159,7 +171,7 @@ func (s *accumulator) aggregates() aggregates {
 	sum := new(big.Rat)
 	at := s.ranked()
 	for _, part := range s.sums {
-		sum.Add(sum, scaled(part.coefficient, part.exponent))
+		sum.Add(sum, scaled(new(big.Int).Add(part.large, big.NewInt(part.small)), part.exponent))
 	}
 	median := new(big.Rat).Add(at((s.numbers-1)/2), at(s.numbers/2))
 	f.Sum = formatNumber(sum)

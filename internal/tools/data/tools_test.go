@@ -246,6 +246,20 @@ func TestPathsStreamHoweverTheyAreWritten(t *testing.T) {
 	b.expect("json_diff", `{"file_a":"a.json","file_b":"a.json","expr":".a.orders"}`, `…*"unchanged":40000}}`)
 }
 
+func TestOnlyRealNotesAddToACount(t *testing.T) {
+	items := strings.Repeat(`"… 5 more items (10 in all)",`, 100_000)
+	b := newBench(t, "held.json", `{"a":[`+items[:len(items)/100]+`0]}`, "abridged.json", `{"a":[`+items+`0]}`)
+	b.budget = 2000
+	b.expect("json_query", `{"file":"held.json"}`, `…* more items (1001 in all)"]]…*`)
+	b.expect("json_query", `{"file":"abridged.json"}`, `…* more items (100001 in all)"]]…*`)
+	b.expect("json_query", `{"file":"abridged.json","max_string":5}`, `…* more items (100001 in all)"]]…*`)
+}
+
+func TestFirstOfSeveralLargeValues(t *testing.T) {
+	b := newBench(t, "a.json", "[[1],\n"+strings.Repeat("[],\n", 2<<20)+"[]]\n[2]")
+	b.expect("json_query", `{"file":"a.json","expr":".[0] | length"}`, `…*"results":[2097154]}`)
+}
+
 func TestAnswersFitTheBudget(t *testing.T) {
 	b := newBench(t, "a.jsonl", records(3000, `{"id":%d,"v":1}`), "b.jsonl", records(3000, `{"id":%d,"v":2}`))
 	b.budget = 2000
