@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
 )
 
@@ -91,6 +92,24 @@ func (r *Registry) Watch(apply Apply) {
 			r.watchers.Go(func() { r.poll(ctx, e, interval) })
 		}
 	}
+	r.watchers.Go(func() { r.replaceLost(ctx) })
+}
+
+// replaceLost loads the specs again, watched or not, whenever a version in use can no longer be read from its index.
+func (r *Registry) replaceLost(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.Indexes.Lost():
+		}
+		for _, e := range r.entries {
+			if e.feed != nil {
+				e.feed.refreshNow(ctx)
+				r.update(ctx, e)
+			}
+		}
+	}
 }
 
 func (r *Registry) poll(ctx context.Context, e *Entry, interval time.Duration) {
@@ -131,7 +150,7 @@ func (r *Registry) update(ctx context.Context, e *Entry) {
 	if state.Spec != nil && len(next.Operations) == 0 && e.inUse != nil && len(e.inUse.Operations) > 0 {
 		err = errors.New("it has no operations") // YAML that is cut short is still YAML.
 	} else {
-		err = r.apply(e.name, next)
+		err = r.applyVersion(e.name, next)
 	}
 	if err != nil {
 		e.refusal.Store(&err)
@@ -141,4 +160,9 @@ func (r *Registry) update(ctx context.Context, e *Entry) {
 	e.inUse = next
 	e.refusal.Store(nil)
 	r.log.Info("reloaded the spec", "spec", e.name, "operations", len(next.Operations))
+}
+
+func (r *Registry) applyVersion(name string, s *spec.Spec) (err error) {
+	defer indexfile.Recover(&err)
+	return r.apply(name, s)
 }

@@ -87,4 +87,5 @@ func (r *Registry) Close() {
 	for _, feed := range r.feeds {
 		feed.Close()
 	}
+	r.Indexes.Flush()
 }

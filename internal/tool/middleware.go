@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 // A Middleware returns a handler that takes the place of a tool's own, and usually calls that.
@@ -35,6 +37,7 @@ func Recover(log *slog.Logger) Middleware {
 					err = fmt.Errorf("%s failed on an internal error, which is in the server's log", t.Name)
 				}
 			}()
+			defer indexfile.Recover(&err)
 			return t.Run(ctx, arguments)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -74,6 +75,18 @@ func (s Store) Create() error {
 // Write replaces the entry called name with the chunks, joined. Only its owner
 // can read the file, and a reader sees the old content or the new, never a mix.
 func (s Store) Write(name string, chunks ...[]byte) error {
+	return s.WriteWith(name, func(w io.Writer) error {
+		for _, chunk := range chunks {
+			if _, err := w.Write(chunk); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// WriteWith is [Store.Write] for content that is written piece by piece.
+func (s Store) WriteWith(name string, write func(io.Writer) error) error {
 	if err := s.Create(); err != nil {
 		return err
 	}
@@ -81,13 +94,7 @@ func (s Store) Write(name string, chunks ...[]byte) error {
 	if err != nil {
 		return err
 	}
-	for _, chunk := range chunks {
-		_, err = file.Write(chunk)
-		if err != nil {
-			break
-		}
-	}
-	err = errors.Join(err, file.Close())
+	err = errors.Join(write(file), file.Close())
 	if err == nil {
 		err = os.Rename(file.Name(), s.Path(name))
 	}

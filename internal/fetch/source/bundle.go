@@ -1,17 +1,20 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/apishelf/apishelf/internal/fetch/cachedir"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 const (
@@ -35,6 +38,9 @@ const (
 
 // A reader is the part of a cache that knows documents but not parsed values.
 type reader struct {
+	// Indexes keeps large documents, and what is built from them, for later processes. It is nil without a folder.
+	Indexes *cachedir.Indexes
+
 	opts   Options
 	client *httpclient.Client
 	// shared finds a parsed local file by its path while any bundle holds it. Schemas that all refer to one
@@ -57,10 +63,9 @@ type bundleReader struct {
 	rootOrigin httpclient.Origin
 	// roots are the folders that references may reach, looked for on first need.
 	roots func() []string
-	// overlays are read before the root. overlaid is what they make of it, and patch the saved form of that.
+	// overlays are read before the root. overlaid is what they make of it.
 	overlays []*tree.Document
 	overlaid *overlaid
-	patch    *savedPatch
 
 	mu        sync.Mutex
 	docs      map[string]*tree.Document
@@ -107,6 +112,9 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 	if err != nil {
 		return nil, err
 	}
+	if bundle.Size() >= indexfile.Large {
+		bundle.Slot = b.slot()
+	}
 	// Ages go by the wall clock, as the monotonic one stops while a laptop sleeps.
 	snap := &snapshot{Bundle: bundle, Checked: time.Now().Round(0), docs: b.docs, overlaid: b.overlaid, files: b.files, watched: b.files}
 	snap.fingerprint = sync.OnceValue(func() string { return fingerprint(bundle) })
@@ -121,6 +129,17 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 		snap.expires = b.expiry(snap.Checked)
 	}
 	return snap, nil
+}
+
+// slot returns the place for what is built from the documents that have been read so far.
+func (b *bundleReader) slot() indexfile.Slot {
+	var version strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(b.docs)) {
+		if doc := b.docs[key]; doc != nil {
+			fmt.Fprintf(&version, "%q %q %s\n", key, doc.Location, doc.Version)
+		}
+	}
+	return b.Indexes.Slot(fmt.Sprintf("bundle %q %q", b.target.identity(), b.target.Overlays), version.String())
 }
 
 // expiry returns until when the copy in memory is served, for downloads that were confirmed at that time.
@@ -207,19 +226,14 @@ func (b *bundleReader) noteFailure(location string, err error) {
 // keep notes the document for a location and returns it, or the earlier one if
 // that is the same.
 func (b *bundleReader) keep(key string, doc *tree.Document) *tree.Document {
-	if old := b.earlier.docs[key]; doc != nil && isSame(old, doc.Location, doc.JSON()) {
+	if old := b.earlier.docs[key]; tree.Same(old, doc) {
 		doc = old
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.docs[key] = doc
 	if d := b.downloads[key]; d != nil && doc != nil {
-		d.json = doc.JSON() // Lets go of a second copy.
+		d.doc = doc // Lets go of a second copy.
 	}
 	return doc
-}
-
-// isSame reports whether doc, which may be nil, is this JSON from this location.
-func isSame(doc *tree.Document, location string, json []byte) bool {
-	return doc != nil && doc.Location == location && bytes.Equal(doc.JSON(), json)
 }

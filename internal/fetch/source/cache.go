@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/apishelf/apishelf/internal/fetch/cachedir"
 	"github.com/apishelf/apishelf/internal/fetch/httpclient"
 	"github.com/apishelf/apishelf/internal/json/tree"
 )
@@ -63,16 +64,20 @@ type Cache[T any] struct {
 	flights singleflight.Group
 }
 
-// New returns a cache; it touches neither disk nor network. An error from parse
-// marks a document as bad, and a bad one never replaces a good copy.
+// New returns an empty cache. An error from parse marks a document as bad, and a bad one never replaces a good copy.
+// Call Indexes.Flush before the process ends.
 func New[T any](opts Options, parse func(*tree.Bundle) (T, error)) *Cache[T] {
 	opts.DiskTTL = cmp.Or(opts.DiskTTL, 24*time.Hour)
 	opts.MaxDiskEntries = cmp.Or(opts.MaxDiskEntries, 50)
 	opts.Timeout = cmp.Or(opts.Timeout, 30*time.Second)
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
 	opts.MaxMemoryBytes = cmp.Or(opts.MaxMemoryBytes, 256<<20)
+	indexes := cachedir.NewIndexes(opts.Dir, opts.Logger)
+	if opts.Once {
+		indexes.Flush() // No file then waits for a better moment.
+	}
 	return &Cache[T]{
-		reader:     &reader{opts: opts, client: httpclient.Default()},
+		reader:     &reader{Indexes: indexes, opts: opts, client: httpclient.Default()},
 		parse:      parse,
 		named:      newMemory[T](maxNamedDocuments, opts.MaxMemoryBytes),
 		configured: newMemory[T](maxLibraryFiles, opts.MaxMemoryBytes),

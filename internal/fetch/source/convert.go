@@ -3,6 +3,7 @@ package source
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"os"
 
 	"github.com/apishelf/apishelf/internal/fetch/cachedir"
 	"github.com/apishelf/apishelf/internal/json/tree"
@@ -16,15 +17,29 @@ const (
 	maxConversionBytes = 1 << 30
 )
 
-// decode parses JSON or YAML. Converting YAML is some twenty times slower than
-// reading JSON, so a large conversion is kept on disk under the text's hash.
+// decode parses a download, or another text that is known by its content.
 func (b *bundleReader) decode(key, location string, text []byte) (*tree.Document, error) {
-	if earlier := b.earlier.docs[key]; isSame(earlier, location, text) {
+	version := ""
+	if tree.IsJSON(text) {
+		version = digest(text)
+	}
+	if earlier := b.earlier.docs[key]; earlier != nil && earlier.Location == location && earlier.Version == version {
 		return earlier, nil
 	}
-	if key == rootKey && b.hasPatchFor(location, text) {
-		return tree.Reopen(location, text), nil
+	doc, err := b.parse(location, text)
+	if err != nil {
+		return nil, err
 	}
+	doc.Version = version
+	if version == "" {
+		doc.Version = digest(doc.JSON())
+	}
+	return doc, nil
+}
+
+// parse reads JSON or YAML. Converting YAML is many times slower than reading JSON, so a large conversion is kept
+// on disk under the text's hash.
+func (b *bundleReader) parse(location string, text []byte) (*tree.Document, error) {
 	// What came with credentials is kept only in its encrypted record.
 	if b.opts.Dir == "" || len(text) < largeYAML || tree.IsJSON(text) || b.target.mayHoldSecret() && IsURL(location) {
 		return tree.Parse(location, text)
@@ -32,7 +47,8 @@ func (b *bundleReader) decode(key, location string, text []byte) (*tree.Document
 	sum := sha256.Sum256(text)
 	store := cachedir.NewStore(b.opts.Dir, "yaml")
 	name := hex.EncodeToString(sum[:])
-	if converted, ok := readChecked(store.Path(name)); ok {
+	saved, _ := os.ReadFile(store.Path(name)) // One that is missing or damaged is written anew.
+	if converted, ok := withoutChecksum(saved); ok {
 		store.Touch(name)
 		return tree.Reopen(location, converted), nil
 	}

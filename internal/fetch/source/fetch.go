@@ -93,10 +93,10 @@ func (b *bundleReader) readURL(ctx context.Context, key string, u *url.URL) (doc
 		return nil, err
 	}
 	if doc == nil {
-		doc = d.document(b.earlier.docs[key])
+		doc = d.doc
 	}
 	noted := *d
-	noted.Size = len(doc.JSON())
+	noted.Size = doc.Size()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.downloads[key] = &noted

@@ -8,8 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
+	"github.com/apishelf/apishelf/internal/fetch/stamp"
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -28,7 +32,7 @@ func (s fileVersion) matches(now fileVersion) bool {
 	}
 	// A pipe can be read only once, so it never counts as changed.
 	return os.SameFile(s.info, now.info) && (s.info.Mode()&fs.ModeNamedPipe != 0 ||
-		s.info.Size() == now.info.Size() && s.info.Mode() == now.info.Mode() && s.info.ModTime().Equal(now.info.ModTime()))
+		s.info.Mode() == now.info.Mode() && stamp.Of(s.info) == stamp.Of(now.info))
 }
 
 func unchanged(files map[string]fileVersion) bool {
@@ -107,15 +111,65 @@ func (b *bundleReader) readFile(key, path string) (*tree.Document, error) {
 	if doc := b.shared.get(path, now); doc != nil && !b.target.Refresh {
 		return doc, nil
 	}
-	text, err := readText(path, file)
-	if err != nil {
-		return nil, err
-	}
-	doc, err := b.decode(key, path, text)
+	doc, err := b.readOpenFile(key, path, file)
 	if err == nil {
 		b.shared.put(path, now, doc)
 	}
 	return doc, err
+}
+
+// readOpenFile takes a large file from its index, without reading it, if its stamp is still the same.
+func (b *bundleReader) readOpenFile(key, path string, file *os.File) (*tree.Document, error) {
+	version, size := stampOf(file)
+	if version == "" || b.target.Refresh {
+		text, err := readText(path, file)
+		if err != nil {
+			return nil, err
+		}
+		return b.decode(key, path, text)
+	}
+	read := func(file *os.File) (*tree.Document, error) {
+		text, err := readText(path, file)
+		if err != nil {
+			return nil, err
+		}
+		doc, err := b.parse(path, text)
+		if err == nil {
+			doc.Version = version
+		}
+		return doc, err
+	}
+	if size < indexfile.Large {
+		return read(file)
+	}
+	slot := b.Indexes.Slot("file "+path, version)
+	stored := indexfile.Open(slot, (*tree.Document).Code, func() *tree.Document {
+		again, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // It may be a pipe by now.
+		if err != nil {
+			return nil
+		}
+		defer again.Close()
+		doc, _ := read(again)
+		return doc
+	})
+	if stored != nil {
+		return stored, nil
+	}
+	doc, err := read(file)
+	if err == nil {
+		indexfile.Save(slot, (*tree.Document).Code, doc)
+	}
+	return doc, err
+}
+
+// stampOf returns a text that no other version of a file has, or "" if only its content can tell.
+func stampOf(file *os.File) (version string, size int64) {
+	now := time.Now()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || !stamp.Of(info).IsSettled(now) {
+		return "", 0
+	}
+	return fmt.Sprint("stamp ", stamp.Of(info)), info.Size()
 }
 
 // ReadFile returns the JSON or YAML file at path, which must lie below root,

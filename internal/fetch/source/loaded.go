@@ -53,10 +53,7 @@ func (s *snapshot) HasChangedFiles() bool { return !unchanged(s.watched) }
 // reuse takes the documents and the value of another request's load, if its content is the same. A spec that is both
 // served and explored is then in memory once.
 func (l *Loaded[T]) reuse(other *Loaded[T]) bool {
-	same := func(own, theirs *tree.Document) bool {
-		return own == theirs || own != nil && isSame(theirs, own.Location, own.JSON())
-	}
-	if other == nil || !maps.EqualFunc(l.docs, other.docs, same) {
+	if other == nil || !maps.EqualFunc(l.docs, other.docs, tree.Same) {
 		return false
 	}
 	l.Value = other.Value
@@ -66,7 +63,7 @@ func (l *Loaded[T]) reuse(other *Loaded[T]) bool {
 	l.fingerprint = other.fingerprint
 	for key, doc := range l.docs {
 		if d := l.record.find(key); d != nil && doc != nil {
-			d.json = doc.JSON()
+			d.doc = doc
 		}
 	}
 	return true
@@ -102,12 +99,20 @@ func (s *snapshot) FoundAt() string {
 func (s *snapshot) Files() []string { return slices.Sorted(maps.Keys(s.files)) }
 
 func fingerprint(bundle *tree.Bundle) string {
+	if sum, isDigest := strings.CutPrefix(bundle.Root.Version, digestPrefix); isDigest && bundle.Size() == bundle.Root.Size() {
+		return sum
+	}
 	hash := sha256.New()
 	for _, doc := range bundle.Documents() {
 		hash.Write(doc.JSON())
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
+
+// digestPrefix starts the version of a document that is known by its content. A file is usually known by its stamp.
+const digestPrefix = "sha256 "
+
+func digest(json []byte) string { return fmt.Sprintf("%s%x", digestPrefix, sha256.Sum256(json)) }
 
 // Status describes what a cache has of one document. If it is neither in memory
 // nor on disk, only Location is set.

@@ -42,7 +42,7 @@ type download struct {
 	Size         int    `json:"size"`
 	// Found is set if the document is not at the URL that was named.
 	Found *finding `json:"found,omitempty"`
-	json  []byte
+	doc   *tree.Document
 }
 
 func (r *record) find(key string) *download {
@@ -73,14 +73,6 @@ func (d *download) addValidators(header http.Header) {
 	}
 }
 
-// document returns the download as a document, which may be the earlier one.
-func (d *download) document(earlier *tree.Document) *tree.Document {
-	if isSame(earlier, d.Location, d.json) {
-		return earlier
-	}
-	return tree.Reopen(d.Location, d.json)
-}
-
 // recordStore returns the folder for the record of t, and its bounds.
 func (r *reader) recordStore(t *target) (cachedir.Store, cachedir.Bounds) {
 	if t.Configured {
@@ -107,18 +99,20 @@ func (r *reader) save(t *target, rec, saved *record) {
 		return
 	}
 	chunks := [][]byte{header}
-	for _, key := range slices.Sorted(maps.Keys(rec.Downloads)) {
-		chunks = append(chunks, rec.Downloads[key].json)
+	for _, doc := range rec.documents() {
+		chunks = append(chunks, doc.JSON())
 	}
 	if t.mayHoldSecret() {
 		chunks = [][]byte{cipherFor(t.key).Seal(nil, nil, bytes.Join(chunks, nil), nil)}
 	}
-	if err := store.Write(name, withChecksum(chunks...)...); err != nil {
+	chunks = withChecksum(chunks...)
+	if err := store.Write(name, chunks...); err != nil {
 		r.opts.Logger.Warn("keeping a download in memory only", "source", t.String(), "error", err)
 		return
 	}
 	_ = os.Chtimes(store.Path(name), rec.Checked, rec.Checked)
 	store.Trim(bounds)
+	r.saveIndex(t, chunks[0], chunks[len(chunks)-1], rec)
 }
 
 func (r *reader) isRecordInUse(name string) bool {
@@ -143,22 +137,40 @@ func (r *reader) readNewerRecord(t *target, than *record) *record {
 	if info == nil || than != nil && !info.ModTime().After(than.Checked) {
 		return nil
 	}
-	data, ok := readChecked(path)
+	rec := r.openIndex(t, path)
+	if rec == nil {
+		data, _ := os.ReadFile(path) // One that cannot be read counts as damaged.
+		rec = parseRecord(t, data)
+		if rec == nil {
+			_ = os.Remove(path)
+			return nil
+		}
+		r.saveIndex(t, data, data, rec)
+	}
+	rec.Checked = info.ModTime()
+	if rec.Checked.After(time.Now().Add(shortTTL)) {
+		rec.Checked = time.Now().Add(-r.opts.DiskTTL) // A wrong clock must not keep it fresh.
+	}
+	return rec
+}
+
+// parseRecord returns the record in the content of a file, or nil if that is damaged.
+func parseRecord(t *target, data []byte) *record {
+	data, ok := withoutChecksum(data)
 	var err error
 	if ok && t.mayHoldSecret() {
 		data, err = cipherFor(t.key).Open(nil, nil, data, nil)
 	}
-	rec := &record{Checked: info.ModTime()}
-	if rec.Checked.After(time.Now().Add(shortTTL)) {
-		rec.Checked = time.Now().Add(-r.opts.DiskTTL) // A wrong clock must not keep it fresh.
-	}
+	rec := &record{}
 	header, data, _ := bytes.Cut(data, []byte("\n"))
 	if !ok || err != nil || json.Unmarshal(header, rec) != nil || rec.size() != len(data) {
 		return nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(rec.Downloads)) {
 		d := rec.Downloads[key]
-		d.json, data = data[:d.Size:d.Size], data[d.Size:]
+		d.doc = tree.Reopen(d.Location, data[:d.Size:d.Size])
+		d.doc.Version = digest(d.doc.JSON())
+		data = data[d.Size:]
 	}
 	return rec
 }
@@ -170,7 +182,7 @@ func cipherFor(secret string) cipher.AEAD {
 	return seal.Cipher("record key " + secret)
 }
 
-// withChecksum adds the chunk by which [readChecked] tells a damaged file.
+// withChecksum adds the chunk by which [withoutChecksum] tells a damaged file.
 func withChecksum(chunks ...[]byte) [][]byte {
 	var sum uint32
 	for _, chunk := range chunks {
@@ -179,16 +191,10 @@ func withChecksum(chunks ...[]byte) [][]byte {
 	return append(chunks, binary.BigEndian.AppendUint32(nil, sum))
 }
 
-// readChecked returns the content of a file if it is intact, and removes it if
-// it is not.
-func readChecked(path string) ([]byte, bool) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, false
-	}
+// withoutChecksum returns the content of a file, if it is intact.
+func withoutChecksum(data []byte) ([]byte, bool) {
 	end := len(data) - crc32.Size
 	if end <= 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		_ = os.Remove(path)
 		return nil, false
 	}
 	return data[:end], true

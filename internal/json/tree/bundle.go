@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -24,6 +25,8 @@ type Bundle struct {
 	Root *Document
 	// Warnings are about how the documents were made, as by an overlay that matched nothing. Each starts with its place.
 	Warnings []string
+	// Slot is where what is built from the bundle can be kept for later processes.
+	Slot indexfile.Slot
 
 	files map[string]file
 	ids   identifiers
@@ -50,7 +53,7 @@ func NewBundle(root *Document) *Bundle {
 // Gather reads every file that root refers to. It fails only when ctx ends or the bundle passes a limit.
 func Gather(ctx context.Context, root *Document, read ReadFunc) (*Bundle, error) {
 	b := NewBundle(root)
-	size := len(root.data)
+	size := root.Size()
 	for wanted := b.unread(root); len(wanted) > 0; {
 		if len(b.files)+len(wanted) > maxFiles {
 			return nil, fmt.Errorf("%s refers to more than the limit of %d files", root.Location, maxFiles)
@@ -62,7 +65,7 @@ func Gather(ctx context.Context, root *Document, read ReadFunc) (*Bundle, error)
 				if f.err == nil {
 					b.ids.collect(f.doc)
 					arrived = append(arrived, f.doc)
-					size += len(f.doc.data)
+					size += f.doc.Size()
 				}
 			}
 			if err := ctx.Err(); err != nil {
@@ -95,11 +98,7 @@ func readAll(ctx context.Context, locations []string, read ReadFunc) []file {
 func (b *Bundle) unread(docs ...*Document) []string {
 	wanted := map[string]bool{}
 	for _, doc := range docs {
-		for offset := range doc.stringsNamed("$ref") {
-			if doc.text[offset+1] == '#' {
-				continue
-			}
-			ref := doc.nodeAt(offset)
+		for _, ref := range doc.nodesAt(doc.marked().foreignRefs) {
 			address, _, _ := strings.Cut(ref.Text(), "#")
 			if address == "" || b.ids.find(ref, address).Exists() {
 				continue
@@ -128,7 +127,7 @@ func (b *Bundle) Documents() iter.Seq2[string, *Document] {
 func (b *Bundle) Size() int {
 	size := 0
 	for _, doc := range b.Documents() {
-		size += len(doc.data)
+		size += doc.Size()
 	}
 	return size
 }
@@ -153,7 +152,7 @@ func (d *Document) stringsNamed(name string) iter.Seq[uint32] {
 	const space = " \t\r\n"
 	needle := name + `"`
 	return func(yield func(uint32) bool) {
-		for rest := d.text; ; {
+		for rest := d.wholeText(); ; {
 			before, after, found := strings.Cut(rest, needle)
 			if !found {
 				return
@@ -162,7 +161,7 @@ func (d *Document) stringsNamed(name string) iter.Seq[uint32] {
 			value, isName := strings.CutPrefix(strings.TrimLeft(after, space), ":")
 			value = strings.TrimLeft(value, space)
 			whole := strings.HasSuffix(before, `"`) && !strings.HasSuffix(before, `\"`)
-			if whole && isName && strings.HasPrefix(value, `"`) && !yield(uint32(len(d.text)-len(value))) {
+			if whole && isName && strings.HasPrefix(value, `"`) && !yield(uint32(d.Size()-len(value))) {
 				return
 			}
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/json/rawjson"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 // MaxDepth is how deeply values may nest.
@@ -29,12 +30,18 @@ const MaxDepth = rawjson.MaxDepth
 type Document struct {
 	// Location is the file path or URL against which the document's references resolve.
 	Location string
+	// Version, if set, is the same only for documents with the same content.
+	Version string
 
-	data []byte
-	text string // data, viewed as a string so that names and values need no copy
+	json indexfile.Array[byte]
 	top  *tape
 	// indexing sets top.
 	indexing sync.Once
+	// marks is set by marking.
+	marks   marks
+	marking sync.Once
+	// members serves a stored document in place of named, for the objects on its top tape.
+	members indexfile.Map[uint32]
 
 	expanded sync.Map // start offset of a deferred value → *tape
 	named    sync.Map // Node of a large object → map[string]Node
@@ -72,7 +79,7 @@ func ParseJSON(location string, data []byte) (*Document, error) {
 
 // Reopen is [ParseJSON] for data that has been parsed before. It costs nothing until a value is asked for.
 func Reopen(location string, data []byte) *Document {
-	return &Document{Location: location, data: data, text: unsafe.String(unsafe.SliceData(data), len(data))}
+	return &Document{Location: location, json: indexfile.NewArray(data)}
 }
 
 // IsJSON reports whether text starts as JSON does, rather than as YAML.
@@ -95,13 +102,23 @@ func (d *Document) Root() Node {
 
 // JSON returns the document as JSON, which [ParseJSON] reads back with the same line numbers.
 // The caller must not change it.
-func (d *Document) JSON() []byte { return d.data }
+func (d *Document) JSON() []byte { return d.json.All() }
+
+// Size returns the length of the JSON, without reading that.
+func (d *Document) Size() int { return d.json.Len() }
+
+// text returns a part of the JSON as a string, so that names and values need no copy.
+func (d *Document) text(start, end uint32) string {
+	return unsafe.String(unsafe.SliceData(d.json.Range(start, end)), end-start)
+}
+
+func (d *Document) wholeText() string { return d.text(0, uint32(d.Size())) }
 
 // line returns the number of the line that holds the byte at offset.
 func (d *Document) line(offset uint32) int {
 	d.linesOnce.Do(func() {
 		end := uint32(0)
-		for line := range strings.Lines(d.text) {
+		for line := range strings.Lines(d.wholeText()) {
 			end += uint32(len(line))
 			d.newlines = append(d.newlines, end-1)
 		}
@@ -138,10 +155,10 @@ func syntaxErrorAt(location string, text []byte, offset int, problem string) *Sy
 // explain gives an error of the JSON decoder its line and column.
 func (d *Document) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return syntaxErrorAt(d.Location, d.data, len(d.data), "invalid JSON: the text ends too soon; is it cut short?")
+		return syntaxErrorAt(d.Location, d.JSON(), d.Size(), "invalid JSON: the text ends too soon; is it cut short?")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return withLikelyCause(syntaxErrorAt(d.Location, d.data, int(syntax.ByteOffset), fmt.Sprintf("invalid JSON: %v", syntax.Err)), d.data)
+		return withLikelyCause(syntaxErrorAt(d.Location, d.JSON(), int(syntax.ByteOffset), fmt.Sprintf("invalid JSON: %v", syntax.Err)), d.JSON())
 	}
 	return err
 }

@@ -23,7 +23,7 @@ type Patch []byte
 // object, or an item from its array. Everything else stays as written. Edits of other documents, and inside a value that
 // is itself edited, are ignored.
 func (d *Document) Edit(edits map[Node]jsontext.Value) []byte {
-	return newPatch(d.splices(edits, nil)).Apply(d.data)
+	return newPatch(d.splices(edits, nil)).Apply(d.JSON())
 }
 
 // Patch is like [Document.Edit], but every value stays on its line, provided that the new ones have no line break. It
@@ -31,7 +31,7 @@ func (d *Document) Edit(edits map[Node]jsontext.Value) []byte {
 func (d *Document) Patch(edits map[Node]jsontext.Value, additions map[Node][]jsontext.Value) Patch {
 	splices := d.splices(edits, additions)
 	for i, s := range splices {
-		breaks := bytes.Count(d.data[s.start:s.end], []byte("\n"))
+		breaks := bytes.Count(d.json.Range(s.start, s.end), []byte("\n"))
 		splices[i].text = slices.Concat(s.text, bytes.Repeat([]byte("\n"), breaks))
 	}
 	return newPatch(splices)
@@ -111,7 +111,7 @@ func (d *Document) resize(parent Node, edits map[Node]jsontext.Value, added []js
 			splices = append(splices, splice{start: from, end: child.entry().end})
 		} else {
 			if isEmpty && len(splices) > 0 {
-				splices = append(splices, splice{start: from, end: from + uint32(bytes.IndexByte(d.data[from:], ',')) + 1})
+				splices = append(splices, splice{start: from, end: from + uint32(bytes.IndexByte(d.JSON()[from:], ',')) + 1})
 			}
 			isEmpty = false
 		}

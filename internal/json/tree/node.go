@@ -17,13 +17,19 @@ type Node struct {
 	at   uint32
 }
 
-func (n Node) entry() *entry { return &n.tape.entries[n.at] }
+func (n Node) entry() *entry { return n.tape.entries.At(n.at) }
 
 // Exists reports whether the value is present. A null is.
 func (n Node) Exists() bool { return n.tape != nil }
 
 // Kind returns '{', '[', '"', '0', 't', 'f' or 'n', and 0 for an absent value.
-func (n Node) Kind() jsontext.Kind { return n.Raw().Kind() }
+func (n Node) Kind() jsontext.Kind {
+	if n.tape == nil {
+		return 0
+	}
+	start := n.entry().start
+	return jsontext.Value(n.tape.doc.json.Range(start, start+1)).Kind()
+}
 
 // IsUnset reports whether the value is absent or null.
 func (n Node) IsUnset() bool { return !n.Exists() || n.Kind() == 'n' }
@@ -37,7 +43,7 @@ func (n Node) Raw() jsontext.Value {
 		return nil
 	}
 	e := n.entry()
-	return n.tape.doc.data[e.start:e.end:e.end]
+	return n.tape.doc.json.Range(e.start, e.end)
 }
 
 // Compact returns the value's JSON without white space. The caller must not change it.
@@ -54,9 +60,9 @@ func (n Node) Compact() jsontext.Value {
 func (n Node) Text() string {
 	switch n.Kind() {
 	case '"':
-		return unquote(n.tape.doc.text[n.entry().start:n.entry().end])
+		return unquote(n.tape.doc.text(n.entry().start, n.entry().end))
 	case '0', 't', 'f':
-		return n.tape.doc.text[n.entry().start:n.entry().end]
+		return n.tape.doc.text(n.entry().start, n.entry().end)
 	default:
 		return ""
 	}
@@ -99,7 +105,7 @@ func (n Node) Members() iter.Seq2[string, Node] {
 			return
 		}
 		for child := range n.children() {
-			if !child.entry().shadowed && !yield(child.tape.name(child.at), child) {
+			if e := child.entry(); !e.shadowed && !yield(n.tape.doc.name(e), child) {
 				return
 			}
 		}
@@ -118,7 +124,7 @@ func (n Node) Items() iter.Seq[Node] {
 // Get returns an object's member.
 func (n Node) Get(name string) Node {
 	if n.Kind() == '{' && n.Len() >= largeObject {
-		return n.byName()[name]
+		return n.member(name)
 	}
 	for key, value := range n.Members() {
 		if key == name {
@@ -128,14 +134,22 @@ func (n Node) Get(name string) Node {
 	return Node{}
 }
 
-func (n Node) byName() map[string]Node {
-	if known, ok := n.tape.doc.named.Load(n); ok {
-		return known.(map[string]Node)
+// member is Get for a large object.
+func (n Node) member(name string) Node {
+	d := n.tape.doc
+	if n.tape.entries.IsStored() && !n.entry().deferred {
+		if at, found := d.members.Get(memberKey(n.at, name)); found {
+			return Node{n.tape, at}
+		}
+		return Node{}
 	}
-	members := make(map[string]Node, n.Len())
-	maps.Insert(members, n.Members())
-	n.tape.doc.named.Store(n, members)
-	return members
+	known, ok := d.named.Load(n)
+	if !ok {
+		members := make(map[string]Node, n.Len())
+		maps.Insert(members, n.Members())
+		known, _ = d.named.LoadOrStore(n, members)
+	}
+	return known.(map[string]Node)[name]
 }
 
 // Duplicates returns every member below n that a later one of the same name hides.
@@ -157,8 +171,8 @@ func (n Node) children() iter.Seq[Node] {
 			return
 		}
 		parent := n.expanded()
-		entries := parent.tape.entries
-		for i := parent.at + 1; i < entries[parent.at].next; i = entries[i].next {
+		end := parent.entry().next
+		for i := parent.at + 1; i < end; i = parent.tape.entries.At(i).next {
 			if !yield(Node{parent.tape, i}) {
 				return
 			}

@@ -33,7 +33,7 @@ func (n Node) Name() string {
 	case n.entry().keyEnd == 0:
 		return strconv.Itoa(int(n.entry().key))
 	default:
-		return n.tape.name(n.at)
+		return n.tape.doc.name(n.entry())
 	}
 }
 
@@ -108,7 +108,7 @@ func (d *Document) nodeAt(offset uint32) Node {
 	n := d.Root()
 	for {
 		t := n.tape
-		n.at = uint32(sort.Search(len(t.entries), func(i int) bool { return t.entries[i].start > offset }) - 1)
+		n.at = uint32(sort.Search(t.entries.Len(), func(i int) bool { return t.entries.At(uint32(i)).start > offset }) - 1)
 		if e := n.entry(); !e.deferred || e.start == offset {
 			return n
 		}

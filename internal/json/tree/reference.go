@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -119,7 +118,7 @@ func (ids *identifiers) collect(doc *Document) {
 		ids.name(doc.Root(), joinURL("", self))
 	}
 	var anchors []Node
-	for id := range doc.Strings("$id") {
+	for _, id := range doc.nodesAt(doc.marked().ids) {
 		address, _, _ := strings.Cut(id.Text(), "#")
 		if address == "" {
 			anchors = append(anchors, id)
@@ -127,8 +126,7 @@ func (ids *identifiers) collect(doc *Document) {
 		}
 		ids.name(id.Parent(), ids.absolute(id.Parent().Parent(), address))
 	}
-	anchors = slices.AppendSeq(anchors, doc.Strings("$anchor"))
-	anchors = slices.AppendSeq(anchors, doc.Strings("$dynamicAnchor"))
+	anchors = append(anchors, doc.nodesAt(doc.marked().anchors)...)
 	for _, a := range anchors {
 		name := strings.TrimPrefix(a.Text(), "#")
 		ids.anchors[anchor{cmp.Or(ids.scope(a), doc.Root()), name}] = a.Parent()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -29,7 +30,7 @@ const (
 // A tape lists the values of a span of the text, each before its children.
 type tape struct {
 	doc     *Document
-	entries []entry
+	entries indexfile.Array[entry]
 	// origin is the deferred value whose children this tape holds. It is absent for a document's top tape.
 	origin Node
 }
@@ -45,12 +46,15 @@ type entry struct {
 	deferred bool
 	// shadowed marks a member whose name comes again later in its object.
 	shadowed bool
+	_        uint16
 }
 
 var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
 type indexer struct {
 	*tape
+	// entries are those of the tape, while it grows.
+	entries   []entry
 	dec       *jsontext.Decoder
 	base, end uint32
 	// Values at the depth deferAt are deferred; -1 defers none. Depths count from the document's root.
@@ -59,14 +63,14 @@ type indexer struct {
 
 // index checks the whole text and builds the top tape.
 func (d *Document) index() (err error) {
-	if len(d.data) > 4*textfile.MaxBytes {
+	if d.Size() > 4*textfile.MaxBytes {
 		return fmt.Errorf("%s: %w", d.Location, textfile.ErrTooLarge)
 	}
 	deferAt := eagerLevels
-	if len(d.data) < smallDocument {
+	if d.Size() < smallDocument {
 		deferAt = -1
 	}
-	d.top, err = d.newTape(Node{}, 0, uint32(len(d.data)), 0, deferAt)
+	d.top, err = d.newTape(Node{}, 0, uint32(d.Size()), 0, deferAt)
 	return err
 }
 
@@ -91,10 +95,10 @@ func (d *Document) newTape(origin Node, start, end uint32, depth, deferAt int) (
 		decoders.Put(dec)
 	}()
 	// A bytes.Buffer is the one reader whose content the decoder does not copy.
-	dec.Reset(bytes.NewBuffer(d.data[start:end]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	dec.Reset(bytes.NewBuffer(d.json.Range(start, end)), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	x := indexer{tape: &tape{doc: d, origin: origin}, dec: dec, base: start, end: end, deferAt: deferAt}
 	if deferAt < 0 {
-		x.entries = make([]entry, 0, estimateValues(d.text[start:end]))
+		x.entries = make([]entry, 0, estimateValues(d.text(start, end)))
 	} else {
 		x.entries = make([]entry, 0, (end-start)/bytesPerTopValue)
 	}
@@ -103,8 +107,9 @@ func (d *Document) newTape(origin Node, start, end uint32, depth, deferAt int) (
 	}
 	after := x.offset()
 	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
-		return nil, syntaxErrorAt(d.Location, d.data, int(after), "invalid JSON: more text follows the first value")
+		return nil, syntaxErrorAt(d.Location, d.JSON(), int(after), "invalid JSON: more text follows the first value")
 	}
+	x.tape.entries = indexfile.NewArray(x.entries)
 	return x.tape, nil
 }
 
@@ -143,7 +148,8 @@ func (x *indexer) value(e entry, depth int) error {
 	e.start = e.end - uint32(len(raw))
 	x.add(e)
 	// Only a value with this many brackets can be too deep. Expanding it finds out.
-	if room := MaxDepth - depth; nests && len(raw) > 2*room && countOpeners(x.doc.text[e.start:e.end]) > room {
+	if room := MaxDepth - depth; nests && len(raw) > 2*room && countOpeners(x.doc.text(e.start, e.end)) > room {
+		x.tape.entries = indexfile.NewArray(x.entries)
 		_, err = x.doc.expand(Node{x.tape, e.next - 1})
 	}
 	return err
@@ -155,7 +161,7 @@ func (x *indexer) container(e entry, kind jsontext.Kind, depth int) error {
 	}
 	e.start = x.offset() - 1
 	if depth >= MaxDepth {
-		return syntaxErrorAt(x.doc.Location, x.doc.data, int(e.start), tooDeep)
+		return syntaxErrorAt(x.doc.Location, x.doc.JSON(), int(e.start), tooDeep)
 	}
 	at := uint32(len(x.entries))
 	x.add(e)
@@ -189,16 +195,16 @@ func (x *indexer) container(e entry, kind jsontext.Kind, depth int) error {
 const tooDeep = "values nest deeper than the limit of 1000 levels"
 
 // shadowDuplicates hides every member of an object whose name comes again.
-func (t *tape) shadowDuplicates(at uint32) {
-	object := &t.entries[at]
+func (x *indexer) shadowDuplicates(at uint32) {
+	object := &x.entries[at]
 	shadow := func(i uint32) {
-		t.entries[i].shadowed = true
+		x.entries[i].shadowed = true
 		object.size--
 	}
 	if object.size >= largeObject {
 		seen := make(map[string]uint32, object.size)
-		for i := at + 1; i < object.next; i = t.entries[i].next {
-			name := t.name(i)
+		for i := at + 1; i < object.next; i = x.entries[i].next {
+			name := x.doc.name(&x.entries[i])
 			if earlier, ok := seen[name]; ok {
 				shadow(earlier)
 			}
@@ -209,8 +215,8 @@ func (t *tape) shadowDuplicates(at uint32) {
 	var names [largeObject]string
 	var places [largeObject]uint32
 	n := 0
-	for i := at + 1; i < object.next; i = t.entries[i].next {
-		names[n] = t.name(i)
+	for i := at + 1; i < object.next; i = x.entries[i].next {
+		names[n] = x.doc.name(&x.entries[i])
 		places[n] = i
 		for earlier := n - 1; earlier >= 0; earlier-- {
 			if names[earlier] == names[n] {
@@ -222,9 +228,7 @@ func (t *tape) shadowDuplicates(at uint32) {
 	}
 }
 
-func (t *tape) name(i uint32) string {
-	return unquote(t.doc.text[t.entries[i].key:t.entries[i].keyEnd])
-}
+func (d *Document) name(member *entry) string { return unquote(d.text(member.key, member.keyEnd)) }
 
 func unquote(quoted string) string {
 	if strings.IndexByte(quoted, '\\') < 0 {

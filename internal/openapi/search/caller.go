@@ -60,9 +60,9 @@ func (f *Finder) aboutCaller(r *request, accepts func(*profile) bool) []Hit {
 		return nil
 	}
 	var hits []Hit
-	for _, p := range f.profiles() {
-		if fit := r.callerFit(&p); fit >= leastCallerFit && accepts(&p) {
-			hits = append(hits, Hit{p.op, fit * depthFit(&p)})
+	for p := range f.catalog().all() {
+		if fit := r.callerFit(p); fit >= leastCallerFit && accepts(p) {
+			hits = append(hits, Hit{p.op, fit * depthFit(p)})
 		}
 	}
 	if len(hits) == 0 {
@@ -83,11 +83,11 @@ func (f *Finder) aboutCaller(r *request, accepts func(*profile) bool) []Hit {
 }
 
 func (r *request) callerFit(p *profile) float64 {
-	if p.route.item() {
+	if p.isItem {
 		return 0
 	}
-	last, _ := p.route.resource()
-	name, title := rank.Words(last), rank.Words(p.title)
+	last, _ := routeOf(p.op).resource()
+	name, title := rank.Words(last), rank.Words(p.title())
 	// Some APIs take such a question by POST. Their name for it then says "self", and no other verb.
 	isPosted := p.op.Method == http.MethodPost && slices.Contains(slices.Concat(name, title), "self") && (p.action == create || p.verb == "")
 	if !isPosted && (!p.action.reads() || p.action == list && r.subject == identity) {
@@ -97,7 +97,7 @@ func (r *request) callerFit(p *profile) float64 {
 	if slices.Contains(r.mainWords, p.object) { // "My profile" may be another operation than "my account".
 		fit *= 1.5
 	}
-	return fit / float64(1+p.route.parameters())
+	return fit / float64(1+len(p.parameters))
 }
 
 // fit says, from 0 to 1, how purely a name is about the caller's subject, which the path above it may give.

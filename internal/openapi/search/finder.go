@@ -13,32 +13,32 @@ import (
 	"unicode"
 
 	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
 // A Finder searches one spec. It is safe for concurrent use.
 type Finder struct {
-	spec        *spec.Spec
-	profiles    func() []profile
-	index       func() *rank.Index
-	lookupIndex func() *lookupIndex
-	acronyms    func() map[string]acronym
+	spec     *spec.Spec
+	catalog  func() *catalog
+	index    func() *rank.Index
+	acronyms func() *acronyms
 }
 
 // New returns a finder of the spec's operations; pass a filtered view to keep some out of every
 // answer. It costs nothing until first used, so keep it for as long as the spec.
 func New(s *spec.Spec) *Finder {
 	f := &Finder{spec: s}
-	f.profiles = sync.OnceValue(func() []profile {
-		profiles := make([]profile, len(s.Operations))
-		for i, op := range s.Operations {
-			profiles[i] = profileOf(op)
-		}
-		return profiles
+	slot := sync.OnceValue(s.Slot)
+	f.catalog = sync.OnceValue(func() *catalog {
+		return indexfile.Get(slot().Part("catalog"), f.codeCatalog, func() *catalog { return newCatalog(s.Operations) })
 	})
-	f.index = sync.OnceValue(func() *rank.Index { return buildIndex(f.profiles()) })
-	f.lookupIndex = sync.OnceValue(func() *lookupIndex { return indexLookups(f.profiles()) })
-	f.acronyms = sync.OnceValue(func() map[string]acronym { return findAcronyms(f.profiles()) })
+	f.index = sync.OnceValue(func() *rank.Index {
+		return indexfile.Get(slot().Part("words"), (*rank.Index).Code, f.buildIndex)
+	})
+	f.acronyms = sync.OnceValue(func() *acronyms {
+		return indexfile.Get(slot().Part("acronyms"), (*acronyms).code, f.findAcronyms)
+	})
 	return f
 }
 
@@ -106,18 +106,18 @@ func (f *Finder) Search(query string, opts Options) Result {
 
 // rank scores the accepted operations by their words and their fit.
 func (f *Finder) rank(r *request, limit int, accepts func(*profile) bool) Result {
-	profiles := f.profiles()
+	profiles := f.catalog().profiles.Cursor()
 	found := f.index().Search(r.text, rank.Options{
 		Limit:     limit,
 		Interpret: r.interpret,
-		Filter:    func(doc int) bool { return accepts(&profiles[doc]) },
-		Prior:     func(doc int) float64 { return r.prior(&profiles[doc]) },
+		Filter:    func(doc int) bool { return accepts(profiles.At(doc)) },
+		Prior:     func(doc int) float64 { return r.prior(profiles.At(doc)) },
 	})
 	result := Result{Total: found.Total, Unknown: r.unknown(found.Unmatched)}
 	// Among the hits of several specs, one that has the words as they were typed comes first.
 	certainty := math.Pow(correctedWeight, float64(len(r.typed)))
 	for _, hit := range found.Hits {
-		result.Hits = append(result.Hits, Hit{profiles[hit.Doc].op, certainty * hit.Score})
+		result.Hits = append(result.Hits, Hit{f.spec.Operations[hit.Doc], certainty * hit.Score})
 	}
 	return result
 }

@@ -75,7 +75,7 @@ func (r *request) isInverted(p *profile) bool {
 }
 
 // depthFit favours short paths, which hold an API's main resources.
-func depthFit(p *profile) float64 { return 1 / (1 + 0.04*float64(len(p.route))) }
+func depthFit(p *profile) float64 { return 1 / (1 + 0.04*float64(p.depth)) }
 
 func (r *request) actionFit(p *profile) float64 {
 	switch {
@@ -105,7 +105,7 @@ func (r *request) verbFit(p *profile) float64 {
 	case r.verb == "" || r.generic:
 	case r.verb == p.pathVerb:
 		return 1.2
-	case r.verb == p.verb, strings.Contains(p.title, " or "+r.verb+" "): // as in "list or watch pods"
+	case r.verb == p.verb, strings.Contains(p.title(), " or "+r.verb+" "): // as in "list or watch pods"
 		return 1
 	case !p.action.reads() && (slices.Contains(r.likeVerbs, p.pathVerb) || slices.Contains(r.likeVerbs, p.verb)):
 		return 1.1
@@ -117,7 +117,7 @@ func (r *request) verbFit(p *profile) float64 {
 
 // bringsAbout reports whether an operation makes the thing that the verb names, as a reaction is for "react".
 func (r *request) bringsAbout(p *profile) bool {
-	makes := p.action == create || p.action == write || p.action == update && p.op.Method == http.MethodPut && !p.route.item()
+	makes := p.action == create || p.action == write || p.action == update && p.op.Method == http.MethodPut && !p.isItem
 	if !makes || r.action == remove || r.action == undo || r.action.reads() || slices.Contains(r.objects, p.object) {
 		return false
 	}
@@ -132,7 +132,7 @@ func (r *request) objectFit(p *profile) float64 {
 		return 0.9 // "block a user" does not make one
 	case isObject && p.action == remove && r.action == undo:
 		return 0.7 // nor does "unblock a user" delete one
-	case isObject && p.action == remove && r.action == remove && r.plural == p.route.item():
+	case isObject && p.action == remove && r.action == remove && r.plural == p.isItem:
 		return 1 // It deletes one where all are meant, or all where one is.
 	case isObject:
 		return 1.15

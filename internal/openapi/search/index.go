@@ -20,7 +20,7 @@ const (
 	maxSentence    = 200
 )
 
-func buildIndex(profiles []profile) *rank.Index {
+func (f *Finder) buildIndex() *rank.Index {
 	builder := rank.NewBuilder(
 		rank.Field{Weight: 2, Cover: 0.5},   // title
 		rank.Field{Weight: 1.5, Cover: 0.4}, // last segment of the path
@@ -36,14 +36,14 @@ func buildIndex(profiles []profile) *rank.Index {
 	var decoding sync.WaitGroup
 	defer decoding.Wait()
 	var indexing atomic.Int64
-	decoding.Go(func() { decodeBackwards(profiles, &indexing) })
+	decoding.Go(func() { decodeBackwards(f.spec.Operations, &indexing) })
 	outlines := outlines{}
-	for i, p := range profiles {
-		indexing.Store(int64(i))
-		resource, others := p.route.resource()
+	for p := range f.catalog().all() {
+		indexing.Store(int64(p.number))
+		resource, others := routeOf(p.op).resource()
 		inputs := outlines.inputs(p.op.Detail())
 		builder.Add(
-			p.title,
+			p.title(),
 			resource,
 			strings.Join(append(others, resource), " "),
 			p.op.ID,
@@ -60,16 +60,16 @@ func buildIndex(profiles []profile) *rank.Index {
 
 // decodeBackwards decodes operations from the last one down until it meets the indexer, which starts from the
 // first. Decoding is the costliest part of indexing, and the spec caches it, so two cores share the work.
-func decodeBackwards(profiles []profile, indexing *atomic.Int64) {
+func decodeBackwards(operations []*spec.Operation, indexing *atomic.Int64) {
 	// The indexer will hit the same panic, in a goroutine whose caller can recover from it.
 	defer func() { _ = recover() }()
 	outlines := outlines{}
-	for i, p := range slices.Backward(profiles) {
+	for i, op := range slices.Backward(operations) {
 		if int64(i) <= indexing.Load() {
 			return
 		}
-		outlines.inputs(p.op.Detail())
-		outlines.outputs(p.op.Detail())
+		outlines.inputs(op.Detail())
+		outlines.outputs(op.Detail())
 	}
 }
 

@@ -8,46 +8,54 @@ import (
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
-// lookupIndex holds the look-ups: operations that list or search something. Each list is sorted byDirectness.
-type lookupIndex struct {
-	byCollection map[string][]*profile // by the key of the path that they list
-	byNoun       map[string][]*profile // by what their path says that they yield
-	byMention    map[string][]*profile // by what their prose says that they yield
-}
+// A listKind says what the look-ups of one list have in common. It starts the list's key.
+type listKind string
 
-func indexLookups(profiles []profile) *lookupIndex {
+const (
+	byCollection listKind = "path "    // the key of the path that they list
+	byNoun       listKind = "noun "    // what their path says that they yield
+	byMention    listKind = "mention " // what their prose says that they yield
+)
+
+// findLookups returns the numbers of the look-ups, which are the operations that list or search something, in lists
+// that are sorted byDirectness.
+func findLookups(profiles []profile, routes []route) map[string][]int32 {
 	var all []*profile
 	for i := range profiles {
-		if p := &profiles[i]; p.action.reads() && len(p.route) > 0 && !p.route.item() {
+		if p := &profiles[i]; p.action.reads() && p.depth > 0 && !p.isItem {
 			all = append(all, p)
 		}
 	}
 	slices.SortStableFunc(all, byDirectness)
-	l := &lookupIndex{map[string][]*profile{}, map[string][]*profile{}, map[string][]*profile{}}
+	lists := map[string][]int32{}
 	for _, p := range all {
-		collection := p.route
+		add := func(kind listKind, name string) {
+			key := string(kind) + name
+			lists[key] = append(lists[key], p.number)
+		}
+		collection := routes[p.number]
 		if collection[len(collection)-1].Literal == p.pathVerb { // as in /pets/search
 			collection = collection[:len(collection)-1]
 		}
-		l.byCollection[collection.key()] = append(l.byCollection[collection.key()], p)
+		add(byCollection, collection.key())
 		if p.action == read {
 			continue
 		}
 		last, _ := collection.resource()
 		if noun, _ := nounOf(last); p.action == search || slices.ContainsFunc(rank.Words(last), isPlural) {
-			l.byNoun[noun] = append(l.byNoun[noun], p)
+			add(byNoun, noun)
 		}
 		for _, noun := range p.mentions() {
-			l.byMention[noun] = append(l.byMention[noun], p)
+			add(byMention, noun)
 		}
 	}
-	return l
+	return lists
 }
 
 // mentions returns what a look-up says it yields: the first plural in its title, and for a search,
 // which may cover several kinds of thing, all in its first sentence too.
 func (p *profile) mentions() []string {
-	text := p.title
+	text := p.title()
 	if p.action == search {
 		text += " " + firstSentence(p.op.Description())
 	}
@@ -69,53 +77,57 @@ func byDirectness(a, b *profile) int {
 		}
 		return -1
 	}
-	return cmp.Or(len(a.route)-len(b.route), strings.Count(a.op.Path, ".")-strings.Count(b.op.Path, "."))
+	return cmp.Or(int(a.depth-b.depth), strings.Count(a.op.Path, ".")-strings.Count(b.op.Path, "."))
 }
 
 // forPathParameter finds the look-up for a path parameter, given the part of the route before it. For
 // /pets/{id} that is the operation that lists /pets, or else one that lists pets elsewhere.
-func (l *lookupIndex) forPathParameter(above route, name string) []*profile {
+func (c *catalog) forPathParameter(above route, name string) []*profile {
 	noun, _ := nounOf(name)
 	if len(above) == 0 || above.item() {
-		return l.named(noun, above)
+		return c.named(noun, above)
 	}
 	collection, _ := nounOf(above[len(above)-1].Literal)
-	for _, p := range l.byCollection[above.key()] {
-		if !p.takesIDsOf(collection) {
+	for _, number := range c.lookups(byCollection, above.key()) {
+		if p := c.profiles.At(int(number)); !p.takesIDsOf(collection) {
 			return []*profile{p}
 		}
 	}
-	if found := l.named(noun, above); found != nil && !isFreeValue(noun) {
+	if found := c.named(noun, above); found != nil && !isFreeValue(noun) {
 		return found
 	}
 	if noun == "" || isFreeValue(noun) || strings.HasPrefix(noun, collection) || strings.HasSuffix(collection, noun) {
-		return l.named(collection, above)
+		return c.named(collection, above)
 	}
 	return nil
 }
 
 // named finds the look-ups of noun that a caller of r can use. A list found by its name alone may
 // hold only some, as /me/tracks does, so a search that mentions the noun is named as well.
-func (l *lookupIndex) named(noun string, r route) []*profile {
+func (c *catalog) named(noun string, r route) []*profile {
 	if noun == "" {
 		return nil
 	}
 	var found []*profile
-	if listed := nearest(l.byNoun[noun], noun, r); listed != nil {
+	if listed := c.nearest(byNoun, noun, r); listed != nil {
 		found = append(found, listed)
 	}
-	if mentioned := nearest(l.byMention[noun], noun, r); mentioned != nil && (found == nil || mentioned.action == search) {
+	if mentioned := c.nearest(byMention, noun, r); mentioned != nil && (found == nil || mentioned.action == search) {
 		found = append(found, mentioned)
 	}
 	return found
 }
 
-// nearest returns the candidate that shares the most path parameters with r and has no others.
-func nearest(candidates []*profile, noun string, r route) *profile {
+// nearest returns the look-up of noun that shares the most path parameters with r and has no others.
+func (c *catalog) nearest(kind listKind, noun string, r route) *profile {
+	known := r.parameters()
+	isUnknown := func(parameter string) bool { return !slices.Contains(known, parameter) }
 	var best *profile
-	for _, p := range candidates {
-		if (best == nil || p.route.parameters() > best.route.parameters()) && p.route.parametersWithin(r) && !p.takesIDsOf(noun) {
-			best = p
+	profiles := c.profiles.Cursor()
+	for _, number := range c.lookups(kind, noun) {
+		p := profiles.At(int(number))
+		if (best == nil || len(p.parameters) > len(best.parameters)) && !slices.ContainsFunc(p.parameters, isUnknown) && !p.takesIDsOf(noun) {
+			best = c.profiles.At(int(number))
 		}
 	}
 	return best

@@ -16,7 +16,8 @@ const maxNeeds = 2
 // innermost id first. It goes by the shape of paths and the names of inputs, and names nothing where
 // those give no answer. It does not build the search index.
 func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
-	p := profileOf(op)
+	r := routeOf(op)
+	p := profileOf(op, r)
 	var needs []*spec.Operation
 	add := func(found []*profile) {
 		for _, other := range found {
@@ -25,21 +26,21 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 			}
 		}
 	}
-	for at, part := range slices.Backward(p.route) {
+	for at, part := range slices.Backward(r) {
 		if part.Parameter != "" {
-			add(f.lookupIndex().forPathParameter(p.route[:at], part.Parameter))
+			add(f.catalog().forPathParameter(r[:at], part.Parameter))
 		}
 	}
 	// RPC APIs often mark nothing as required, though an operation on one thing must be told which.
-	onOneThing := p.route.parameters() == 0 && p.action != list && p.action != search && p.action != create
+	onOneThing := len(p.parameters) == 0 && p.action != list && p.action != search && p.action != create
 	for _, in := range inputsOf(op) {
 		noun, isID := nounOf(in.name)
 		isID = isID || slices.Contains(rank.Words(firstSentence(in.description)), "id")
-		if noun == "" && p.route.parameters() == 0 {
+		if noun == "" && len(p.parameters) == 0 {
 			noun = p.object
 		}
 		if in.required && (isID || in.text && !isFreeValue(noun)) || isID && onOneThing && len(needs) == 0 {
-			add(f.lookupIndex().named(noun, p.route))
+			add(f.catalog().named(noun, r))
 		}
 	}
 	return needs

@@ -1,21 +1,30 @@
 package search
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
 // A profile is what can be told about an operation without decoding it.
 type profile struct {
-	op     *spec.Operation
-	route  route
-	title  string
-	verb   string // the word that names its action, if it has one
-	action action
+	op *spec.Operation
+	// number is the position of op in the spec.
+	number int32
+	// depth counts the parts of its route, and parameters names those that are parameters.
+	depth      int32
+	parameters []string
+	// isItem says that the route ends in a parameter, and so names one thing.
+	isItem bool
+	// sentence stands in for a missing summary.
+	sentence string
+	verb     string // the word that names its action, if it has one
+	action   action
 	// object is the word, in the singular, for what it acts on: the last noun in its path.
 	object string
 	// pathVerb is the verb that ends its path, as in /mail/{id}/trash.
@@ -28,15 +37,31 @@ type profile struct {
 	own bool
 }
 
-func profileOf(op *spec.Operation) profile {
-	p := profile{op: op, route: routeOf(op), title: op.Summary}
-	if p.title == "" {
-		p.title = firstSentence(op.Description())
+func (p *profile) code(c *indexfile.Coder) {
+	indexfile.Number(c, &p.number)
+	indexfile.Number(c, &p.depth)
+	indexfile.Number(c, &p.action)
+	indexfile.Flags(c, &p.isItem, &p.own)
+	indexfile.Text(c, &p.sentence)
+	indexfile.Text(c, &p.verb)
+	indexfile.Text(c, &p.object)
+	indexfile.Text(c, &p.pathVerb)
+	indexfile.Texts(c, &p.parameters)
+	indexfile.Texts(c, &p.qualifiers)
+	indexfile.Texts(c, &p.above)
+}
+
+func (p *profile) title() string { return cmp.Or(p.op.Summary, p.sentence) }
+
+func profileOf(op *spec.Operation, r route) profile {
+	p := profile{op: op, depth: int32(len(r)), parameters: r.parameters(), isItem: r.item()}
+	if op.Summary == "" {
+		p.sentence = firstSentence(op.Description())
 	}
-	last, others := p.route.resource()
+	last, others := r.resource()
 	words := rank.Words(last)
 	above := rank.Words(strings.Join(others, " "))
-	p.own = english().anyIn("self", above) || len(others) > 0 && p.route[0].Literal == "user" && p.route[1].Literal != ""
+	p.own = english().anyIn("self", above) || len(others) > 0 && r[0].Literal == "user" && r[1].Literal != ""
 	// AddUserToGroup acts on a user.
 	if at := slices.IndexFunc(words, isPreposition); at > 1 && at < len(words)-1 {
 		above = append(above, words[at+1:]...)
@@ -47,7 +72,7 @@ func profileOf(op *spec.Operation) profile {
 	}
 	// Some APIs keep their paths in the singular, as in "GET /project: Get all projects".
 	plural := len(words) > 0 && (isPlural(words[len(words)-1]) ||
-		op.Safe() && strings.Contains(strings.ToLower(p.title), pluralOf(words[len(words)-1])))
+		op.Safe() && strings.Contains(strings.ToLower(p.title()), pluralOf(words[len(words)-1])))
 	p.verb = p.findVerb(words)
 	p.action = p.findAction(plural)
 	for i, word := range slices.Backward(words) {
@@ -71,8 +96,8 @@ func profileOf(op *spec.Operation) profile {
 }
 
 // findVerb looks where authors put the verb: first in the title, else in the operationId or the path.
-func (p profile) findVerb(resource []string) string {
-	title, _, _ := strings.Cut(p.title, " ")
+func (p *profile) findVerb(resource []string) string {
+	title, _, _ := strings.Cut(p.title(), " ")
 	words := rank.Words(title)
 	// "Returns the new comment" says what comes back, not what is done.
 	if len(words) > 0 && (words[0] != "returns" || p.op.Safe()) {
@@ -102,7 +127,7 @@ func saysList(title string) bool {
 }
 
 // findAction weighs the verb against the method, since RPC APIs read with POST and even write with GET.
-func (p profile) findAction(plural bool) action {
+func (p *profile) findAction(plural bool) action {
 	v, _ := english().verb(p.verb)
 	// A GET whose title starts "Report" or "Order" reads, unless its path has that word as well.
 	isOnlyProse := p.op.Safe() && !v.generic && !strings.Contains(strings.ToLower(p.op.Path), p.verb)
@@ -115,17 +140,17 @@ func (p profile) findAction(plural bool) action {
 	case v.generic && v.action != read, v.action == undo && !p.op.Safe():
 		return v.action
 	case v.generic || p.op.Safe() && (v.action.reads() || v.action == unstated):
-		if plural && (!p.route.item() || saysList(p.title)) {
+		if plural && (!p.isItem || saysList(p.title())) {
 			return list
 		}
 		return read
 	case v.action == remove:
 		return remove
-	case p.op.Method == http.MethodPatch, p.route.item() && v.action != write && v.action != create:
+	case p.op.Method == http.MethodPatch, p.isItem && v.action != write && v.action != create:
 		return update
 	case p.op.Method == http.MethodPut && v.action == unstated:
 		return update
-	case p.op.Method == http.MethodPost && plural && !p.route.item():
+	case p.op.Method == http.MethodPost && plural && !p.isItem:
 		return create
 	}
 	return write

@@ -1,11 +1,14 @@
 package search
 
 import (
+	"maps"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
@@ -81,7 +84,7 @@ func (f *Finder) spellOut(word string, capitals bool) []string {
 	if len(initials) < 2 || len(initials) > longestAcronym || !capitals && strings.ContainsAny(initials, "aeiouy") {
 		return nil
 	}
-	found := f.acronyms()[initials]
+	found := f.acronyms().of(initials)
 	if found.uses == 0 || found.uses < minAcronymUses && f.index().Has(word) {
 		return nil
 	}
@@ -95,18 +98,36 @@ func (f *Finder) spellOut(word string, capitals bool) []string {
 
 // An acronym is the commonest phrase with some initials.
 type acronym struct {
-	phrase string
-	uses   int
+	initials, phrase string
+	uses             int
 }
 
-// findAcronyms maps initials to the commonest phrase with those initials in the titles. It leaves out initials
-// that the titles often use as a word.
-func findAcronyms(profiles []profile) map[string]acronym {
+// acronyms are sorted by their initials.
+type acronyms struct{ indexfile.Table[acronym] }
+
+func (all *acronyms) code(c *indexfile.Coder) {
+	all.Code(c, func(a *acronym, c *indexfile.Coder) {
+		indexfile.Text(c, &a.initials)
+		indexfile.Text(c, &a.phrase)
+		indexfile.Number(c, &a.uses)
+	})
+}
+
+func (all *acronyms) of(initials string) acronym {
+	at, found := sort.Find(all.Len(), func(i int) int { return strings.Compare(initials, all.At(i).initials) })
+	if !found {
+		return acronym{}
+	}
+	return *all.At(at)
+}
+
+// findAcronyms returns the acronyms of the titles. It leaves out initials that the titles often use as a word.
+func (f *Finder) findAcronyms() *acronyms {
 	uses := map[string]int{}
-	acronyms := map[string]acronym{}
-	for _, p := range profiles {
+	commonest := map[string]acronym{}
+	for p := range f.catalog().all() {
 		var run []string
-		for _, word := range rank.Words(p.title) {
+		for _, word := range rank.Words(p.title()) {
 			if v, _ := english().verb(word); v.generic || rank.IsStopWord(word) || word == "" {
 				run = run[:0]
 				continue
@@ -118,16 +139,17 @@ func findAcronyms(profiles []profile) map[string]acronym {
 				phrase := strings.Join(run[start:], " ")
 				initials = phrase[:1] + initials
 				uses[phrase]++
-				if uses[phrase] > acronyms[initials].uses {
-					acronyms[initials] = acronym{phrase, uses[phrase]}
+				if uses[phrase] > commonest[initials].uses {
+					commonest[initials] = acronym{initials, phrase, uses[phrase]}
 				}
 			}
 		}
 	}
-	for initials, found := range acronyms {
-		if uses[initials]*minAcronymUses >= found.uses {
-			delete(acronyms, initials)
+	var kept []acronym
+	for _, initials := range slices.Sorted(maps.Keys(commonest)) {
+		if found := commonest[initials]; uses[initials]*minAcronymUses < found.uses {
+			kept = append(kept, found)
 		}
 	}
-	return acronyms
+	return &acronyms{indexfile.NewTable(kept)}
 }

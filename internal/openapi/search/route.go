@@ -1,7 +1,6 @@
 package search
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/openapi/spec"
@@ -55,19 +54,14 @@ func (r route) resource() (last string, others []string) {
 // item reports whether the route ends in a parameter, and so names one thing.
 func (r route) item() bool { return len(r) > 0 && r[len(r)-1].Parameter != "" }
 
-func (r route) parameters() int {
-	count := 0
+// parameters returns the names of the route's parameters.
+func (r route) parameters() (names []string) {
 	for _, part := range r {
 		if part.Parameter != "" {
-			count++
+			names = append(names, part.Parameter)
 		}
 	}
-	return count
-}
-
-// parametersWithin reports whether other has each of the route's parameters.
-func (r route) parametersWithin(other route) bool {
-	return !slices.ContainsFunc(r, func(part spec.Part) bool { return part.Parameter != "" && !slices.Contains(other, part) })
+	return names
 }
 
 // key is the same for routes that differ only in the names of their parameters.

@@ -71,7 +71,7 @@ func (src *source) findDefinitions() []Definition {
 	for name, node := range cmp.Or(src.component("schemas"), src.resolve(src.root.Get("definitions"))).Members() {
 		add(name, src.schemas.At(node))
 	}
-	if src.Bundle.Size() == len(src.Bundle.Root.JSON()) {
+	if src.Bundle.Size() == src.Bundle.Root.Size() {
 		return definitions
 	}
 	for _, doc := range src.Bundle.Documents() {

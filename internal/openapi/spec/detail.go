@@ -50,8 +50,8 @@ func (o *Operation) Detail() *Detail {
 	}
 	r := reader{Operation: o, Detail: &Detail{}}
 	r.readParameters()
-	r.readBody(o.node.Get("requestBody"))
-	for status, response := range o.src.resolve(o.node.Get("responses")).Members() {
+	r.readBody(o.Node().Get("requestBody"))
+	for status, response := range o.src.resolve(o.Node().Get("responses")).Members() {
 		if !strings.HasPrefix(status, "x-") {
 			r.readResponse(status, response)
 		}

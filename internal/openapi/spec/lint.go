@@ -117,9 +117,9 @@ func (l *linter) operations() {
 	for _, o := range l.Operations {
 		switch owner := owners[o.ID]; {
 		case o.ID == "":
-			l.add(Diagnostic{Warning, codeMissingOperationID, o.node, o.String() + " has no operationId"})
+			l.add(Diagnostic{Warning, codeMissingOperationID, o.Node(), o.String() + " has no operationId"})
 		case owner != nil:
-			l.add(Diagnostic{Warning, codeDuplicateOperationID, o.node, fmt.Sprintf("%s shares operationId %q with %s", o, o.ID, owner)})
+			l.add(Diagnostic{Warning, codeDuplicateOperationID, o.Node(), fmt.Sprintf("%s shares operationId %q with %s", o, o.ID, owner)})
 		default:
 			owners[o.ID] = o
 		}

@@ -18,22 +18,33 @@ type Operation struct {
 	// Path is the key as written, with any ?query or #fragment. [Operation.Route] takes it apart.
 	Path string
 	// ID is the operationId, which may be missing or shared with another operation.
-	ID         string
-	Summary    string
-	Tags       []string
+	ID      string
+	Summary string
+	Tags    []string
+	// ForModel is a description that was written for a model: by "x-mcp-description" or [Spec.Redescribe].
+	ForModel   string
 	Deprecated bool
 	// Hidden is set by "x-mcp-hidden: true" or "x-mcp: false", on the operation or its path.
 	Hidden bool
 	// Stub is set by "x-apishelf-stub: true" in generated code. A stub takes a tool name, but is never offered.
 	Stub bool
-	// ForModel is a description that was written for a model: by "x-mcp-description" or [Spec.Redescribe].
-	ForModel string
 
-	src      *source
-	node     tree.Node
-	item     *pathItem
+	// hasOwnServers says that it, or its path, may name other servers than the spec's.
+	hasOwnServers bool
+	// list is the position in pathLists of the member that has its path, and number its own among all operations.
+	list   uint8
+	number int32
+	src    *source
+	// place is looked up on first use if the operation comes from an index file.
+	place    atomic.Pointer[place]
 	detail   atomic.Pointer[Detail]
 	compiled atomic.Pointer[regexp.Regexp] // the result of pattern
+}
+
+// A place is where an operation is written.
+type place struct {
+	node tree.Node
+	item *pathItem
 }
 
 // A pathItem holds what a path's operations share.
@@ -50,24 +61,21 @@ func (o *Operation) Safe() bool { return httpmethod.IsSafe(o.Method) }
 
 // Description returns the one for a model, or else the operation's own, or else its path's.
 func (o *Operation) Description() string {
-	return cmp.Or(o.ForModel, o.src.text(o.node.Get("description")), o.item.description.Text())
+	return cmp.Or(o.ForModel, o.src.text(o.Node().Get("description")), o.item().description.Text())
 }
 
 // Node returns the operation as written, for its place and its extensions.
-func (o *Operation) Node() tree.Node { return o.node }
+func (o *Operation) Node() tree.Node { return o.locate().node }
 
-func (src *source) readPaths(paths tree.Node) {
-	target, fault := src.follow(paths)
-	if fault != nil {
-		src.lost = append(src.lost, *fault)
+func (o *Operation) item() *pathItem { return o.locate().item }
+
+func (o *Operation) locate() *place {
+	if o.place.Load() == nil {
+		operations, _ := o.src.readPath(pathKey{o.list, o.Path})
+		at := slices.IndexFunc(operations, func(other *Operation) bool { return other.Method == o.Method })
+		o.place.Store(operations[at].place.Load())
 	}
-	for path, item := range target.Members() {
-		if !strings.HasPrefix(path, "x-") {
-			operations, faults := src.readPathItem(path, item)
-			src.all = append(src.all, operations...)
-			src.lost = append(src.lost, faults...)
-		}
-	}
+	return o.place.Load()
 }
 
 // Webhooks returns the requests that the API itself sends. The Path of each is "webhook:" and its name.
@@ -83,7 +91,7 @@ func (s *Spec) Webhooks() []*Operation {
 // Callbacks returns the requests that the API sends after a call. The Path of each is the expression for its URL.
 func (o *Operation) Callbacks() []*Operation {
 	var all []*Operation
-	for _, callback := range o.node.Get("callbacks").Members() {
+	for _, callback := range o.Node().Get("callbacks").Members() {
 		for expression, item := range o.src.resolve(callback).Members() {
 			operations, _ := o.src.readPathItem(expression, item) // Lint reports dangling references.
 			all = append(all, operations...)
@@ -103,8 +111,8 @@ func (src *source) readPathItem(path string, written tree.Node) (operations []*O
 		if slices.ContainsFunc(operations, func(other *Operation) bool { return other.Method == method }) {
 			return
 		}
-		o := &Operation{Method: method, Path: path, src: src, item: item}
-		if fault := o.readAt(written); fault != nil {
+		o := &Operation{Method: method, Path: path, src: src}
+		if fault := o.readAt(written, item); fault != nil {
 			faults = append(faults, *fault)
 		} else {
 			operations = append(operations, o)
@@ -131,6 +139,7 @@ func (src *source) readPathItem(path string, written tree.Node) (operations []*O
 	for _, o := range operations {
 		o.Hidden = o.Hidden || item.hidden
 		o.Summary = cmp.Or(o.Summary, item.summary.Text())
+		o.hasOwnServers = o.hasOwnServers || item.servers.Exists()
 	}
 	return operations, faults
 }
@@ -155,7 +164,7 @@ func hides(name string, value tree.Node) bool {
 }
 
 // readAt reads the operation that is written at a place, or referred to from there.
-func (o *Operation) readAt(written tree.Node) *Diagnostic {
+func (o *Operation) readAt(written tree.Node, item *pathItem) *Diagnostic {
 	node, fault := o.src.follow(written)
 	if fault != nil {
 		return fault
@@ -163,7 +172,7 @@ func (o *Operation) readAt(written tree.Node) *Diagnostic {
 	if node.Kind() != '{' {
 		return &Diagnostic{Error, codeMalformed, written, o.String() + " is not an object"}
 	}
-	o.node = node
+	o.place.Store(&place{node, item})
 	o.read(node)
 	if written != node {
 		o.read(written)
@@ -184,6 +193,8 @@ func (o *Operation) read(node tree.Node) {
 			o.Tags = value.Texts()
 		case "deprecated":
 			o.Deprecated = value.Bool()
+		case "servers", "schemes":
+			o.hasOwnServers = true
 		case "x-apishelf-stub":
 			o.Stub = value.Bool()
 		default:

@@ -81,7 +81,7 @@ type Parameter struct {
 func (r reader) readParameters() {
 	var all []*Parameter
 	indexOf := map[parameterKey]int{}
-	for _, list := range []tree.Node{r.item.parameters, r.node.Get("parameters")} {
+	for _, list := range []tree.Node{r.item().parameters, r.Node().Get("parameters")} {
 		for written := range r.requestPart(list).Items() {
 			p := r.parameter(written)
 			if p == nil {

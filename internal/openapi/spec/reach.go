@@ -44,7 +44,7 @@ func (s *Spec) Needed() map[tree.Node]bool {
 func nodesOf(operations []*Operation) []tree.Node {
 	var nodes []tree.Node
 	for _, o := range operations {
-		nodes = append(nodes, o.node, o.item.parameters)
+		nodes = append(nodes, o.Node(), o.item().parameters)
 	}
 	return nodes
 }

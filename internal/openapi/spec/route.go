@@ -82,7 +82,7 @@ func (o *Operation) splitKey() (path, query string) {
 
 // declaresInPath looks at the parameters as written, since decoding them needs the route.
 func (o *Operation) declaresInPath(name string) bool {
-	for _, list := range []tree.Node{o.item.parameters, o.node.Get("parameters")} {
+	for _, list := range []tree.Node{o.item().parameters, o.Node().Get("parameters")} {
 		for written := range o.src.resolve(list).Items() {
 			p := o.src.resolve(written)
 			if p.Get("name").Text() == name && strings.EqualFold(p.Get("in").Text(), string(InPath)) {
@@ -197,7 +197,7 @@ func (r reader) matchRoute() {
 		if !slices.ContainsFunc(r.Parameters, func(p *Parameter) bool {
 			return p.Name == part.Parameter && (p.In == InPath || p.In == InQuery && !slices.Contains(route.Path, part))
 		}) {
-			r.warn(codePathParameter, r.node, "{%s} is not declared as a parameter; any value is taken", part.Parameter)
+			r.warn(codePathParameter, r.Node(), "{%s} is not declared as a parameter; any value is taken", part.Parameter)
 			r.Parameters = append(r.Parameters, &Parameter{
 				Name: part.Parameter, In: InPath, Required: true, Serialization: Serialization{Style: Simple}, SpansSegments: part.greedy,
 			})

@@ -68,11 +68,11 @@ func (o *Operation) Security() (alternatives []Requirement, stated bool) {
 		}
 		alternatives = append(alternatives, requirement)
 	}
-	return alternatives, len(alternatives) > 0 || o.node.Get("security").Kind() == '['
+	return alternatives, len(alternatives) > 0 || o.Node().Get("security").Kind() == '['
 }
 
 func (o *Operation) security() tree.Node {
-	if own := o.node.Get("security"); own.Kind() == '[' {
+	if own := o.Node().Get("security"); own.Kind() == '[' {
 		return own
 	}
 	return o.src.root.Get("security")

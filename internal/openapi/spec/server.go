@@ -16,12 +16,10 @@ func (s *Spec) Servers() []string { return slices.Clone(s.rootServers()) }
 // first and without a final slash. There is always one. Variables take their defaults, and a relative
 // URL is resolved against the spec's own; in a local file it stays relative, and may be empty.
 func (o *Operation) Servers() []string {
-	schemes := o.node.Get("schemes")
-	own := o.node.Get("servers")
-	if !schemes.Exists() && !own.Exists() && !o.item.servers.Exists() {
+	if !o.hasOwnServers {
 		return slices.Clone(o.src.rootServers())
 	}
-	return o.src.servers(schemes, own, o.item.servers)
+	return o.src.servers(o.Node().Get("schemes"), o.Node().Get("servers"), o.item().servers)
 }
 
 func (src *source) servers(schemes tree.Node, lists ...tree.Node) []string {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 // A Spec describes one API.
@@ -47,6 +48,7 @@ type source struct {
 	schemas *jsonschema.Set
 	// all holds the operations that a filter dropped as well.
 	all     []*Operation
+	list    *operationList
 	schemes map[string]*Scheme
 	// lost reports the path items that could not be read.
 	lost []Diagnostic
@@ -58,7 +60,14 @@ type source struct {
 }
 
 // Parse reads a spec. It fails only for a document that is no spec, saying what it seems to be.
-func Parse(bundle *tree.Bundle) (*Spec, error) { return ParseAt(bundle, bundle.Root.Location) }
+// It keeps the list of operations in the bundle's slot.
+func Parse(bundle *tree.Bundle) (*Spec, error) {
+	s, err := ParseAt(bundle, bundle.Root.Location)
+	if err == nil && !s.list.isStored {
+		indexfile.Save(s.listSlot(), s.codeList, s.list)
+	}
+	return s, err
+}
 
 // ParseAt is [Parse] for a copy of a spec: relative servers resolve against the URL of the original.
 func ParseAt(bundle *tree.Bundle, address string) (*Spec, error) {
@@ -91,10 +100,7 @@ func ParseAt(bundle *tree.Bundle, address string) (*Spec, error) {
 	for tag := range src.resolve(root.Get("tags")).Items() {
 		s.Tags = append(s.Tags, Tag{tag.Get("name").Text(), src.text(tag.Get("description"))})
 	}
-	// Azure's x-ms-paths holds paths that differ only in their query, which "paths" does not allow.
-	for _, paths := range []string{"paths", "x-ms-paths"} {
-		src.readPaths(root.Get(paths))
-	}
+	src.readPaths()
 	s.Operations = src.all
 	return s, nil
 }

@@ -35,7 +35,7 @@ func collectionFormat(list tree.Node, usual Style) Serialization {
 
 // mediaTypes returns the operation's "consumes" or "produces", or else the spec's.
 func (r reader) mediaTypes(field string) []string {
-	return cmp.Or(r.node.Get(field), r.src.root.Get(field)).Texts()
+	return cmp.Or(r.Node().Get(field), r.src.root.Get(field)).Texts()
 }
 
 func (r reader) swaggerContent(field string, body tree.Node) Content {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 const (
@@ -29,7 +31,7 @@ type Field struct {
 // Builder collects documents for an [Index]. It is not safe for concurrent use.
 type Builder struct {
 	fields      []Field
-	vocabulary  *vocabulary
+	vocabulary  *learner
 	occurrences []packed     // by document
 	lengths     []uint32     // in words, by document and field
 	pending     []occurrence // of the document being added
@@ -44,7 +46,7 @@ func NewBuilder(fields ...Field) *Builder {
 	if len(fields) > maxFields {
 		panic(fmt.Sprintf("rank: %d fields, more than %d", len(fields), maxFields))
 	}
-	return &Builder{fields: fields, vocabulary: newVocabulary()}
+	return &Builder{fields: fields, vocabulary: newLearner()}
 }
 
 // Grow makes room for so many more documents.
@@ -94,20 +96,11 @@ func (b *Builder) count(terms []termID, field uint8, word bool) {
 
 // Build returns the index of the documents added. The builder must not be used again.
 func (b *Builder) Build() *Index {
-	ix := &Index{vocabulary: b.vocabulary, documents: len(b.occurrences), starts: b.postingStarts(), groups: b.groups, groupSizes: b.groupSizes}
-	terms := len(ix.starts) - 1
-	ix.postings = make([]posting, ix.starts[terms])
-	ix.idfs = make([]float32, terms)
-	for term := range ix.idfs {
-		ix.idfs[term] = ix.idf(ix.frequency(termID(term)))
-	}
-	for field, f := range b.fields {
-		if f.Cover > 0 {
-			ix.titles = append(ix.titles, title{field: uint8(field), bonus: float32(f.Cover), idfSums: make([]float32, ix.documents)})
-		}
+	ix := &Index{
+		vocabulary: b.vocabulary.vocabulary(), documents: len(b.occurrences), starts: indexfile.NewArray(b.postingStarts()),
+		groups: indexfile.NewArray(b.groups), groupSizes: indexfile.NewArray(b.groupSizes),
 	}
 	b.fillPostings(ix)
-	b.vocabulary.stems = nil
 	return ix
 }
 
@@ -138,8 +131,21 @@ func (b *Builder) fillPostings(ix *Index) {
 		count  float32
 		fields uint16
 	}
-	tallies := make([]tally, len(ix.idfs))
-	next := append([]uint32(nil), ix.starts...)
+	idfs := make([]float32, len(b.vocabulary.ids))
+	for term := range idfs {
+		idfs[term] = ix.idfOf(termID(term))
+	}
+	titleSums := make([][]float32, len(b.fields))
+	for field, f := range b.fields {
+		if f.Cover > 0 {
+			titleSums[field] = make([]float32, ix.documents)
+			ix.titles = append(ix.titles, title{uint8(field), float32(f.Cover), indexfile.NewArray(titleSums[field])})
+		}
+	}
+	tallies := make([]tally, len(idfs))
+	next := slices.Clone(ix.starts.All())
+	postings := make([]posting, next[len(idfs)])
+	ix.postings = indexfile.NewArray(postings)
 	averages := b.averageLengths()
 	var occurrences []occurrence
 	for doc, p := range b.occurrences {
@@ -156,19 +162,19 @@ func (b *Builder) fillPostings(ix *Index) {
 			tallies[o.term].count += float32(o.count) * scale[o.field]
 			if o.word {
 				tallies[o.term].fields |= 1 << o.field
-				idfSums[o.field] += ix.idfs[o.term]
+				idfSums[o.field] += idfs[o.term]
 			}
 		}
 		for _, o := range occurrences {
 			if t := tallies[o.term]; t.count > 0 {
 				strength := uint16(t.count / (t.count + saturation) * fullStrength)
-				ix.postings[next[o.term]] = posting{doc: uint32(doc), strength: strength, fields: t.fields}
+				postings[next[o.term]] = posting{doc: uint32(doc), strength: strength, fields: t.fields}
 				next[o.term]++
 				tallies[o.term] = tally{}
 			}
 		}
 		for _, t := range ix.titles {
-			t.idfSums[doc] = idfSums[t.field]
+			titleSums[t.field][doc] = idfSums[t.field]
 		}
 		b.occurrences[doc] = nil
 	}

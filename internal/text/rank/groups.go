@@ -18,9 +18,11 @@ func (b *Builder) EndGroup() {
 
 // groupScores scores each group as if its documents were one, from 0 to 1. It needs no index of its own.
 func (ix *Index) groupScores(clauses []clause, totalWeight float32) []float32 {
-	scores := make([]float32, len(ix.groupSizes))
-	counts := make([]float32, len(ix.groupSizes))
-	averageSize := float32(ix.documents) / float32(len(ix.groupSizes))
+	groups := ix.groups.All()
+	sizes := ix.groupSizes.All()
+	scores := make([]float32, len(sizes))
+	counts := make([]float32, len(sizes))
+	averageSize := float32(ix.documents) / float32(len(sizes))
 	for _, c := range clauses {
 		if c.optional {
 			break
@@ -28,12 +30,12 @@ func (ix *Index) groupScores(clauses []clause, totalWeight float32) []float32 {
 		clear(counts)
 		for _, f := range c.forms {
 			for _, p := range ix.postingsOf(f.term) {
-				counts[ix.groups[p.doc]] += f.weight * p.count()
+				counts[groups[p.doc]] += f.weight * p.count()
 			}
 		}
 		for group, count := range counts {
 			if count > 0 {
-				length := 1 - groupLengthBias + groupLengthBias*float32(ix.groupSizes[group])/averageSize
+				length := 1 - groupLengthBias + groupLengthBias*float32(sizes[group])/averageSize
 				scores[group] += c.weight / totalWeight * count / (count + groupSaturation*length)
 			}
 		}

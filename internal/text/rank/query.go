@@ -64,7 +64,7 @@ func (ix *Index) parse(query string, opts Options) []clause {
 			exactWeight = literalWeight * float32(sense.Weight)
 		}
 		if id, ok := ix.lookup(literal(word)); ok {
-			optional = append(optional, clause{forms: []form{{id, 1}}, weight: exactWeight * ix.idfs[id], optional: true})
+			optional = append(optional, clause{forms: []form{{id, 1}}, weight: exactWeight * ix.idfOf(id), optional: true})
 		}
 	}
 	if len(required) == 0 { // only stop words, which may be a name such as "then"
@@ -81,7 +81,7 @@ func (ix *Index) scan(query string) (words []string, identifiers []clause) {
 	for start, end := range tokens(query) {
 		parts := wordsOf(query[start:end])
 		if id, ok := ix.lookup(joined(parts)); ok && len(parts) > 1 {
-			weight := identifierWeight * float32(len(parts)) * ix.idfs[id]
+			weight := identifierWeight * float32(len(parts)) * ix.idfOf(id)
 			identifiers = append(identifiers, clause{forms: []form{{id, 1}}, weight: weight})
 		}
 		words = append(words, parts...)

@@ -54,6 +54,7 @@ func (b *scoreboard) add(c clause) {
 func (b *scoreboard) addForm(c clause, f form) {
 	scale := c.weight * f.weight / fullStrength
 	share := min(f.weight, 1)
+	idf := b.index.idfOf(f.term)
 	var titleFields uint16
 	for _, t := range b.index.titles {
 		titleFields |= 1 << t.field
@@ -79,7 +80,7 @@ func (b *scoreboard) addForm(c clause, f form) {
 		}
 		if p.fields&titleFields != 0 {
 			cell.onTopic = cell.onTopic || c.topic
-			b.cover(p, share*b.index.idfs[f.term])
+			b.cover(p, share*idf)
 		}
 	}
 }
@@ -101,7 +102,7 @@ func (b *scoreboard) score(doc uint32) float64 {
 	bonus := float32(1)
 	for i := range titles {
 		if covered := b.covered[int(doc)*len(titles)+i]; covered > 0 {
-			share := min(covered/titles[i].idfSums[doc], 1)
+			share := min(covered / *titles[i].idfSums.At(doc), 1)
 			bonus += titles[i].bonus * share * share
 		}
 	}

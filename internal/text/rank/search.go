@@ -67,7 +67,7 @@ func (ix *Index) Search(query string, opts Options) Result {
 		}
 		hit := Hit{Doc: int(doc), Score: board.score(doc)}
 		if groupScores != nil {
-			hit.Score += opts.GroupShare * (float64(groupScores[ix.groups[doc]]) - hit.Score)
+			hit.Score += opts.GroupShare * (float64(groupScores[*ix.groups.At(doc)]) - hit.Score)
 		}
 		if opts.Prior != nil {
 			hit.Score *= opts.Prior(hit.Doc)

@@ -65,16 +65,13 @@ func (r Result) matches(text string) []match {
 	}
 	mayMatch := func(term termID) bool { return wanted[uint8(term)] }
 	var found []match
-	vocabulary := r.index.vocabulary
 	for start, end := range tokens(text) {
-		stems, whole, _ := vocabulary.termsOf(vocabulary.tokens[text[start:end]])
-		if !slices.ContainsFunc(stems, mayMatch) && !slices.ContainsFunc(whole, mayMatch) {
+		stems := r.index.vocabulary.stemsOf(text[start:end])
+		if !slices.ContainsFunc(stems, mayMatch) {
 			continue
 		}
 		for i, c := range r.clauses {
-			if slices.ContainsFunc(c.forms, func(f form) bool {
-				return slices.Contains(stems, f.term) || slices.Contains(whole, f.term)
-			}) {
+			if slices.ContainsFunc(c.forms, func(f form) bool { return slices.Contains(stems, f.term) }) {
 				found = append(found, match{start, end, i})
 			}
 		}

@@ -23,10 +23,12 @@ const maxGuesses = 8
 
 // spelling is a word of the indexed text.
 type spelling struct {
-	word    string
-	letters uint32
-	term    termID
+	start, end uint32 // in vocabulary.words
+	letters    uint32
+	term       termID
 }
+
+func (v *vocabulary) word(s spelling) string { return string(v.words.Range(s.start, s.end)) }
 
 // letterSet sums up which characters word has. One typo changes at most two
 // bits, which rules out nearly all words without computing a distance.
@@ -89,16 +91,22 @@ func (v *vocabulary) similarWords(word string) []guess {
 	typos := min(length/4, 2)
 	letters := letterSet(word)
 	var found []guess
-	for _, s := range v.spellings {
+	for _, s := range v.spellings.All() {
+		hasLetters := letters&^s.letters == 0
+		isClose := bits.OnesCount32(letters^s.letters) <= 2*typos
+		if !hasLetters && !isClose {
+			continue
+		}
+		known := v.word(s)
 		var weight float32
-		if letters&^s.letters == 0 && (strings.HasPrefix(s.word, word) || length > 3 && strings.HasSuffix(s.word, word)) {
+		if hasLetters && (strings.HasPrefix(known, word) || length > 3 && strings.HasSuffix(known, word)) {
 			weight = fragmentWeight
 		}
-		if bits.OnesCount32(letters^s.letters) <= 2*typos && abs(utf8.RuneCountInString(s.word)-length) <= typos {
-			weight = max(weight, typoWeight(word, s.word, typos))
+		if isClose && abs(utf8.RuneCountInString(known)-length) <= typos {
+			weight = max(weight, typoWeight(word, known, typos))
 		}
 		if weight > 0 {
-			found = append(found, guess{form{s.term, weight}, s.word})
+			found = append(found, guess{form{s.term, weight}, known})
 		}
 	}
 	return found
@@ -142,9 +150,9 @@ func (v *vocabulary) expandNumeronym(word string) []guess {
 		return nil
 	}
 	var found []guess
-	for _, s := range v.spellings {
-		if len(s.word) == omitted+2 && s.word[0] == word[0] && s.word[omitted+1] == word[last] {
-			found = append(found, guess{form{s.term, oneTypoWeight}, s.word})
+	for _, s := range v.spellings.All() {
+		if known := v.words.Range(s.start, s.end); len(known) == omitted+2 && known[0] == word[0] && known[omitted+1] == word[last] {
+			found = append(found, guess{form{s.term, oneTypoWeight}, string(known)})
 		}
 	}
 	return found

@@ -1,33 +1,61 @@
 package rank
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/indexfile"
+)
 
 // termID numbers a stem or a [literal].
 type termID uint32
 
-// vocabulary remembers how each distinct token was analysed, so that a word is
-// folded and stemmed once however often it occurs.
+// A vocabulary holds the terms of an index, and how each distinct token of its texts was analysed.
 type vocabulary struct {
+	ids       indexfile.Map[termID]
+	tokens    indexfile.Map[analysis]
+	terms     indexfile.Array[termID] // the storage that each analysis points into
+	spellings indexfile.Array[spelling]
+	words     indexfile.Array[byte] // the storage that each spelling points into
+}
+
+func (v *vocabulary) code(c *indexfile.Coder) {
+	v.ids.Code(c)
+	v.tokens.Code(c)
+	v.terms.Code(c)
+	v.spellings.Code(c)
+	v.words.Code(c)
+}
+
+// analysis locates a token's terms: the stems of its words, then the stem of the whole if it has several, then
+// their literals.
+type analysis struct {
+	start                     uint32
+	stems, whole, literals, _ uint8
+}
+
+// A learner collects a vocabulary. It folds and stems a word once, however often that occurs.
+type learner struct {
 	ids       map[string]termID
 	tokens    map[string]analysis
 	stems     map[string]termID // by folded word
+	terms     []termID
 	spellings []spelling
-	terms     []termID // the storage that each analysis points into
+	words     []byte
 }
 
-// analysis locates a token's terms in vocabulary.terms: the stems of its
-// words, then the stem of the whole if it has several, then their literals.
-type analysis struct {
-	start                  uint32
-	stems, whole, literals uint8
+func newLearner() *learner {
+	return &learner{ids: map[string]termID{}, tokens: map[string]analysis{}, stems: map[string]termID{}}
 }
 
-func newVocabulary() *vocabulary {
-	return &vocabulary{ids: map[string]termID{}, tokens: map[string]analysis{}, stems: map[string]termID{}}
+func (v *learner) vocabulary() vocabulary {
+	return vocabulary{
+		ids: indexfile.NewMap(v.ids), tokens: indexfile.NewMap(v.tokens), terms: indexfile.NewArray(v.terms),
+		spellings: indexfile.NewArray(v.spellings), words: indexfile.NewArray(v.words),
+	}
 }
 
 // learn returns the analysis of token, adding what is new to the vocabulary.
-func (v *vocabulary) learn(token string) analysis {
+func (v *learner) learn(token string) analysis {
 	a, known := v.tokens[token]
 	if known {
 		return a
@@ -53,29 +81,37 @@ func (v *vocabulary) learn(token string) analysis {
 }
 
 // termsOf returns the three groups of terms that a locates.
-func (v *vocabulary) termsOf(a analysis) (stems, whole, literals []termID) {
+func (v *learner) termsOf(a analysis) (stems, whole, literals []termID) {
 	rest := v.terms[a.start:]
 	stems, rest = rest[:a.stems], rest[a.stems:]
 	return stems, rest[:a.whole], rest[a.whole:][:a.literals]
 }
 
-func (v *vocabulary) stemID(word string) termID {
+func (v *learner) stemID(word string) termID {
 	id, known := v.stems[word]
 	if !known {
 		id = v.id(Stem(word))
 		v.stems[word] = id
-		v.spellings = append(v.spellings, spelling{word: word, letters: letterSet(word), term: id})
+		start := uint32(len(v.words))
+		v.words = append(v.words, word...)
+		v.spellings = append(v.spellings, spelling{start: start, end: uint32(len(v.words)), letters: letterSet(word), term: id})
 	}
 	return id
 }
 
-func (v *vocabulary) id(term string) termID {
+func (v *learner) id(term string) termID {
 	id, known := v.ids[term]
 	if !known {
 		id = termID(len(v.ids))
 		v.ids[term] = id
 	}
 	return id
+}
+
+// stemsOf returns the terms by which a token of the indexed texts is found, but for its literals.
+func (v *vocabulary) stemsOf(token string) []termID {
+	a, _ := v.tokens.Get(token)
+	return v.terms.Range(a.start, a.start+uint32(a.stems)+uint32(a.whole))
 }
 
 // joined returns the term for words written as one, so that webHook, web_hook and webhook match each other.

@@ -1,0 +1,185 @@
+package cachedir
+
+import (
+	"bufio"
+	"crypto/cipher"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/apishelf/apishelf/internal/fetch/seal"
+	"github.com/apishelf/apishelf/internal/fetch/stamp"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
+)
+
+// saveDelay lets a server answer its first calls before it writes.
+const saveDelay = 250 * time.Millisecond
+
+var indexBounds = Bounds{Entries: 400, Bytes: 2 << 30, Age: 30 * 24 * time.Hour}
+
+// Indexes is the [indexfile.Folder] in the cache.
+//
+// Each block is encrypted with a key made of the file's version and this build of the program. That one step detects
+// a damaged block and an outdated file, and hides a spec that is behind a login, whose version holds the credentials.
+type Indexes struct {
+	store Store
+	build string
+	log   *slog.Logger
+	lost  chan struct{}
+	// hurry is closed when writing need not wait any longer.
+	hurry     chan struct{}
+	hurryOnce sync.Once
+	// writing lets one file be written at a time, and saving is read-locked while any is to be.
+	writing sync.Mutex
+	saving  sync.RWMutex
+}
+
+// NewIndexes returns the indexes of the cache in cacheDir. It returns nil if that is "", or if the program cannot
+// tell its own build from another.
+func NewIndexes(cacheDir string, log *slog.Logger) *Indexes {
+	program, _ := os.Executable()
+	info, err := os.Stat(program)
+	if cacheDir == "" || err != nil {
+		return nil
+	}
+	return &Indexes{
+		store: NewStore(cacheDir, "indexes"), build: fmt.Sprint(stamp.Of(info)), log: log,
+		lost: make(chan struct{}, 1), hurry: make(chan struct{}),
+	}
+}
+
+// Slot returns the place for what is built from one version of an input. It keeps nothing if x is nil.
+func (x *Indexes) Slot(name, version string) indexfile.Slot {
+	if x == nil {
+		return indexfile.Slot{}
+	}
+	return indexfile.Slot{Folder: x, Name: name, Version: version}
+}
+
+func (x *Indexes) cipher(name, version string) cipher.AEAD {
+	return seal.Cipher(fmt.Sprintf("index %s %q %s", x.build, name, version))
+}
+
+// Open implements [indexfile.Folder]. The file stays open while it is in use, so deleting or replacing it does no harm.
+func (x *Indexes) Open(name, version string) (io.ReaderAt, int64, bool) {
+	file, err := os.OpenInRoot(x.store.dir, FileName(name)) // Unlike os.Open, this lets Windows delete the file.
+	if err != nil {
+		return nil, 0, false
+	}
+	size, _ := file.Seek(0, io.SeekEnd)
+	x.store.Touch(FileName(name))
+	sealed := &sealedFile{file: file, cipher: x.cipher(name, version)}
+	sealed.buffer = make([]byte, indexfile.BlockSize+sealed.cipher.Overhead())
+	blocks := (size + int64(len(sealed.buffer)) - 1) / int64(len(sealed.buffer))
+	return sealed, size - blocks*int64(sealed.cipher.Overhead()), true
+}
+
+// Save implements [indexfile.Folder].
+func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
+	x.saving.RLock()
+	go func() {
+		defer x.saving.RUnlock()
+		select {
+		case <-x.hurry:
+		case <-time.After(saveDelay):
+		}
+		x.writing.Lock()
+		defer x.writing.Unlock()
+		err := x.store.WriteWith(FileName(name), func(w io.Writer) error {
+			sealed := &sealedWriter{Writer: bufio.NewWriterSize(w, 32*indexfile.BlockSize), cipher: x.cipher(name, version)}
+			if err := write(sealed); err != nil {
+				return err
+			}
+			return sealed.finish()
+		})
+		if err != nil {
+			x.log.Debug("cannot keep an index", "error", err)
+		}
+		x.store.Trim(indexBounds)
+	}()
+}
+
+// Lose implements [indexfile.Folder].
+func (x *Indexes) Lose(name string) {
+	_ = os.Remove(x.store.Path(FileName(name)))
+	select {
+	case x.lost <- struct{}{}:
+	default:
+	}
+}
+
+// Lost returns a channel that says when a value in use can no longer be read, so that its input must be loaded again.
+func (x *Indexes) Lost() <-chan struct{} {
+	if x == nil {
+		return nil
+	}
+	return x.lost
+}
+
+// Flush writes what is yet to be saved, and waits for that. Later files are written without delay.
+func (x *Indexes) Flush() {
+	if x == nil {
+		return
+	}
+	x.hurryOnce.Do(func() { close(x.hurry) })
+	x.saving.Lock()
+	defer x.saving.Unlock()
+}
+
+// A sealedFile decrypts one block at a time.
+type sealedFile struct {
+	file   *os.File
+	cipher cipher.AEAD
+	buffer []byte
+}
+
+func (f *sealedFile) ReadAt(block []byte, offset int64) (int, error) {
+	number := offset / indexfile.BlockSize
+	sealed := f.buffer[:len(block)+f.cipher.Overhead()]
+	if _, err := f.file.ReadAt(sealed, number*int64(len(f.buffer))); err != nil {
+		return 0, err
+	}
+	opened, err := f.cipher.Open(block[:0], nil, sealed, blockLabel(number))
+	return len(opened), err
+}
+
+// blockLabel ties a block to its place in the file.
+func blockLabel(number int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(number)) }
+
+// A sealedWriter cuts what it is given into blocks, and encrypts each.
+type sealedWriter struct {
+	*bufio.Writer // It keeps the first error until it is flushed.
+	cipher        cipher.AEAD
+	block, sealed []byte
+	blocks        int64
+}
+
+func (w *sealedWriter) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		taken := min(len(rest), indexfile.BlockSize-len(w.block))
+		w.block = append(w.block, rest[:taken]...)
+		rest = rest[taken:]
+		if len(w.block) == indexfile.BlockSize {
+			w.endBlock()
+		}
+	}
+	return len(data), nil
+}
+
+func (w *sealedWriter) endBlock() {
+	w.sealed = w.cipher.Seal(w.sealed[:0], nil, w.block, blockLabel(w.blocks))
+	_, _ = w.Writer.Write(w.sealed)
+	w.block = w.block[:0]
+	w.blocks++
+}
+
+func (w *sealedWriter) finish() error {
+	if len(w.block) > 0 {
+		w.endBlock()
+	}
+	return w.Flush()
+}

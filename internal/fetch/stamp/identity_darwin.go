@@ -1,0 +1,11 @@
+package stamp
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func identity(info fs.FileInfo) (changed int64, inode uint64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctimespec.Nano(), stat.Ino
+}

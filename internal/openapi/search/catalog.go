@@ -1,0 +1,68 @@
+package search
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/cores"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
+)
+
+// A catalog holds the profiles of a spec's operations, and which of them look up what.
+type catalog struct {
+	profiles indexfile.Table[profile]
+	// lists locates each list of look-ups in listed.
+	lists  indexfile.Map[span]
+	listed indexfile.Array[int32]
+}
+
+type span struct{ from, to uint32 }
+
+func newCatalog(operations []*spec.Operation) *catalog {
+	profiles := make([]profile, len(operations))
+	routes := make([]route, len(operations))
+	cores.Each(len(operations), func(i int) {
+		routes[i] = routeOf(operations[i])
+		profiles[i] = profileOf(operations[i], routes[i])
+		profiles[i].number = int32(i)
+	})
+	lookups := findLookups(profiles, routes)
+	lists := make(map[string]span, len(lookups))
+	var listed []int32
+	for _, key := range slices.Sorted(maps.Keys(lookups)) {
+		from := len(listed)
+		listed = append(listed, lookups[key]...)
+		lists[key] = span{uint32(from), uint32(len(listed))}
+	}
+	return &catalog{indexfile.NewTable(profiles), indexfile.NewMap(lists), indexfile.NewArray(listed)}
+}
+
+func (f *Finder) codeCatalog(stored *catalog, c *indexfile.Coder) {
+	stored.profiles.Code(c, func(p *profile, c *indexfile.Coder) {
+		p.code(c)
+		if c.IsReading() {
+			p.op = f.spec.Operations[p.number]
+		}
+	})
+	stored.lists.Code(c)
+	stored.listed.Code(c)
+}
+
+// all yields each profile, which is valid until the next.
+func (c *catalog) all() iter.Seq[*profile] {
+	return func(yield func(*profile) bool) {
+		profiles := c.profiles.Cursor()
+		for i := range c.profiles.Len() {
+			if !yield(profiles.At(i)) {
+				return
+			}
+		}
+	}
+}
+
+func (c *catalog) lookups(kind listKind, name string) []int32 {
+	list, _ := c.lists.Get(string(kind) + name)
+	return c.listed.Range(list.from, list.to)
+}

@@ -1,0 +1,124 @@
+package spec
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/apishelf/apishelf/internal/text/indexfile"
+)
+
+// pathLists are the members that hold paths. Azure's x-ms-paths has those that differ only in their query, which
+// "paths" does not allow.
+var pathLists = [...]string{"paths", "x-ms-paths"}
+
+// A pathKey names a path item.
+type pathKey struct {
+	list uint8
+	path string
+}
+
+// An operationList is what a spec's paths say of their operations. That is written all over the text, so it is
+// kept in an index file, and a later process reads only the operations that it uses.
+type operationList struct {
+	operations []*Operation
+	// faulty are the path items of which something could not be read.
+	faulty   []pathKey
+	isStored bool
+}
+
+func (src *source) listSlot() indexfile.Slot { return src.Bundle.Slot.Part("operations") }
+
+// readPaths sets list, all and lost.
+func (src *source) readPaths() {
+	src.list = indexfile.Open(src.listSlot(), src.codeList, src.listOperations)
+	if src.list == nil {
+		src.list = src.listOperations()
+	}
+	src.all = src.list.operations
+	for _, name := range pathLists {
+		if _, fault := src.follow(src.root.Get(name)); fault != nil {
+			src.lost = append(src.lost, *fault)
+		}
+	}
+	for _, key := range src.list.faulty {
+		_, faults := src.readPath(key)
+		src.lost = append(src.lost, faults...)
+	}
+}
+
+func (src *source) readPath(key pathKey) ([]*Operation, []Diagnostic) {
+	return src.readPathItem(key.path, src.resolve(src.root.Get(pathLists[key.list])).Get(key.path))
+}
+
+func (src *source) listOperations() *operationList {
+	list := &operationList{}
+	for i, name := range pathLists {
+		for path, item := range src.resolve(src.root.Get(name)).Members() {
+			if strings.HasPrefix(path, "x-") {
+				continue
+			}
+			operations, faults := src.readPathItem(path, item)
+			for _, o := range operations {
+				o.list = uint8(i)
+				o.number = int32(len(list.operations))
+				list.operations = append(list.operations, o)
+			}
+			if len(faults) > 0 {
+				list.faulty = append(list.faulty, pathKey{uint8(i), path})
+			}
+		}
+	}
+	return list
+}
+
+func (src *source) codeList(list *operationList, c *indexfile.Coder) {
+	count := len(list.operations)
+	indexfile.Number(c, &count)
+	if c.IsReading() {
+		list.isStored = true
+		all := make([]Operation, count) // One allocation is much faster than thousands.
+		list.operations = make([]*Operation, count)
+		for i := range all {
+			all[i].src = src
+			all[i].number = int32(i)
+			list.operations[i] = &all[i]
+		}
+	}
+	for _, o := range list.operations {
+		o.code(c)
+	}
+	indexfile.List(c, &list.faulty, func(key *pathKey, c *indexfile.Coder) {
+		indexfile.Number(c, &key.list)
+		indexfile.Text(c, &key.path)
+	})
+}
+
+func (o *Operation) code(c *indexfile.Coder) {
+	indexfile.Text(c, &o.Method)
+	indexfile.Text(c, &o.Path)
+	indexfile.Text(c, &o.ID)
+	indexfile.Text(c, &o.Summary)
+	indexfile.Text(c, &o.ForModel)
+	indexfile.Texts(c, &o.Tags)
+	indexfile.Number(c, &o.list)
+	indexfile.Flags(c, &o.Deprecated, &o.Hidden, &o.Stub, &o.hasOwnServers)
+}
+
+// Slot returns where what is built from the spec's operations can be kept for later processes. A view with other
+// operations or descriptions has another slot.
+func (s *Spec) Slot() indexfile.Slot {
+	if s.Bundle.Slot.Folder == nil {
+		return indexfile.Slot{}
+	}
+	var view []byte
+	for _, o := range s.Operations {
+		view = binary.AppendUvarint(view, uint64(o.number))
+		view = binary.AppendUvarint(view, uint64(len(o.ForModel)))
+		view = append(view, o.ForModel...)
+	}
+	slot := s.Bundle.Slot.Part(fmt.Sprint("without ", len(s.all)-len(s.Operations)))
+	slot.Version += fmt.Sprintf("%x", sha256.Sum256(view))
+	return slot
+}
