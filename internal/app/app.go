@@ -98,7 +98,7 @@ func (a *App) Open(ctx context.Context) (err error) {
 	token := os.Getenv("GITHUB_TOKEN")
 	a.Secrets.Add(token, a.Settings.Hosting.Token)
 	a.Libraries, err = library.Open(a.Settings.Contents, library.Options{
-		Registry: a.Registry, CacheDir: a.CacheDir(), Access: a.sourceAccess, GitHubToken: token, Logger: a.Log,
+		Registry: a.Registry, CacheDir: a.CacheDir(), Access: a.sourceAccess, GitHubToken: token, Once: a.Once, Logger: a.Log,
 	})
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/fetch/cachedir"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -30,6 +31,8 @@ type Collection struct {
 	Named bool
 	// Implicit marks the working directory, which is served without the user having named it.
 	Implicit bool
+	// Indexes, if set, keeps what is built from a large library for later processes.
+	Indexes *cachedir.Indexes
 }
 
 // FolderCollection returns a collection of one library that consists of the directory dir.

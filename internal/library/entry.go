@@ -1,11 +1,16 @@
 package library
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/apishelf/apishelf/internal/fetch/cachedir"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -38,21 +43,60 @@ type Contents struct {
 	Entries []Entry
 	// Problems are the sources that are down and the sub-folders that could not be read.
 	Problems []error
+
+	// indexes is nil unless an index file may be used. Name is then that of the library's folders, and listed
+	// is a time before any of them was listed.
+	indexes *cachedir.Indexes
+	name    string
+	listed  time.Time
+}
+
+// Slot returns the place for what is built from some of the entries. It keeps nothing if they are small, or one
+// had just been written when it was listed.
+func (c Contents) Slot(entries iter.Seq[Entry]) indexfile.Slot {
+	if c.indexes == nil {
+		return indexfile.Slot{}
+	}
+	hash := sha256.New()
+	var line []byte
+	var size int64
+	for e := range entries {
+		if !e.File.IsSettled(c.listed) {
+			return indexfile.Slot{}
+		}
+		size += e.File.Size
+		line = append(line[:0], e.Name...)
+		line = e.File.Append(append(line, 0))
+		hash.Write(line)
+	}
+	if size < indexfile.Large {
+		return indexfile.Slot{}
+	}
+	return c.indexes.Slot(c.name, string(hash.Sum(nil)))
 }
 
 func merge(listings []*Listing) (entries []Entry) {
 	taken := map[string]bool{}
 	for _, listing := range listings {
+		entries = slices.Grow(entries, len(listing.Files))
 		for _, file := range listing.Files {
-			name := file.Path
-			ext := path.Ext(file.Path)
-			for n := 2; taken[name]; n++ {
-				name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(file.Path, ext), n, ext)
+			entry := Entry{Name: file.Path, File: file, root: listing.root}
+			if len(listings) > 1 {
+				entry.Name = freeName(file.Path, taken)
 			}
-			taken[name] = true
-			entries = append(entries, Entry{Name: name, File: file, root: listing.root})
+			entries = append(entries, entry)
 		}
 	}
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries
+}
+
+func freeName(wanted string, taken map[string]bool) string {
+	name := wanted
+	ext := path.Ext(wanted)
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s~%d%s", strings.TrimSuffix(wanted, ext), n, ext)
+	}
+	taken[name] = true
+	return name
 }

@@ -33,6 +33,8 @@ type Folder struct {
 	// included are the files that those of the listing have included so far. It is nil for a copy
 	// in the cache, where they change only with the listing.
 	included *versions
+	// isListedOnce says that the process ends after one answer, so that watching would only cost time.
+	isListedOnce bool
 
 	mu       sync.Mutex
 	listing  *Listing
@@ -157,16 +159,17 @@ func (f *Folder) List(ctx context.Context) (*Listing, error) {
 // walk brings the listing and the watcher up to date. The caller holds mu.
 func (f *Folder) walk(ctx context.Context, root rootFS, missing []error) error {
 	f.watcher.reset()
+	began := time.Now()
 	found, err := walkRoot(ctx, root)
 	if err != nil {
 		return err
 	}
 	if f.listing == nil || f.listing.root != root || !slices.Equal(f.listing.Files, found.files) {
-		f.listing = &Listing{Files: found.files, Problems: append(missing, found.problems...), root: root}
+		f.listing = &Listing{Files: found.files, Problems: append(missing, found.problems...), root: root, made: began}
 	}
 	f.walkedAt = time.Now()
 	f.entries = len(found.files) + len(found.dirs)
-	if f.entries > smallFolder {
+	if f.entries > smallFolder && !f.isListedOnce {
 		f.watcher = f.watcher.watch(root.dir, found.dirs)
 	}
 	return nil

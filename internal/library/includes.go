@@ -8,9 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/apishelf/apishelf/internal/fetch/stamp"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -24,6 +28,8 @@ var (
 type Includes struct {
 	root rootFS
 	read versions
+	// isUnsettled says that a file was read too soon after a change for its stamp to be trusted.
+	isUnsettled atomic.Bool
 }
 
 // Includes returns the entry's path from its source's origin, and a reader of other such paths.
@@ -38,9 +44,12 @@ func (in *Includes) Read(name string, limit int64) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	// A file that is missing is noted too, since it may appear.
+	now := time.Now()
 	version := versionOf(filepath.Join(in.root.origin, name))
-	in.read.add(version)
-	in.root.included.add(version)
+	in.Note(version)
+	if !version.IsSettled(now) {
+		in.isUnsettled.Store(true)
+	}
 	if version.Size < 0 {
 		return nil, fs.ErrNotExist
 	}
@@ -58,6 +67,24 @@ func (in *Includes) Read(name string, limit int64) ([]byte, error) {
 	defer file.Close()
 	return textfile.ReadText(file, version.Size)
 }
+
+// Note records that a version of a file is included, as if it had been read.
+func (in *Includes) Note(version File) {
+	in.read.add(version)
+	in.root.included.add(version)
+}
+
+// Files returns the versions that are included, sorted by their absolute paths, and whether any later change to
+// them would show.
+func (in *Includes) Files() (files []File, areSettled bool) {
+	in.read.mu.Lock()
+	defer in.read.mu.Unlock()
+	files = slices.SortedFunc(maps.Keys(in.read.files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return files, !in.isUnsettled.Load()
+}
+
+// IsCurrent reports whether one of [Includes.Files] has not changed since.
+func IsCurrent(version File) bool { return versionOf(version.Path) == version }
 
 // Changed reports whether a file has changed since Read was asked for it. It says so once.
 func (in *Includes) Changed() bool { return in.read.dropOutdated() }
@@ -99,9 +126,9 @@ type versions struct {
 func versionOf(path string) File {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
-		return File{Path: path, Size: -1}
+		return File{path, stamp.Stamp{Size: -1}}
 	}
-	return File{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	return File{path, stamp.Of(info)}
 }
 
 func (v *versions) add(version File) {
@@ -124,6 +151,6 @@ func (v *versions) dropOutdated() bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	before := len(v.files)
-	maps.DeleteFunc(v.files, func(version File, _ bool) bool { return versionOf(version.Path) != version })
+	maps.DeleteFunc(v.files, func(version File, _ bool) bool { return !IsCurrent(version) })
 	return len(v.files) < before
 }

@@ -10,6 +10,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
+
+	"github.com/apishelf/apishelf/internal/fetch/stamp"
+	"github.com/apishelf/apishelf/internal/text/cores"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 // A Listing is the content of a [Folder] at one moment. It is never modified.
@@ -22,6 +27,8 @@ type Listing struct {
 	Problems []error
 
 	root rootFS
+	// made is when the walk began.
+	made time.Time
 }
 
 // An Omission is a problem that names something which is left out by a rule, so that the source is not at fault.
@@ -33,9 +40,17 @@ func (o Omission) Error() string { return o.Err.Error() }
 type File struct {
 	// Path is relative to the folder, with forward slashes.
 	Path string
-	Size int64
-	// Modified is in nanoseconds since 1970.
-	Modified int64
+	stamp.Stamp
+}
+
+// Code stores the version.
+func (f *File) Code(c *indexfile.Coder) {
+	indexfile.Text(c, &f.Path)
+	stamps := []stamp.Stamp{f.Stamp}
+	indexfile.Slice(c, &stamps)
+	if c.IsReading() {
+		f.Stamp = stamps[0]
+	}
 }
 
 // rootFS confines access to dir. It opens dir anew each time, so it holds no
@@ -75,62 +90,76 @@ func (r rootFS) Open(name string) (fs.File, error) {
 	return file, nil
 }
 
-// walker collects what lies below a root.
-type walker struct {
-	fsys     fs.FS
-	files    []File
-	dirs     []string
-	problems []error
+// A walk is what lies in a folder, or below a root.
+type walk struct {
+	files []File
+	// dirs are the folders that have been read, and unread those in them that are yet to be.
+	dirs, unread []string
+	problems     []error
 }
 
-func walkRoot(ctx context.Context, r rootFS) (*walker, error) {
+func walkRoot(ctx context.Context, r rootFS) (*walk, error) {
 	root, err := os.OpenRoot(r.dir)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	w := &walker{fsys: root.FS()}
+	all := &walk{}
 	if r.only != "" {
 		info, err := root.Stat(r.only)
-		w.add(r.only, info, err)
-		return w, err
+		all.add(r.only, info, err)
+		return all, err
 	}
-	if err := w.visit(ctx, "."); err != nil {
-		return nil, err
+	// The folders of one depth are read side by side.
+	for level := []string{"."}; len(level) > 0 && ctx.Err() == nil; {
+		inside := make([]walk, len(level))
+		cores.Each(len(level), func(i int) { inside[i] = readDir(root.FS(), level[i]) })
+		if level[0] == "." && inside[0].problems != nil {
+			return nil, inside[0].problems[0]
+		}
+		level = nil
+		for _, found := range inside {
+			all.dirs = append(all.dirs, found.dirs...)
+			all.files = append(all.files, found.files...)
+			all.problems = append(all.problems, found.problems...)
+			level = append(level, found.unread...)
+		}
 	}
-	slices.SortFunc(w.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return w, ctx.Err()
+	slices.SortFunc(all.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return all, ctx.Err()
 }
 
-func (w *walker) visit(ctx context.Context, dir string) error {
-	entries, err := fs.ReadDir(w.fsys, dir)
-	if err != nil || ctx.Err() != nil || dir != "." && slices.ContainsFunc(entries, marksCache) {
-		return err
+func readDir(fsys fs.FS, dir string) (w walk) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		return walk{problems: []error{err}}
 	}
-	w.dirs = append(w.dirs, dir)
+	if dir != "." && slices.ContainsFunc(entries, marksCache) {
+		return w
+	}
+	w.dirs = []string{dir}
+	w.files = make([]File, 0, len(entries))
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
 		case isHidden(entry.Name()):
 		case entry.IsDir():
-			if err := w.visit(ctx, name); err != nil {
-				w.problems = append(w.problems, err)
-			}
+			w.unread = append(w.unread, name)
 		case entry.Type()&fs.ModeSymlink != 0:
-			info, err := fs.Stat(w.fsys, name)
+			info, err := fs.Stat(fsys, name)
 			w.add(name, info, err)
 		default:
 			info, err := entry.Info()
 			w.add(name, info, err)
 		}
 	}
-	return nil
+	return w
 }
 
 // add skips a file that has just gone, and a link that leads nowhere or outside.
-func (w *walker) add(name string, info fs.FileInfo, err error) {
+func (w *walk) add(name string, info fs.FileInfo, err error) {
 	if err == nil && info.Mode().IsRegular() {
-		w.files = append(w.files, File{Path: name, Size: info.Size(), Modified: info.ModTime().UnixNano()})
+		w.files = append(w.files, File{name, stamp.Of(info)})
 	}
 }
 

@@ -28,6 +28,8 @@ type Options struct {
 	Access func(name string, src config.Source) (source.Access, error)
 	// GitHubToken is offered to github.com alone.
 	GitHubToken string
+	// Once says that the process ends after one answer.
+	Once bool
 	// Logger is told of sources that are down.
 	Logger *slog.Logger
 }
@@ -126,6 +128,7 @@ func (s *Set) openSource(library string, given config.Source) (*openSource, erro
 	}
 	folder.label = src.label
 	folder.name = given.Folder
+	folder.isListedOnce = s.opts.Once
 	src.folder = folder
 	if given.Kind == config.Docs {
 		src.folder.missing = missingSubmodules
@@ -188,7 +191,7 @@ func (c *openLibrary) add(src *openSource) {
 
 // Collection returns the libraries that have a source of a kind; there may be none.
 func (s *Set) Collection(kind config.Kind) Collection {
-	collection := Collection{Named: len(s.libraries) > 1}
+	collection := Collection{Named: len(s.libraries) > 1, Indexes: s.opts.Registry.Indexes}
 	for _, lib := range s.libraries {
 		if ofKind, ok := lib.byKind[kind]; ok {
 			collection.Libraries = append(collection.Libraries, ofKind)

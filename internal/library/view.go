@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -42,11 +43,13 @@ func ViewTool[T any, In interface{ library() string }](
 ) tool.Tool {
 	def := tool.Definition{Name: name, Description: description}
 	return NewTool(view.collection, def, func(ctx context.Context, lib *Library, in In) (tool.Result, error) {
-		value, err := view.of(ctx, lib)
-		if err != nil {
-			return tool.Result{}, err
-		}
-		return lib.Answer(ctx, func(ctx context.Context) (string, error) { return answer(value, ctx, in) })
+		return view.retrying([]*Library{lib}, func() (tool.Result, error) {
+			value, err := view.of(ctx, lib)
+			if err != nil {
+				return tool.Result{}, err
+			}
+			return lib.Answer(ctx, func(ctx context.Context) (string, error) { return answer(value, ctx, in) })
+		})
 	})
 }
 
@@ -72,14 +75,34 @@ func SearchTool[T any, In interface{ library() string }](
 ) tool.Tool {
 	def := tool.Definition{Name: name, Description: description}
 	return NewSearchTool(view.collection, def, func(ctx context.Context, libs []*Library, in In) (tool.Result, error) {
-		searched, notices := view.ofAll(ctx, libs)
-		if len(searched) == 0 {
-			return tool.Result{}, cmp.Or(ctx.Err(), errors.Join(notices...))
-		}
-		return answerAfter(ctx, Warnings(notices), func(ctx context.Context) (string, error) {
-			return answer(ctx, searched, in)
+		return view.retrying(libs, func() (tool.Result, error) {
+			searched, notices := view.ofAll(ctx, libs)
+			if len(searched) == 0 {
+				return tool.Result{}, cmp.Or(ctx.Err(), errors.Join(notices...))
+			}
+			return answerAfter(ctx, Warnings(notices), func(ctx context.Context) (string, error) {
+				return answer(ctx, searched, in)
+			})
 		})
 	})
+}
+
+// retrying answers again from new values if one has lost its index file.
+func (v *View[T]) retrying(libs []*Library, answer func() (tool.Result, error)) (tool.Result, error) {
+	result, err := func() (_ tool.Result, err error) {
+		defer indexfile.Recover(&err)
+		return answer()
+	}()
+	if !errors.Is(err, indexfile.ErrLost) {
+		return result, err
+	}
+	for _, lib := range libs {
+		state := v.states[lib]
+		state.mu.Lock()
+		state.value = nil
+		state.mu.Unlock()
+	}
+	return answer()
 }
 
 // ofAll returns the values of the libraries that are up, and says which are down or stale.
@@ -133,7 +156,16 @@ func (v *View[T]) of(ctx context.Context, lib *Library) (*T, error) {
 		return nil, problems[0]
 	}
 	if problemText := fmt.Sprint(problems); state.value == nil || problemText != state.problems || !slices.Equal(listings, state.listings) {
-		state.value = v.derive(Contents{Entries: merge(listings), Problems: problems}, state.value)
+		contents := Contents{Entries: merge(listings), Problems: problems}
+		// After an edit most of the value is kept, and a file of all of it is not worth writing.
+		if state.listings == nil && len(listings) > 0 {
+			contents.indexes = v.collection.Indexes
+			contents.listed = slices.MinFunc(listings, func(a, b *Listing) int { return a.made.Compare(b.made) }).made
+			for _, listing := range listings {
+				contents.name += fmt.Sprintf("%q ", []string{listing.root.origin, listing.root.dir, listing.root.only})
+			}
+		}
+		state.value = v.derive(contents, state.value)
 		state.listings = listings
 		state.problems = problemText
 	}

@@ -2,6 +2,7 @@
 package stamp
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"time"
 )
@@ -34,4 +35,12 @@ func (s Stamp) IsSettled(taken time.Time) bool {
 		tick = 2 * time.Second // That of FAT.
 	}
 	return taken.Sub(time.Unix(0, last)) > tick
+}
+
+// Append appends the stamp to what is to be hashed.
+func (s Stamp) Append(data []byte) []byte {
+	for _, number := range [...]uint64{uint64(s.Size), uint64(s.Modified), uint64(s.Changed), s.Inode} {
+		data = binary.LittleEndian.AppendUint64(data, number)
+	}
+	return data
 }

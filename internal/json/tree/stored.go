@@ -22,9 +22,9 @@ func (d *Document) Code(c *indexfile.Coder) {
 	d.json.Code(c)
 	d.Root().tape.entries.Code(c)
 	members.Code(c)
-	for _, offsets := range []*[]uint32{&d.marked().ids, &d.marked().anchors, &d.marked().foreignRefs} {
-		indexfile.List(c, offsets, func(offset *uint32, c *indexfile.Coder) { indexfile.Number(c, offset) })
-	}
+	indexfile.Slice(c, &d.marked().ids)
+	indexfile.Slice(c, &d.marked().anchors)
+	indexfile.Slice(c, &d.marked().foreignRefs)
 }
 
 // largeMembers returns the entries of the members of the top tape's large objects, by [memberKey]. Their

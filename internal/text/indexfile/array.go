@@ -65,6 +65,15 @@ func (a *Array[T]) Code(c *Coder) {
 	c.words = append(c.words, addArray(c.out, a.All()), uint32(len(a.items)))
 }
 
+// Slice codes a slice like an [Array] that is read at once.
+func Slice[T any](c *Coder, items *[]T) {
+	array := NewArray(*items)
+	array.Code(c)
+	if c.in != nil {
+		*items = array.All()
+	}
+}
+
 // bytesOfNumbers returns how much of a type is numbers. A pointer means nothing to another process, and padding
 // may differ from one build of a value to the next.
 func bytesOfNumbers(t reflect.Type) (size uintptr) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
@@ -39,7 +40,8 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 	if previous != nil {
 		c.units = previous.units
 	}
-	c.units = loadUnits(contents.Entries, c.units)
+	var slot indexfile.Slot
+	c.units, slot = loadUnits(contents, c.units)
 	// In a module that exports nothing, the internal packages are all there is to ask about.
 	hasPublic := slices.ContainsFunc(c.units, func(u *unit) bool {
 		return u.pkg != nil && u.pkg.Language == model.Go && !u.pkg.Internal && len(u.pkg.Symbols) > 0
@@ -69,7 +71,7 @@ func newCatalog(contents library.Contents, previous *catalog) *catalog {
 	c.membersByName = sync.OnceValue(c.groupMembers)
 	c.scopeNames = sync.OnceValue(c.findScopeNames)
 	c.docSources = sync.OnceValue(c.findDocSources)
-	c.ranking = sync.OnceValue(c.rank)
+	c.ranking = sync.OnceValue(func() *ranking { return c.newRanking(slot.Part("words")) })
 	return c
 }
 
@@ -94,22 +96,49 @@ func (c *catalog) add(pkg *model.Package, symbols []*model.Symbol) {
 	}
 }
 
-// each visits a package's comment, then every top-level symbol with its own members, package by package.
-func (c *catalog) each(visit func(item)) {
+// topItems returns each package's comment and then its top-level symbols.
+func (c *catalog) topItems() (tops []item) {
 	for _, pkg := range c.packages {
 		if !pkg.Doc.Empty() {
-			visit(overview(pkg))
+			tops = append(tops, overview(pkg))
 		}
 		for _, s := range pkg.Symbols {
-			visit(item{Symbol: s, pkg: pkg})
-			for _, m := range s.Members {
-				// A Go constructor is listed under its type and in the package. Visit it only once.
-				if m.From == "" && m.Kind != model.Function {
-					visit(item{Symbol: m, pkg: pkg, owner: s})
-				}
-			}
+			tops = append(tops, item{Symbol: s, pkg: pkg})
 		}
 	}
+	return tops
+}
+
+// each visits every top-level item, followed by its own members.
+func (c *catalog) each(visit func(item)) {
+	for _, top := range c.topItems() {
+		for _, it := range top.withMembers {
+			visit(it)
+		}
+	}
+}
+
+// noMember is the position of a top-level item among its members.
+const noMember = -1
+
+// withMembers yields a top-level item and then its own members, with their positions.
+func (it item) withMembers(yield func(int, item) bool) {
+	if !yield(noMember, it) {
+		return
+	}
+	for i, m := range it.OwnMembers() {
+		// A Go constructor is listed under its type and in the package. Visit it only once.
+		if m.From == "" && m.Kind != model.Function && !yield(i, it.member(i)) {
+			return
+		}
+	}
+}
+
+func (it item) member(position int) item {
+	if position == noMember {
+		return it
+	}
+	return item{Symbol: it.OwnMembers()[position], pkg: it.pkg, owner: it.Symbol}
 }
 
 // withProblems adds the files that could not be read to a "not found" error, since they may be the cause.

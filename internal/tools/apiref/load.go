@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/text/cores"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/tools/apiref/gosource"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 	"github.com/apishelf/apishelf/internal/tools/apiref/typedoc"
@@ -29,24 +29,58 @@ type unit struct {
 	problems []error
 }
 
-// loadUnits groups the entries into units and reads them. Unchanged units are taken from previous.
-func loadUnits(entries []library.Entry, previous []*unit) []*unit {
+// loadUnits groups the entries into units and reads them. Unchanged units are taken from previous, and all of them from an
+// index file if there is one. The slot is the place for what is built from them.
+func loadUnits(contents library.Contents, previous []*unit) ([]*unit, indexfile.Slot) {
+	units := groupUnits(contents.Entries)
+	var entries []library.Entry
+	for _, u := range units {
+		entries = append(entries, u.entries...)
+	}
+	slot := contents.Slot(slices.Values(entries)).Part("reference")
+	packages := indexfile.Open(slot, codePackages, func() *[]*model.Package {
+		again := groupUnits(contents.Entries)
+		cores.Each(len(again), func(i int) { again[i].read() })
+		return packagesOf(again)
+	})
 	known := map[string]*unit{}
 	for _, u := range previous {
 		known[u.name] = u
 	}
-	units := groupUnits(entries)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, u := range units {
-		if old := known[u.name]; old != nil && slices.Equal(old.entries, u.entries) {
-			units[i] = old
-		} else {
-			group.Go(func() error { u.read(); return nil })
+	cores.Each(len(units), func(i int) {
+		switch u := units[i]; {
+		case known[u.name] != nil && slices.Equal(known[u.name].entries, u.entries):
+			units[i] = known[u.name]
+		case packages != nil && (*packages)[i] != nil:
+			u.keep((*packages)[i])
+		default:
+			u.read()
+		}
+	})
+	if packages == nil {
+		indexfile.Save(slot, codePackages, packagesOf(units))
+	}
+	for _, u := range units {
+		if u.problems != nil {
+			slot.Version += fmt.Sprint(u.problems)
 		}
 	}
-	_ = group.Wait() // each unit keeps its own problems
-	return units
+	return units, slot
+}
+
+// packagesOf has nil for a unit with problems, which is always read anew, since errors are not stored.
+func packagesOf(units []*unit) *[]*model.Package {
+	packages := make([]*model.Package, len(units))
+	for i, u := range units {
+		if u.problems == nil {
+			packages[i] = cmp.Or(u.pkg, &model.Package{})
+		}
+	}
+	return &packages
+}
+
+func codePackages(packages *[]*model.Package, c *indexfile.Coder) {
+	indexfile.List(c, packages, func(pkg **model.Package, c *indexfile.Coder) { indexfile.Pointer(c, pkg, (*model.Package).Code) })
 }
 
 // groupUnits puts the shallowest first: those win over copies in sub-folders, such as translations.
@@ -78,15 +112,20 @@ func (u *unit) read() {
 			u.report(fmt.Errorf("%s: could not be read: %v", u.name, cause))
 		}
 	}()
+	var pkg *model.Package
 	var err error
 	if dir, isFolder := strings.CutSuffix(u.name, "/"); isFolder {
-		u.pkg, err = u.readGo(dir)
+		pkg, err = u.readGo(dir)
 	} else {
-		u.pkg, err = readFile(u.entries[0])
+		pkg, err = readFile(u.entries[0])
 	}
 	u.report(err)
-	if u.pkg != nil && len(u.pkg.Symbols) == 0 && u.pkg.Doc.Empty() {
-		u.pkg = nil
+	u.keep(pkg)
+}
+
+func (u *unit) keep(pkg *model.Package) {
+	if pkg != nil && (len(pkg.Symbols) > 0 || !pkg.Doc.Empty()) {
+		u.pkg = pkg
 	}
 }
 
@@ -137,7 +176,8 @@ func readFile(entry library.Entry) (*model.Package, error) {
 // Servable reads the files of one source. It returns how many of them give the tools something to show,
 // and what is wrong with the references that could not be read.
 func Servable(contents library.Contents) (files int, problems []error) {
-	for _, u := range loadUnits(contents.Entries, nil) {
+	units, _ := loadUnits(contents, nil)
+	for _, u := range units {
 		if u.pkg != nil {
 			files += len(u.entries) - len(u.problems)
 		}

@@ -17,12 +17,12 @@ func (c *catalog) members(of item) (all []item) {
 			continue
 		}
 		visited[t.Symbol] = true
-		for _, m := range t.Members {
+		for _, m := range t.OwnMembers() {
 			if t == of || !seen[m.Name] && (m.Kind == model.Method || m.Kind == model.Property || m.Kind == model.Field) {
 				all = append(all, item{Symbol: m, pkg: t.pkg, owner: t.Symbol})
 			}
 		}
-		for _, m := range t.Members {
+		for _, m := range t.OwnMembers() {
 			seen[m.Name] = true
 		}
 		for _, base := range t.Bases {

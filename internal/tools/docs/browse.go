@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/tool"
 )
@@ -25,7 +26,11 @@ const (
 func (c *corpus) index(ctx context.Context, _ indexInput) (string, error) {
 	text, err := c.subIndex(ctx, subIndexInput{Path: "."})
 	if len(c.files) > indexRows {
-		go c.ranking() // too much to browse, so a search is likely to follow
+		// It is too much to browse, so a search is likely to follow. That meets any failure again.
+		go func() {
+			defer indexfile.Recover(new(error))
+			c.ranking()
+		}()
 	}
 	return text, err
 }

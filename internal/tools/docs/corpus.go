@@ -3,12 +3,13 @@ package docs
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/apishelf/apishelf/internal/library"
+	"github.com/apishelf/apishelf/internal/text/cores"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -17,12 +18,20 @@ type corpus struct {
 	files []*file // sorted by name
 	// unreachable are the sources and folders that could not be listed.
 	unreachable []error
-	// problems reads every file, and returns unreachable followed by the errors of the files.
-	problems func() []error
-	ranking  func() *ranking
-	genres   func() map[*file]genre
+	// survey takes every file from the index file, or else reads it.
+	survey  func() *survey
+	ranking func() *ranking
 	// base is the last full index of this library, shared with earlier and later corpora.
 	base *atomic.Pointer[segment]
+}
+
+// A survey is what is known of all the files of a corpus together.
+type survey struct {
+	// problems are unreachable, followed by the errors of the files.
+	problems []error
+	genres   map[*file]genre
+	// slot is the place for what is built from these very pages, with what they include.
+	slot indexfile.Slot
 }
 
 func newCorpus(contents library.Contents, previous *corpus) *corpus {
@@ -42,43 +51,48 @@ func newCorpus(contents library.Contents, previous *corpus) *corpus {
 		}
 		f := unchanged[entry]
 		if f == nil || f.format != format || f.includes.Changed() {
-			f = newFile(entry, format)
+			f = newFile(entry, format, len(c.files))
 		}
 		c.files = append(c.files, f)
 	}
-	c.problems = sync.OnceValue(c.readAll)
+	c.survey = sync.OnceValue(func() *survey { return c.takeSurvey(contents.Slot(c.entries).Part("pages")) })
 	c.ranking = sync.OnceValue(c.rank)
-	c.genres = sync.OnceValue(func() map[*file]genre { return genresOf(c.files) })
 	return c
 }
 
-func (c *corpus) readAll() []error {
-	onAllCores(func(first, stride int) {
-		for i := first; i < len(c.files); i += stride {
-			c.files[i].page()
-		}
-	})
-	problems := slices.Clone(c.unreachable)
+func (c *corpus) entries(yield func(library.Entry) bool) {
 	for _, f := range c.files {
-		if _, problem := f.load(); problem != nil {
-			problems = append(problems, problem)
+		if !yield(f.Entry) {
+			return
 		}
 	}
-	if incomplete := filter(c.files, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
-		err := fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1))
-		problems = append(problems, library.Omission{Err: err})
-	}
-	return problems
 }
 
-// onAllCores runs work once for each core, which is to take every stride-th item from first.
-func onAllCores(work func(first, stride int)) {
-	var group sync.WaitGroup
-	cores := runtime.GOMAXPROCS(0)
-	for core := range cores {
-		group.Go(func() { work(core, cores) })
+func (c *corpus) takeSurvey(slot indexfile.Slot) *survey {
+	s := &survey{problems: slices.Clone(c.unreachable)}
+	stored := openPages(slot, c.files)
+	unread := filter(c.files, func(f *file) bool { return f.stored.Load() == nil })
+	cores.Each(len(unread), func(i int) { unread[i].page() })
+	for _, f := range unread {
+		if _, problem := f.load(); problem != nil {
+			s.problems = append(s.problems, problem)
+		}
 	}
-	group.Wait()
+	if incomplete := filter(unread, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
+		err := fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1))
+		s.problems = append(s.problems, library.Omission{Err: err})
+	}
+	if stored != nil {
+		s.genres = stored.genresOf(c.files)
+	} else {
+		s.genres = genresOf(c.files)
+		stored = savePages(slot, c.files, s.genres)
+	}
+	if stored != nil {
+		s.slot = slot
+		s.slot.Version += fmt.Sprint(stored.included, s.problems)
+	}
+	return s
 }
 
 // open finds and reads the file that a caller names. The warning is for the end of the answer.

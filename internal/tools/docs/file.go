@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/grep"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/docs/include"
@@ -24,25 +26,55 @@ type file struct {
 	includes *library.Includes
 	// unresolved are the includes that stay as written. They are known once the page is loaded.
 	unresolved []include.Problem
-	// load returns the page and what is wrong with it. A file that cannot be read at all has an empty page.
-	load func() (*outline.Page, error)
-	// sketches has one for each section. A search uses them to skip sections that cannot match.
-	sketches func() []grep.Sketch
+	// number is the file's row in stored, which is set if its page is in an index file.
+	number int
+	stored atomic.Pointer[storedPages]
+
+	loading, sketching sync.Once
+	loaded             *outline.Page
+	problem            error
+	sketched           []grep.Sketch
 }
 
-func newFile(entry library.Entry, format outline.Format) *file {
-	f := &file{Entry: entry, format: format}
+func newFile(entry library.Entry, format outline.Format, number int) *file {
+	f := &file{Entry: entry, format: format, number: number}
 	f.path, f.includes = entry.Includes()
-	f.load = sync.OnceValues(f.parse)
-	f.sketches = sync.OnceValue(func() []grep.Sketch {
+	return f
+}
+
+// load returns the page and what is wrong with it. A file that cannot be read at all has an empty page.
+func (f *file) load() (*outline.Page, error) {
+	f.loading.Do(func() {
+		if stored := f.stored.Load(); stored != nil {
+			f.loaded = stored.pages.At(f.number)
+		} else {
+			f.loaded, f.problem = f.parse()
+		}
+	})
+	if f.loaded == nil {
+		panic(indexfile.ErrLost) // The first call has done so too.
+	}
+	return f.loaded, f.problem
+}
+
+// sketches returns one for each section. A search uses them to skip sections that cannot match.
+func (f *file) sketches() []grep.Sketch {
+	f.sketching.Do(func() {
+		if stored := f.stored.Load(); stored != nil {
+			f.sketched = stored.sketches.At(f.number).sections
+			return
+		}
 		page := f.page()
 		sketches := make([]grep.Sketch, len(page.Sections))
 		for i, s := range page.Sections {
 			sketches[i] = grep.NewSketch(page.Text[s.Start:s.End])
 		}
-		return sketches
+		f.sketched = sketches
 	})
-	return f
+	if f.sketched == nil {
+		panic(indexfile.ErrLost) // The first call has done so too.
+	}
+	return f.sketched
 }
 
 func (f *file) parse() (page *outline.Page, err error) {

@@ -152,3 +152,6 @@ func headingHint(page *outline.Page, name string) string {
 	}
 	return cmp.Or(suggest.Hint(name, headings), "; it has none, so use read_doc_file")
 }
+
+// A span is a range of bytes.
+type span struct{ from, to int }

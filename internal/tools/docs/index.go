@@ -3,7 +3,9 @@ package docs
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/rank"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
@@ -19,15 +21,40 @@ const (
 // A segment is a word index of the passages of some files.
 type segment struct {
 	index    *rank.Index
-	files    map[*file]span
-	passages []passage // by document
+	files    []*file
+	passages indexfile.Array[passageRow] // by document
+	// numbers finds the files. Only a search of some of them, or after an edit, needs it.
+	numbers func() map[*file]int32
 }
 
-// span is a range of documents or bytes.
-type span struct{ from, to int }
+// A passageRow is a [passage] with the number of its file in a segment.
+type passageRow struct{ file, section, term, start, end int32 }
 
-func newSegment(files []*file) *segment {
-	s := &segment{files: make(map[*file]span, len(files))}
+func (s *segment) code(c *indexfile.Coder) {
+	indexfile.Pointer(c, &s.index, (*rank.Index).Code)
+	s.passages.Code(c)
+}
+
+func (s *segment) passage(doc int) passage {
+	row := s.passages.At(uint32(doc))
+	return passage{s.files[row.file], row.section, row.term, row.start, row.end}
+}
+
+// newSegment takes the index of some files from a slot, or else builds it.
+func newSegment(files []*file, slot indexfile.Slot) *segment {
+	s := indexfile.Get(slot.Part("words"), (*segment).code, func() *segment { return indexPassages(files) })
+	s.files = files
+	s.numbers = sync.OnceValue(func() map[*file]int32 {
+		numbers := make(map[*file]int32, len(files))
+		for i, f := range files {
+			numbers[f] = int32(i)
+		}
+		return numbers
+	})
+	return s
+}
+
+func indexPassages(files []*file) *segment {
 	builder := rank.NewBuilder(
 		rank.Field{Weight: 2, Cover: 0.3}, // the heading or term
 		rank.Field{Weight: 1, Cover: 0.3}, // the page's title
@@ -37,20 +64,17 @@ func newSegment(files []*file) *segment {
 		rank.Field{Weight: 0.55},          // prose
 		rank.Field{Weight: 0.27},          // code blocks, which use many names and explain none
 	)
-	for _, f := range files {
-		from := len(s.passages)
-		s.passages = appendPassages(s.passages, f)
-		s.files[f] = span{from, len(s.passages)}
-	}
-	builder.Grow(len(s.passages))
-	for _, f := range files {
-		for _, p := range s.passages[s.files[f].from:s.files[f].to] {
+	var rows []passageRow
+	var passages []passage
+	for i, f := range files {
+		passages = appendPassages(passages[:0], f)
+		for _, p := range passages {
 			addPassage(builder, p)
+			rows = append(rows, passageRow{int32(i), p.section, p.term, p.start, p.end})
 		}
 		builder.EndGroup()
 	}
-	s.index = builder.Build()
-	return s
+	return &segment{index: builder.Build(), passages: indexfile.NewArray(rows)}
 }
 
 func addPassage(builder *rank.Builder, p passage) {
@@ -123,18 +147,18 @@ type ranking struct {
 }
 
 func (c *corpus) rank() *ranking {
-	c.problems() // reads the files on all cores
+	slot := c.survey().slot
 	base := c.base.Load()
 	if base != nil {
-		edited := filter(c.files, func(f *file) bool { _, indexed := base.files[f]; return !indexed })
+		edited := filter(c.files, func(f *file) bool { _, indexed := base.numbers()[f]; return !indexed })
 		gone := len(base.files) - (len(c.files) - len(edited))
 		if all := size(c.files); all > smallCorpusBytes && size(edited) < all/staleShare && gone < len(c.files)/staleShare {
-			return &ranking{base: base, edits: newSegment(edited), current: len(c.files), stale: gone > 0}
+			return &ranking{base: base, edits: newSegment(edited, indexfile.Slot{}), current: len(c.files), stale: gone > 0}
 		}
 	}
-	base = newSegment(c.files)
+	base = newSegment(c.files, slot)
 	c.base.Store(base)
-	return &ranking{base: base, edits: newSegment(nil), current: len(c.files)}
+	return &ranking{base: base, edits: newSegment(nil, indexfile.Slot{}), current: len(c.files)}
 }
 
 func size(files []*file) (bytes int64) {
@@ -146,12 +170,11 @@ func size(files []*file) (bytes int64) {
 
 // filter admits the documents of the given files.
 func (s *segment) filter(files []*file) func(doc int) bool {
-	admitted := make([]bool, len(s.passages))
+	admitted := make([]bool, len(s.files))
 	for _, f := range files {
-		docs := s.files[f]
-		for doc := docs.from; doc < docs.to; doc++ {
-			admitted[doc] = true
+		if number, isIndexed := s.numbers()[f]; isIndexed {
+			admitted[number] = true
 		}
 	}
-	return func(doc int) bool { return admitted[doc] }
+	return func(doc int) bool { return admitted[s.passages.At(uint32(doc)).file] }
 }

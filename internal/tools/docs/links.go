@@ -41,7 +41,7 @@ func (c *corpus) follow(link string) []*file {
 	if format, isFile := outline.FormatOf(link); len(pages) > 0 || isFile && format != outline.AsciiDoc {
 		return pages
 	}
-	c.problems() // reads the files on all cores
+	c.survey() // reads the files on all cores
 	return c.fitting(routeOf(link), slugRoutes)
 }
 

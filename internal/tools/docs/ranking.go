@@ -72,9 +72,9 @@ func (s *scope) search(seg *segment, words string, opts rank.Options, weightOf f
 	if ranking := s.corpus.ranking(); ranking.stale || len(s.files) < ranking.current {
 		opts.Filter = seg.filter(s.files)
 	}
-	genres := s.corpus.genres()
+	genres := s.corpus.survey().genres
 	opts.Prior = func(doc int) float64 {
-		p := &seg.passages[doc]
+		p := seg.passage(doc)
 		weight := weightOf(genres[p.file])
 		if p.term != noTerm {
 			weight *= entryWeight
@@ -84,7 +84,7 @@ func (s *scope) search(seg *segment, words string, opts rank.Options, weightOf f
 	result := seg.index.Search(words, opts)
 	found := results{total: result.Total}
 	for _, h := range result.Hits {
-		found.hits = append(found.hits, hit{seg.passages[h.Doc], s, h.Score, &result})
+		found.hits = append(found.hits, hit{seg.passage(h.Doc), s, h.Score, &result})
 	}
 	return found
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/cores"
 	"github.com/apishelf/apishelf/internal/text/grep"
 )
 
@@ -27,17 +28,16 @@ func (s *scope) scan(ctx context.Context, pattern *grep.Pattern, limit int, weig
 		score float64
 	}
 	matches := make([][]match, len(s.files))
-	onAllCores(func(first, stride int) {
+	cores.EachWith(len(s.files), func() func(int) {
 		scanner := pattern.Scanner()
 		var passages []passage
-		for i := first; i < len(s.files) && ctx.Err() == nil; i += stride {
-			sketches := s.files[i].sketches()
-			if !slices.ContainsFunc(sketches, pattern.MayMatch) {
-				continue
+		return func(i int) {
+			if ctx.Err() != nil || !slices.ContainsFunc(s.files[i].sketches(), pattern.MayMatch) {
+				return
 			}
 			passages = appendPassages(passages[:0], s.files[i])
 			for _, p := range passages {
-				if pattern.MayMatch(sketches[p.section]) && scanner.Match(p.text()) {
+				if pattern.MayMatch(p.file.sketches()[p.section]) && scanner.Match(p.text()) {
 					matches[i] = append(matches[i], match{p, matchScore(p, scanner)})
 				}
 			}
@@ -49,7 +49,7 @@ func (s *scope) scan(ctx context.Context, pattern *grep.Pattern, limit int, weig
 			continue
 		}
 		found.total += len(inFile)
-		weight := weightOf(s.corpus.genres()[s.files[i]])
+		weight := weightOf(s.corpus.survey().genres[s.files[i]])
 		for _, m := range inFile {
 			if score := m.score * weight; score > floor {
 				found.hits = append(found.hits, hit{passage: m.passage, scope: s, score: score})

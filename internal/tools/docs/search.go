@@ -48,7 +48,7 @@ func search(ctx context.Context, libraries []library.Searched[corpus], in search
 	files := 0
 	for _, s := range scopes {
 		files += len(s.files)
-		for _, problem := range s.corpus.problems() {
+		for _, problem := range s.corpus.survey().problems {
 			problems = append(problems, fmt.Errorf("%s%w", library.Label(s.library), problem))
 		}
 	}

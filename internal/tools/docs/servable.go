@@ -5,6 +5,6 @@ import "github.com/apishelf/apishelf/internal/library"
 // Servable reads the files of one source, and counts the pages that have any text to serve.
 func Servable(contents library.Contents) (pages int, problems []error) {
 	c := newCorpus(library.Contents{Entries: contents.Entries}, nil)
-	problems = c.problems()
+	problems = c.survey().problems
 	return len(filter(c.files, func(f *file) bool { return f.page().Text != "" })), problems
 }

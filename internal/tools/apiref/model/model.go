@@ -42,7 +42,8 @@ type Symbol struct {
 	// TypeParams is a type's parameter list as shown after its name: "<K, V>".
 	TypeParams string
 	// Decls has one entry for each overload, and is never empty.
-	Decls   []Decl
+	Decls []Decl
+	// Members is for the readers to fill. Others call [Symbol.OwnMembers].
 	Members []*Symbol
 	// Bases names the types whose members this one has as well, where Members
 	// does not repeat them.
@@ -51,6 +52,9 @@ type Symbol struct {
 	From string
 	// Aliases are the other names under which a top-level symbol is exported.
 	Aliases []Export
+
+	// storedMembers is set if the members are in an index file.
+	storedMembers func() []*Symbol
 }
 
 // Export is a name under which a module exports a symbol.
