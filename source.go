@@ -18,7 +18,7 @@ import (
 //go:embed internal/call/stream/event.go internal/call/stream/source.go internal/call/stream/stream.go
 //go:embed internal/call/wire/binary.go internal/call/wire/body.go internal/call/wire/endpoint.go internal/call/wire/escape.go internal/call/wire/form.go internal/call/wire/header.go internal/call/wire/media.go internal/call/wire/parameters.go internal/call/wire/request.go internal/call/wire/style.go internal/call/wire/undeclared.go internal/call/wire/upload.go internal/call/wire/url.go internal/call/wire/value.go internal/call/wire/xml.go
 //go:embed internal/config/api.go internal/config/file.go internal/config/forward.go internal/config/hosting.go internal/config/layer.go internal/config/library.go internal/config/loading.go internal/config/names.go internal/config/program.go internal/config/server.go internal/config/setting.go internal/config/shelf.go internal/config/sources.go
-//go:embed internal/fetch/cachedir/cachedir.go internal/fetch/cachedir/indexes.go
+//go:embed internal/fetch/cachedir/cachedir.go internal/fetch/cachedir/indexes.go internal/fetch/cachedir/sealed.go
 //go:embed internal/fetch/git/address.go internal/fetch/git/clones.go internal/fetch/git/command.go internal/fetch/git/repository.go internal/fetch/git/revision.go
 //go:embed internal/fetch/httpclient/client.go internal/fetch/httpclient/hosts.go internal/fetch/httpclient/origin.go internal/fetch/httpclient/query.go internal/fetch/httpclient/redirect.go internal/fetch/httpclient/status.go
 //go:embed internal/fetch/seal/seal.go

@@ -3,7 +3,6 @@ package cachedir
 import (
 	"bufio"
 	"crypto/cipher"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"log/slog"
@@ -72,10 +71,8 @@ func (x *Indexes) Open(name, version string) (io.ReaderAt, int64, bool) {
 	}
 	size, _ := file.Seek(0, io.SeekEnd)
 	x.store.Touch(FileName(name))
-	sealed := &sealedFile{file: file, cipher: x.cipher(name, version)}
-	sealed.buffer = make([]byte, indexfile.BlockSize+sealed.cipher.Overhead())
-	blocks := (size + int64(len(sealed.buffer)) - 1) / int64(len(sealed.buffer))
-	return sealed, size - blocks*int64(sealed.cipher.Overhead()), true
+	blocks := (size + sealedBlockSize - 1) / sealedBlockSize
+	return sealedFile{file, x.cipher(name, version)}, size - blocks*sealBytes, true
 }
 
 // Save implements [indexfile.Folder].
@@ -90,7 +87,7 @@ func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
 		x.writing.Lock()
 		defer x.writing.Unlock()
 		err := x.store.WriteWith(FileName(name), func(w io.Writer) error {
-			sealed := &sealedWriter{Writer: bufio.NewWriterSize(w, 32*indexfile.BlockSize), cipher: x.cipher(name, version)}
+			sealed := &sealedWriter{out: bufio.NewWriterSize(w, 64*indexfile.BlockSize), cipher: x.cipher(name, version)}
 			if err := write(sealed); err != nil {
 				return err
 			}
@@ -128,58 +125,4 @@ func (x *Indexes) Flush() {
 	x.hurryOnce.Do(func() { close(x.hurry) })
 	x.saving.Lock()
 	defer x.saving.Unlock()
-}
-
-// A sealedFile decrypts one block at a time.
-type sealedFile struct {
-	file   *os.File
-	cipher cipher.AEAD
-	buffer []byte
-}
-
-func (f *sealedFile) ReadAt(block []byte, offset int64) (int, error) {
-	number := offset / indexfile.BlockSize
-	sealed := f.buffer[:len(block)+f.cipher.Overhead()]
-	if _, err := f.file.ReadAt(sealed, number*int64(len(f.buffer))); err != nil {
-		return 0, err
-	}
-	opened, err := f.cipher.Open(block[:0], nil, sealed, blockLabel(number))
-	return len(opened), err
-}
-
-// blockLabel ties a block to its place in the file.
-func blockLabel(number int64) []byte { return binary.BigEndian.AppendUint64(nil, uint64(number)) }
-
-// A sealedWriter cuts what it is given into blocks, and encrypts each.
-type sealedWriter struct {
-	*bufio.Writer // It keeps the first error until it is flushed.
-	cipher        cipher.AEAD
-	block, sealed []byte
-	blocks        int64
-}
-
-func (w *sealedWriter) Write(data []byte) (int, error) {
-	for rest := data; len(rest) > 0; {
-		taken := min(len(rest), indexfile.BlockSize-len(w.block))
-		w.block = append(w.block, rest[:taken]...)
-		rest = rest[taken:]
-		if len(w.block) == indexfile.BlockSize {
-			w.endBlock()
-		}
-	}
-	return len(data), nil
-}
-
-func (w *sealedWriter) endBlock() {
-	w.sealed = w.cipher.Seal(w.sealed[:0], nil, w.block, blockLabel(w.blocks))
-	_, _ = w.Writer.Write(w.sealed)
-	w.block = w.block[:0]
-	w.blocks++
-}
-
-func (w *sealedWriter) finish() error {
-	if len(w.block) > 0 {
-		w.endBlock()
-	}
-	return w.Flush()
 }

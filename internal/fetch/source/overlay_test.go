@@ -38,7 +38,7 @@ func (r *retitler) request(location, overlay string) Request {
 	return Request{Location: location, Configured: true, Access: Access{Overlays: []string{overlay}, ApplyOverlays: r.apply}}
 }
 
-func TestSavedPatchServesOnlyTheSameContent(t *testing.T) {
+func TestSavedOverlayServesOnlyTheSameContent(t *testing.T) {
 	dir, cacheDir := t.TempDir(), t.TempDir()
 	spec, overlay := filepath.Join(dir, "spec.json"), filepath.Join(dir, "fix.json")
 	// An edit keeps the file's size and time, as copying with cp -p may.
@@ -47,12 +47,15 @@ func TestSavedPatchServesOnlyTheSameContent(t *testing.T) {
 		if err := os.Chtimes(path, time.Unix(1, 0), time.Unix(1, 0)); err != nil {
 			t.Fatal(err)
 		}
+		fixture.Settle(t, path)
 	}
 	var r retitler
 	start := func(want string, runs int) {
 		t.Helper()
 		var log bytes.Buffer
-		expect(t, New(Options{Dir: cacheDir, Logger: slog.New(slog.NewTextHandler(&log, nil))}, describe), r.request(spec, overlay), want)
+		cache := New(Options{Dir: cacheDir, Logger: slog.New(slog.NewTextHandler(&log, nil))}, describe)
+		expect(t, cache, r.request(spec, overlay), want)
+		cache.Indexes.Flush()
 		if r.runs != runs || strings.Count(log.String(), "a warning") != 1 {
 			t.Errorf("%d runs, want %d; logged %q", r.runs, runs, &log)
 		}
@@ -81,7 +84,9 @@ func TestPatchOfASplitSpecIsNotSaved(t *testing.T) {
 	fixture.Write(t, filepath.Join(dir, "fix.json"), titled("+"))
 	req := new(retitler).request(filepath.Join(dir, "spec.json"), filepath.Join(dir, "fix.json"))
 	for range 2 {
-		expect(t, New(Options{Dir: filepath.Join(dir, "cache")}, describe), req, "root+ | part+")
+		cache := New(Options{Dir: filepath.Join(dir, "cache")}, describe)
+		expect(t, cache, req, "root+ | part+")
+		cache.Indexes.Flush()
 	}
 }
 

@@ -40,3 +40,18 @@ func (d Direction) Omits(s *Shape) bool {
 func (d Direction) Excuses(s *Shape) bool {
 	return d.IsPatch() || d.Omits(s) || d == Request && s.Default.Exists()
 }
+
+// IsWriteOnly is the WriteOnly of the schema's shape. It does not decode the items and options, as making that would.
+func (s *Schema) IsWriteOnly() bool {
+	seen := map[*Schema]bool{nil: true}
+	for queue := []*Schema{s}; len(queue) > 0; queue = queue[1:] {
+		if part := queue[0]; !seen[part] {
+			seen[part] = true
+			if part.keywords().WriteOnly {
+				return true
+			}
+			queue = append(queue, part.keywords().parts...)
+		}
+	}
+	return false
+}

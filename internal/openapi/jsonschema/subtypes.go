@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
+	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
 // Subtypes returns the schemas that extend a base with a discriminator, directly or not, where no
@@ -14,35 +15,62 @@ func (s *Shape) Subtypes() []Option {
 		return nil
 	}
 	set := s.ID.set
-	subtypesOf := set.directSubtypes(base.Parent())
+	definitions := base.Parent()
+	subtypesOf := set.directSubtypes(definitions)
 	tagsOf := set.tagLookup(base.At("/discriminator/mapping"))
 	var subtypes []Option
-	seen := map[tree.Node]bool{base: true}
-	for queue := slices.Clone(subtypesOf[base]); len(queue) > 0; queue = queue[1:] {
-		if child := queue[0]; !seen[child] {
-			seen[child] = true
-			queue = append(queue, subtypesOf[child]...)
+	seen := map[string]bool{base.Name(): true}
+	for queue := slices.Clone(subtypesOf[base.Name()]); len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !seen[name] {
+			seen[name] = true
+			queue = append(queue, subtypesOf[name]...)
+			child := definitions.Get(name)
 			subtypes = append(subtypes, Option{set.At(child), tagsOf(child)})
 		}
 	}
 	return subtypes
 }
 
-// directSubtypes maps each base to the definitions that refer to it in their allOf.
-func (set *Set) directSubtypes(definitions tree.Node) map[tree.Node][]tree.Node {
+// manyDefinitions is the number from which reading them all takes long enough to keep the outcome in an index file.
+const manyDefinitions = 200
+
+// An extension says that a definition refers to another in its allOf.
+type extension struct{ base, subtype string }
+
+func codeExtensions(all *[]extension, c *indexfile.Coder) {
+	indexfile.List(c, all, func(e *extension, c *indexfile.Coder) {
+		indexfile.Text(c, &e.base)
+		indexfile.Text(c, &e.subtype)
+	})
+}
+
+// directSubtypes maps the name of each base among some definitions to those that extend it.
+func (set *Set) directSubtypes(definitions tree.Node) map[string][]string {
 	if known, ok := set.subtypesOf.Load(definitions); ok {
-		return known.(map[tree.Node][]tree.Node)
+		return known.(map[string][]string)
 	}
-	subtypesOf := map[tree.Node][]tree.Node{}
-	for _, definition := range definitions.Members() {
-		for part := range definition.Get("allOf").Items() {
-			if base := set.referredTo(part); base.Exists() {
-				subtypesOf[base] = append(subtypesOf[base], definition)
-			}
-		}
+	var slot indexfile.Slot
+	if definitions.Len() >= manyDefinitions {
+		slot = set.bundle.Slot.Part("subtypes " + definitions.Document().Location + "#" + definitions.Pointer())
+	}
+	subtypesOf := map[string][]string{}
+	for _, e := range *indexfile.Get(slot, codeExtensions, func() *[]extension { return set.findExtensions(definitions) }) {
+		subtypesOf[e.base] = append(subtypesOf[e.base], e.subtype)
 	}
 	set.subtypesOf.Store(definitions, subtypesOf)
 	return subtypesOf
+}
+
+func (set *Set) findExtensions(definitions tree.Node) *[]extension {
+	var all []extension
+	for name, definition := range definitions.Members() {
+		for part := range definition.Get("allOf").Items() {
+			if base := set.referredTo(part); base.Exists() && base.Parent() == definitions {
+				all = append(all, extension{base.Name(), name})
+			}
+		}
+	}
+	return &all
 }
 
 // tagLookup returns a function that gives the discriminator's values for a definition: those mapped to

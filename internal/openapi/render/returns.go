@@ -39,7 +39,7 @@ func outlineFields(shape *jsonschema.Shape, opensList bool) string {
 		shape = shape.Items.Shape()
 		opensList = false
 	}
-	fields := slices.DeleteFunc(slices.Clone(shape.Fields()), func(p jsonschema.Property) bool { return p.Schema.Shape().WriteOnly })
+	fields := slices.DeleteFunc(slices.Clone(shape.Fields()), func(p jsonschema.Property) bool { return p.Schema.IsWriteOnly() })
 	if len(fields) == 0 {
 		return ""
 	}
@@ -56,8 +56,8 @@ func outlineFields(shape *jsonschema.Shape, opensList bool) string {
 	var names []string
 	for _, p := range fields[:min(len(fields), returnedFields)] {
 		name := p.Name
-		if field := p.Schema.Shape(); opensList && len(fields) <= returnedFields && field.Items != nil && len(field.Items.Shape().Fields()) > 0 {
-			name += ": " + outlineFields(field, false)
+		if opensList && len(fields) <= returnedFields && len(p.Schema.Shape().Items.Shape().Fields()) > 0 {
+			name += ": " + outlineFields(p.Schema.Shape(), false)
 			opensList = false
 		}
 		names = append(names, name)

@@ -93,11 +93,11 @@ func (r *request) callerFit(p *profile) float64 {
 	if !isPosted && (!p.action.reads() || p.action == list && r.subject == identity) {
 		return 0
 	}
-	fit := r.subject.fit(name, p.above) + r.subject.fit(title, nil)
+	fit := r.subject.fit(name, p.path().above) + r.subject.fit(title, nil)
 	if slices.Contains(r.mainWords, p.object) { // "My profile" may be another operation than "my account".
 		fit *= 1.5
 	}
-	return fit / float64(1+len(p.parameters))
+	return fit / float64(1+len(p.path().parameters))
 }
 
 // fit says, from 0 to 1, how purely a name is about the caller's subject, which the path above it may give.

@@ -40,12 +40,24 @@ func newCatalog(operations []*spec.Operation) *catalog {
 }
 
 func (f *Finder) codeCatalog(stored *catalog, c *indexfile.Coder) {
+	var words indexfile.Table[pathWords]
+	if !c.IsReading() {
+		var rows []pathWords
+		for p := range stored.all() {
+			rows = append(rows, p.words)
+		}
+		words = indexfile.NewTable(rows)
+	}
 	stored.profiles.Code(c, func(p *profile, c *indexfile.Coder) {
 		p.code(c)
 		if c.IsReading() {
 			p.op = f.spec.Operations[p.number]
+			if p.stored == nil {
+				p.stored = words.Cursor()
+			}
 		}
 	})
+	words.Code(c, (*pathWords).code)
 	stored.lists.Code(c)
 	stored.listed.Code(c)
 }

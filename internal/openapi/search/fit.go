@@ -58,11 +58,11 @@ func (r *request) prior(p *profile) float64 {
 	if r.own && p.own {
 		fit *= 1.5
 	}
-	if slices.Contains(p.above, r.container) || r.isInverted(p) {
+	if r.container != "" && slices.Contains(p.path().above, r.container) || r.isInverted(p) {
 		fit *= 1.4
 	}
 	isUnasked := func(word string) bool { return !slices.Contains(r.words, word) }
-	if slices.Contains(r.objects, p.object) && slices.ContainsFunc(p.qualifiers, isUnasked) {
+	if slices.Contains(r.objects, p.object) && slices.ContainsFunc(p.path().qualifiers, isUnasked) {
 		fit *= 0.85 // "delete an image" is not DeleteDiskImage
 	}
 	return fit
@@ -71,7 +71,7 @@ func (r *request) prior(p *profile) float64 {
 // isInverted reports whether a path has the two nouns of a change the other way round, as /users/{id}/groups
 // has for "add a user to a group".
 func (r *request) isInverted(p *profile) bool {
-	return r.container != "" && p.object == r.container && !r.action.reads() && slices.Contains(p.above, r.objects[0])
+	return r.container != "" && p.object == r.container && !r.action.reads() && slices.Contains(p.path().above, r.objects[0])
 }
 
 // depthFit favours short paths, which hold an API's main resources.

@@ -126,7 +126,7 @@ func (c *catalog) nearest(kind listKind, noun string, r route) *profile {
 	profiles := c.profiles.Cursor()
 	for _, number := range c.lookups(kind, noun) {
 		p := profiles.At(int(number))
-		if (best == nil || len(p.parameters) > len(best.parameters)) && !slices.ContainsFunc(p.parameters, isUnknown) && !p.takesIDsOf(noun) {
+		if (best == nil || len(p.path().parameters) > len(best.path().parameters)) && !slices.ContainsFunc(p.path().parameters, isUnknown) && !p.takesIDsOf(noun) {
 			best = c.profiles.At(int(number))
 		}
 	}

@@ -16,9 +16,8 @@ type profile struct {
 	op *spec.Operation
 	// number is the position of op in the spec.
 	number int32
-	// depth counts the parts of its route, and parameters names those that are parameters.
-	depth      int32
-	parameters []string
+	// depth counts the parts of its route.
+	depth int32
 	// isItem says that the route ends in a parameter, and so names one thing.
 	isItem bool
 	// sentence stands in for a missing summary.
@@ -29,12 +28,33 @@ type profile struct {
 	object string
 	// pathVerb is the verb that ends its path, as in /mail/{id}/trash.
 	pathVerb string
-	// qualifiers are the nouns before the object, as "disk" is in DeleteDiskImage.
-	qualifiers []string
-	// above holds the other words of its path, in the singular.
-	above []string
 	// own marks an operation on the caller's own things, such as GET /me/playlists.
 	own bool
+	// words are read from stored, if that is set. Ranking looks at every match, but at the words of only a few.
+	words  pathWords
+	stored *indexfile.Cursor[pathWords]
+}
+
+// pathWords are the words of a path besides its object and verb.
+type pathWords struct {
+	parameters []string
+	// qualifiers are the nouns before the object, as "disk" is in DeleteDiskImage.
+	qualifiers []string
+	// above holds the other words, in the singular.
+	above []string
+}
+
+func (p *profile) path() *pathWords {
+	if p.stored != nil {
+		return p.stored.At(int(p.number))
+	}
+	return &p.words
+}
+
+func (w *pathWords) code(c *indexfile.Coder) {
+	indexfile.Texts(c, &w.parameters)
+	indexfile.Texts(c, &w.qualifiers)
+	indexfile.Texts(c, &w.above)
 }
 
 func (p *profile) code(c *indexfile.Coder) {
@@ -46,15 +66,13 @@ func (p *profile) code(c *indexfile.Coder) {
 	indexfile.Text(c, &p.verb)
 	indexfile.Text(c, &p.object)
 	indexfile.Text(c, &p.pathVerb)
-	indexfile.Texts(c, &p.parameters)
-	indexfile.Texts(c, &p.qualifiers)
-	indexfile.Texts(c, &p.above)
 }
 
 func (p *profile) title() string { return cmp.Or(p.op.Summary, p.sentence) }
 
 func profileOf(op *spec.Operation, r route) profile {
-	p := profile{op: op, depth: int32(len(r)), parameters: r.parameters(), isItem: r.item()}
+	p := profile{op: op, depth: int32(len(r)), isItem: r.item()}
+	p.words.parameters = r.parameters()
 	if op.Summary == "" {
 		p.sentence = firstSentence(op.Description())
 	}
@@ -68,7 +86,7 @@ func profileOf(op *spec.Operation, r route) profile {
 		words = words[:at]
 	}
 	for _, word := range above {
-		p.above = append(p.above, rank.Singular(word))
+		p.words.above = append(p.words.above, rank.Singular(word))
 	}
 	// Some APIs keep their paths in the singular, as in "GET /project: Get all projects".
 	plural := len(words) > 0 && (isPlural(words[len(words)-1]) ||
@@ -80,7 +98,7 @@ func profileOf(op *spec.Operation, r route) profile {
 			p.object = rank.Singular(word)
 			for _, before := range words[:i] {
 				if _, isVerb := english().verb(before); !isVerb && !rank.IsStopWord(before) {
-					p.qualifiers = append(p.qualifiers, rank.Singular(before))
+					p.words.qualifiers = append(p.words.qualifiers, rank.Singular(before))
 				}
 			}
 			break

@@ -74,20 +74,18 @@ func (src *source) listOperations() *operationList {
 }
 
 func (src *source) codeList(list *operationList, c *indexfile.Coder) {
-	count := len(list.operations)
-	indexfile.Number(c, &count)
+	table := indexfile.NewTable(list.operations)
+	table.Code(c, func(o **Operation, c *indexfile.Coder) { (*o).code(c) })
 	if c.IsReading() {
 		list.isStored = true
-		all := make([]Operation, count) // One allocation is much faster than thousands.
-		list.operations = make([]*Operation, count)
-		for i := range all {
+		list.operations = make([]*Operation, table.Len())
+		all := make([]Operation, table.Len()) // One allocation is much faster than thousands.
+		table.ReadAll(func(i int) **Operation {
 			all[i].src = src
 			all[i].number = int32(i)
 			list.operations[i] = &all[i]
-		}
-	}
-	for _, o := range list.operations {
-		o.code(c)
+			return &list.operations[i]
+		})
 	}
 	indexfile.List(c, &list.faulty, func(key *pathKey, c *indexfile.Coder) {
 		indexfile.Number(c, &key.list)

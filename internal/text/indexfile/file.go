@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -30,7 +31,9 @@ type file struct {
 	end    trailer
 	// rewrite writes the file anew from its input. It is nil while the file is being opened.
 	rewrite func(io.Writer) error
-	reading sync.Mutex
+	// reading lets one goroutine read a block, and several read different ones. A repair holds repairing alone.
+	reading   [16]sync.Mutex
+	repairing sync.RWMutex
 }
 
 func openFile(slot Slot) *file {
@@ -45,7 +48,16 @@ func openFile(slot Slot) *file {
 	if _, err := source.ReadAt(make([]byte, min(size, BlockSize)), 0); err != nil {
 		return nil
 	}
-	return &file{slot: slot, source: source, data: make([]byte, size), isRead: make([]atomic.Bool, size/BlockSize+1)}
+	return &file{slot: slot, source: source, data: untouched(int(size)), isRead: make([]atomic.Bool, size/BlockSize+1)}
+}
+
+// untouched returns memory with any content. Unlike make, a strings.Builder never clears what it allocates, which
+// would have the system provide every page.
+func untouched(size int) []byte {
+	var memory strings.Builder
+	memory.Grow(size)
+	memory.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(memory.String()), size)
 }
 
 func (f *file) readRoot(code func(*Coder)) (err error) {
@@ -64,7 +76,7 @@ func (f *file) bytes(offset, size uint32) []byte {
 	end := offset + size
 	for block := offset / BlockSize; block*BlockSize < end; block++ {
 		if !f.isRead[block].Load() {
-			f.read(block)
+			f.load(block)
 		}
 	}
 	return f.data[offset:end:end]
@@ -76,27 +88,40 @@ func (f *file) text(offset uint32) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
-func (f *file) read(block uint32) {
-	f.reading.Lock()
-	defer f.reading.Unlock()
-	if f.isRead[block].Load() {
-		return
-	}
-	if _, err := f.source.ReadAt(blockOf(f.data, int(block)), int64(block)*BlockSize); err == nil {
-		f.isRead[block].Store(true)
+// load reads a block, or else repairs the file.
+func (f *file) load(block uint32) {
+	if f.read(block) {
 		return
 	}
 	if f.rewrite == nil {
 		panic(ErrLost)
 	}
-	if !f.repair() {
+	if !f.repair(block) {
 		f.slot.Folder.Lose(f.slot.Name)
 		panic(ErrLost)
 	}
 }
 
+func (f *file) read(block uint32) bool {
+	f.repairing.RLock()
+	defer f.repairing.RUnlock()
+	reading := &f.reading[int(block)%len(f.reading)]
+	reading.Lock()
+	defer reading.Unlock()
+	if !f.isRead[block].Load() {
+		_, err := f.source.ReadAt(blockOf(f.data, int(block)), int64(block)*BlockSize)
+		f.isRead[block].Store(err == nil)
+	}
+	return f.isRead[block].Load()
+}
+
 // repair fills all the blocks that have not been read, if the input still gives the very same file.
-func (f *file) repair() bool {
+func (f *file) repair(damaged uint32) bool {
+	f.repairing.Lock()
+	defer f.repairing.Unlock()
+	if f.isRead[damaged].Load() {
+		return true // Another goroutine has done it.
+	}
 	fresh := bytes.NewBuffer(make([]byte, 0, len(f.data)))
 	if f.rewrite(fresh) != nil || fresh.Len() != len(f.data) || !bytes.HasSuffix(fresh.Bytes(), f.data[f.end.Start:]) {
 		return false

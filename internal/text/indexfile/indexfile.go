@@ -18,7 +18,7 @@ const (
 	// Large is the size of an input, in bytes, from which a file saves more time than it costs.
 	Large = 1 << 20
 	// BlockSize is the unit in which a file is read.
-	BlockSize = 8 << 10
+	BlockSize = 4 << 10
 )
 
 // ErrLost is the value of the panic for a damaged block that cannot be built again.

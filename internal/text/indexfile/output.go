@@ -28,7 +28,7 @@ type output struct {
 func write(w io.Writer, code func(*Coder)) (err error) {
 	defer Recover(&err) // The value may draw on another index.
 	checksum := crc32.NewIEEE()
-	out := &output{Writer: bufio.NewWriterSize(io.MultiWriter(w, checksum), 8*BlockSize), shared: map[string]uint32{}}
+	out := &output{Writer: bufio.NewWriterSize(io.MultiWriter(w, checksum), 16*BlockSize), shared: map[string]uint32{}}
 	c := &Coder{out: out}
 	code(c)
 	root := addArray(out, c.words)

@@ -1,5 +1,7 @@
 package indexfile
 
+import "github.com/apishelf/apishelf/internal/text/cores"
+
 // A Table is a slice whose rows may hold texts and lists. A stored row is read each time that it is asked for.
 type Table[T any] struct {
 	rows []T
@@ -20,6 +22,20 @@ func (t *Table[T]) At(i int) *T {
 		return &t.rows[i]
 	}
 	return t.Cursor().At(i)
+}
+
+// ReadAll reads a stored table's rows, on all cores, into the places that at gives.
+func (t *Table[T]) ReadAll(at func(i int) *T) {
+	cores.EachWith(t.Len(), func() func(int) {
+		c := &Coder{in: t.words.in}
+		return func(i int) { t.read(i, at(i), c) }
+	})
+}
+
+func (t *Table[T]) read(i int, row *T, c *Coder) {
+	bounds := t.starts.Range(uint32(i), uint32(i)+2)
+	c.words = t.words.Range(bounds[0], bounds[1])
+	t.code(row, c)
 }
 
 // Code codes the table, with a function that codes a row.
@@ -62,9 +78,7 @@ func (c *Cursor[T]) At(i int) *T {
 		return &t.rows[i]
 	}
 	if i != c.at {
-		bounds := t.starts.Range(uint32(i), uint32(i)+2)
-		c.coder.words = t.words.Range(bounds[0], bounds[1])
-		t.code(&c.row, &c.coder)
+		t.read(i, &c.row, &c.coder)
 		c.at = i
 	}
 	return &c.row
