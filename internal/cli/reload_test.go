@@ -3,7 +3,6 @@ package cli_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/apishelf/apishelf/internal/cli"
 	"github.com/apishelf/apishelf/internal/fixture"
 )
 
@@ -41,24 +39,10 @@ libraries:
 	}
 	t.Setenv("MCP_OPENAPI_LATE_BEARER_TOKEN", "late-secret")
 
-	serverIn, clientOut := io.Pipe()
-	clientIn, serverOut := io.Pipe()
-	ended := make(chan int)
 	changed := make(chan struct{}, 8)
-	go func() {
-		defer serverOut.Close()
-		args := []string{"--config", filepath.Join(dir, "config.yaml"), "--toolsets", "api"}
-		ended <- cli.Run(t.Context(), args, cli.Streams{In: serverIn, Out: serverOut, Err: t.Output()})
-	}()
-	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+	session := connect(t, &mcp.ClientOptions{
 		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
-	})
-	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
-	fixture.Check(t, err)
-	defer func() {
-		_ = session.Close()
-		<-ended
-	}()
+	}, "--config", filepath.Join(dir, "config.yaml"), "--toolsets", "api")
 	expectTools := func(want ...string) {
 		t.Helper()
 		var names []string

@@ -22,7 +22,8 @@ const (
 )
 
 // ErrLost is the value of the panic for a damaged block that cannot be built again.
-var ErrLost = errors.New("an index in the cache was damaged while its source changed; it is being built again, so try again")
+var ErrLost = errors.New("an index in the cache was damaged while its source changed, and is being built again; " +
+	"repeat a read, but first check whether a write took effect")
 
 // Recover turns a panic with [ErrLost] into an error. Defer it in each goroutine that reads a stored value
 // outside a tool's handler.

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
@@ -109,6 +110,7 @@ func TestValueComesBackWhateverIsDamaged(t *testing.T) {
 	rows := rapid.Custom(func(t *rapid.T) row {
 		return row{text.Draw(t, "text"), rapid.SliceOf(text).Draw(t, "list"), int(rapid.Int32().Draw(t, "count")), rapid.Bool().Draw(t, "flag")}
 	})
+	fixture.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		in := &input{
 			rapid.SliceOf(rapid.Uint32()).Draw(t, "numbers"), rapid.SliceOf(rows).Draw(t, "rows"), rapid.MapOf(text, rapid.Int32()).Draw(t, "values"),
