@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 func listSpec(parameters string) string {
@@ -129,7 +130,7 @@ func TestResume(t *testing.T) {
 	api := serve(t, inTurn(page("[1]", "Link", "</elsewhere?token=x>; rel=next"), page("[2]")))
 	c := newSharingClient(t, listSpec(""), config.API{BaseURL: api.URL}, withResults())
 	next := string(c.must("list", `{"pagination": {"maxPages": 1}}`).Paging.Next)
-	_, err := c.call("list", `{"pagination": {"resume": "`+c.Results.Put("", []byte(`"`+api.URL+`/admin"`))+`"}}`)
+	_, err := c.call("list", `{"pagination": {"resume": "`+c.Results.Put(tool.Request{}, []byte(`"`+api.URL+`/admin"`))+`"}}`)
 	fails(t, err, "pagination.resume")
 	equal(t, "body", string(c.must("list", next).Body.Data), "[2]")
 	equal(t, "requests", api.targets(), "GET /t, GET /elsewhere?token=x")

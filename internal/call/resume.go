@@ -59,7 +59,9 @@ func (r *run) argumentsFor(next paging.Request) jsontext.Value {
 			return encoded
 		}
 	}
-	if handle := r.Results.Put(r.linkOwner(), rawjson.MustMarshal(storedRequest{target.String(), next.Header, next.Body})); handle != "" {
+	owner := r.caller
+	owner.Caller = r.linkOwner()
+	if handle := r.Results.Put(owner, rawjson.MustMarshal(storedRequest{target.String(), next.Header, next.Body})); handle != "" {
 		return rawjson.MustMarshal(map[string]map[string]string{"pagination": {"resume": handle}})
 	}
 	return nil

@@ -20,6 +20,8 @@ type Request struct {
 	// IsAbandoned, if set, reports that nobody can receive the answer any more. The contexts of a client's
 	// calls end one by one, so a call may learn it here a moment before its own does.
 	IsAbandoned func() bool
+	// KeepSession, if set, keeps the session that is the Caller from expiring for at least so long.
+	KeepSession func(time.Duration)
 	// Progress, if set, tells the caller how far the call has got. A total of 0 is unknown.
 	Progress func(done, total float64, message string)
 	// Log, if set, sends the caller log notifications. Nothing secret may be given to it.

@@ -23,6 +23,16 @@ testTransports('a large response is marked as a preview, and one click queries i
   await user.sees('#handle', /^r\d+$/);
 });
 
+test('on SSE, a handle outlives the idle time of a session', async t => {
+  const { server, user, page } = await startConsole(t, { transport: 'sse', flags: ['--sse-session-ttl-ms', '3000'] });
+  await user.open('listBooks');
+  await user.call();
+  await user.sees('#stored', 'preview');
+  await (await fetch(`${server.url}/sse`)).text(); // This ends when a newer session has expired.
+  await page.click('#query');
+  await user.sees('#calls', /query_result r\d+OK/);
+});
+
 test('typed arguments survive opening a tool again', async t => {
   const { user, page } = await startConsole(t, { large: true });
   await user.open('get a book', 'GET /books/{id}');

@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 // LongestPreview is the most bytes to show of a value that is stored. It need only show what to select.
@@ -85,11 +86,15 @@ func newHandle(digits int) string {
 }
 
 // Put keeps body, which must not change afterwards, and returns its handle, which works only for the same owner.
-// An owner is a caller, and after that optionally a zero byte and what the handle may be used for.
-func (s *Store) Put(owner string, body jsontext.Value) (handle string) {
+// The owner is the request's Caller, which may go on with a zero byte and what the handle may be used for.
+func (s *Store) Put(request tool.Request, body jsontext.Value) (handle string) {
 	if s == nil {
 		return ""
 	}
+	if request.KeepSession != nil {
+		request.KeepSession(s.opts.TTL) // The handle would be of no use to a new session.
+	}
+	owner := request.Caller
 	if s.shared == nil {
 		handle = newHandle(memoryDigits)
 	} else {

@@ -14,9 +14,12 @@ import (
 
 	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/fixture"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 func body(size int) jsontext.Value { return jsontext.Value(`"` + strings.Repeat("x", size-2) + `"`) }
+
+func by(caller string) tool.Request { return tool.Request{Caller: caller} }
 
 func holds(store *results.Store, caller, handle string) bool {
 	_, err := store.Get(caller, handle)
@@ -26,7 +29,7 @@ func holds(store *results.Store, caller, handle string) bool {
 func TestResultsArePrivateAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store := results.New(results.Options{TTL: time.Minute, MaxBytes: 1000})
-		handle := store.Put("ann", jsontext.Value(`[1]`))
+		handle := store.Put(by("ann"), jsontext.Value(`[1]`))
 		if got, err := store.Get("ann", handle); err != nil || string(got) != `[1]` {
 			t.Errorf("got %s, %v", got, err)
 		}
@@ -42,13 +45,13 @@ func TestResultsArePrivateAndExpire(t *testing.T) {
 
 func TestBusyCallerPushesOutItsOwnResults(t *testing.T) {
 	store := results.New(results.Options{TTL: time.Hour, MaxBytes: 1000})
-	quiet, oldest := store.Put("ann", body(100)), store.Put("bob", body(400))
-	store.Put("bob", body(400))
-	store.Put("bob", body(400))
+	quiet, oldest := store.Put(by("ann"), body(100)), store.Put(by("bob"), body(400))
+	store.Put(by("bob"), body(400))
+	store.Put(by("bob"), body(400))
 	if !holds(store, "ann", quiet) || holds(store, "bob", oldest) {
 		t.Error("the wrong result was dropped")
 	}
-	if !holds(store, "bob", store.Put("bob", body(5000))) {
+	if !holds(store, "bob", store.Put(by("bob"), body(5000))) {
 		t.Error("the latest result was not kept")
 	}
 }
@@ -66,10 +69,10 @@ func TestBusyCallerLeavesOthersTheirResults(t *testing.T) {
 		store := results.New(results.Options{TTL: time.Hour, MaxBytes: 100_000})
 		var quiet, busy []string
 		for _, size := range c.quiet {
-			quiet = append(quiet, store.Put("ann", body(size)))
+			quiet = append(quiet, store.Put(by("ann"), body(size)))
 		}
 		for i := range c.times {
-			busy = append(busy, store.Put(fmt.Sprint("bob\x00link ", i), body(c.busy)))
+			busy = append(busy, store.Put(by(fmt.Sprint("bob\x00link ", i)), body(c.busy)))
 		}
 		if !holds(store, "ann", quiet[0]) || holds(store, "bob\x00link 0", busy[0]) {
 			t.Errorf("%s: the wrong result was dropped", name)
@@ -79,7 +82,7 @@ func TestBusyCallerLeavesOthersTheirResults(t *testing.T) {
 
 func TestHandlesAreShort(t *testing.T) {
 	for pattern, cacheDir := range map[string]string{`^r\d{15}$`: "", `^r\d{27}$`: t.TempDir()} {
-		handle := results.New(results.Options{TTL: time.Hour, MaxBytes: 1000, CacheDir: cacheDir}).Put("ann", body(10))
+		handle := results.New(results.Options{TTL: time.Hour, MaxBytes: 1000, CacheDir: cacheDir}).Put(by("ann"), body(10))
 		if !regexp.MustCompile(pattern).MatchString(handle) {
 			t.Errorf("got %s, want %s", handle, pattern)
 		}
@@ -103,7 +106,7 @@ func setAge(t *testing.T, file string, age time.Duration) {
 func TestReplicasShareThroughTheCacheFolder(t *testing.T) {
 	opts := sharing(t)
 	other := results.New(opts)
-	handle := results.New(opts).Put("ann", body(10))
+	handle := results.New(opts).Put(by("ann"), body(10))
 	if got, _ := other.Get("ann", handle); string(got) != string(body(10)) || holds(other, "bob", handle) {
 		t.Fatal("the result is not shared, or not private")
 	}
@@ -127,10 +130,10 @@ func TestReplicasShareThroughTheCacheFolder(t *testing.T) {
 
 func TestBusyCallerPushesOutItsOwnFiles(t *testing.T) {
 	opts := sharing(t)
-	quiet := results.New(opts).Put("ann", body(100))
+	quiet := results.New(opts).Put(by("ann"), body(100))
 	setAge(t, filesOf(opts)[0], time.Minute)
 	for range 5 {
-		results.New(opts).Put("bob", body(400))
+		results.New(opts).Put(by("bob"), body(400))
 	}
 	if !holds(results.New(opts), "ann", quiet) || len(filesOf(opts)) != 3 {
 		t.Errorf("the folder holds %v", filesOf(opts))
@@ -141,9 +144,9 @@ func TestFilesOfAStoppedProcessAreRemovedOnTime(t *testing.T) {
 	t.Parallel()
 	opts := sharing(t)
 	stopped := results.New(opts)
-	stopped.Put("ann", body(10))
+	stopped.Put(by("ann"), body(10))
 	due := filesOf(opts)[0]
-	fresh := stopped.Put("ann", body(10))
+	fresh := stopped.Put(by("ann"), body(10))
 	setAge(t, due, opts.TTL-300*time.Millisecond)
 	unencrypted := filepath.Join(filepath.Dir(due), strings.Repeat("0", 64))
 	fixture.Write(t, unencrypted, "[1]")

@@ -12,12 +12,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/apishelf/apishelf/internal/call/results"
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/fixture"
 	"github.com/apishelf/apishelf/internal/serve/host"
 	"github.com/apishelf/apishelf/internal/serve/mcpserver"
+	"github.com/apishelf/apishelf/internal/tool"
 )
 
 func TestCallsListChangesAndCancellation(t *testing.T) {
@@ -171,6 +174,27 @@ func TestSSESessionDoesNotExpireDuringACall(t *testing.T) {
 	}
 	close(f.release)
 	<-answer
+}
+
+func TestSessionLastsAsLongAsItsResults(t *testing.T) {
+	t.Parallel()
+	f := start(t, withSessions(config.Sessions{SSESessionTTL: time.Second, SessionTTL: time.Second}))
+	store := results.New(results.Options{TTL: time.Hour, MaxBytes: 1000})
+	set := f.tools()
+	set.Tools = append(set.Tools, tool.Tool{Name: "store", Input: set.Tools[0].Input, Run: func(ctx context.Context, body jsontext.Value) (tool.Answer, error) {
+		return tool.Text(store.Put(tool.RequestFrom(ctx), body)), nil
+	}})
+	fixture.Check(t, f.mcp.Swap(set))
+	streamable := f.session()
+	f.expect(http.StatusOK, `"text":"r`, "/mcp", strings.Replace(whoami, "whoami", "store", 1), streamable)
+	sse := f.connect("sse", nil)
+	callText(t.Context(), sse, "store")
+
+	f.outwaitIdleSSESession()
+	f.expect(http.StatusOK, "session:", "/mcp", whoami, streamable)
+	if got := callText(t.Context(), sse, "whoami"); !strings.HasPrefix(got, "session:") {
+		t.Errorf("the session on SSE answered %q", got)
+	}
 }
 
 // outwaitIdleSSESession returns when a session that it opens has expired.

@@ -22,6 +22,9 @@ const (
 	requestHeader = "Apishelf-Request"
 )
 
+// sessionCaller starts the name of a caller who is known only by a session.
+const sessionCaller = "session:"
+
 // admit names the caller of a request that has passed the guard, applies the
 // limits and returns the body. If it returns false, it has answered the request.
 func (h *Handler) admit(w http.ResponseWriter, r *http.Request, sessionID string) ([]byte, bool) {
@@ -53,7 +56,7 @@ func (h *Handler) callerOf(r *http.Request, credentials http.Header, sessionID s
 		return "credential:" + digest(strings.Join(lines, "\n"))
 	}
 	if sessionID != "" {
-		return "session:" + digest(sessionID)
+		return sessionCaller + digest(sessionID)
 	}
 	return tool.AddressCaller + h.clientAddress(r)
 }

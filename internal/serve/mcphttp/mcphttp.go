@@ -6,8 +6,10 @@ package mcphttp
 import (
 	"context"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/apishelf/apishelf/internal/config"
 	"github.com/apishelf/apishelf/internal/serve/mcpserver"
@@ -53,6 +55,12 @@ func (h *Handler) identify(ctx context.Context, header http.Header, request *too
 	caller := header.Get(callerHeader)
 	request.Caller = caller
 	request.Forward = h.forwarded(header)
+	if strings.HasPrefix(caller, sessionCaller) {
+		request.KeepSession = func(d time.Duration) {
+			h.sessions.keep(header.Get(sessionHeader), d)
+			h.sseSessions.keep(header.Get(sessionHeader), d)
+		}
+	}
 	if h.limiter != nil {
 		request.Throttle = func(ctx context.Context) error { return h.limiter.throttle(ctx, caller) }
 	}

@@ -145,6 +145,15 @@ func (t *sessions) done(r *http.Request, s *session) {
 	s.keepFor(t.ttl)
 }
 
+// keep stops a session, if there is one with that id, from expiring for at least d.
+func (t *sessions) keep(id string, d time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s := t.byID[id]; s != nil {
+		s.keepFor(d)
+	}
+}
+
 // end forgets a session and closes it, if it is still there.
 func (t *sessions) end(id string) {
 	t.mu.Lock()

@@ -86,6 +86,7 @@ func (h *Handler) ServeMessage(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Content-Type must be application/json", http.StatusUnsupportedMediaType)
 		return
 	}
+	r.Header.Set(sessionHeader, id) // As on Streamable HTTP, for identify.
 	body, ok := h.admit(w, r, id)
 	if !ok {
 		return

@@ -97,7 +97,7 @@ func (e *envelope) fitBinary() {
 	e.whole = encoded
 	e.Binary = nil
 	e.Truncated = true
-	e.store(e.request.Caller)
+	e.store(e.request)
 	save := ""
 	if e.target.client.Folders.CanSave() && e.operation.Safe() {
 		save = `add "save_as": "NAME" to write it to a file, or `
@@ -122,7 +122,7 @@ func (e *envelope) shorten() {
 
 func (e *envelope) showPreview() {
 	budget := int(e.request.Budget)
-	e.store(e.request.Caller)
+	e.store(e.request)
 	shown := e.Body
 	e.Body = nil
 	e.Truncated = true

@@ -197,7 +197,7 @@ func (r *Reply) setBinary(body call.Body, audience tool.Audience) {
 func isJSON(data jsontext.Value) bool { return data.IsValid(jsontext.AllowDuplicateNames(true)) }
 
 func (r *Reply) selectFrom(ctx context.Context, selection *jq.Query) {
-	caller := tool.RequestFrom(ctx).Caller
+	caller := tool.RequestFrom(ctx)
 	selected, err := r.toolset.queries.Select(ctx, selection, r.whole)
 	if err != nil {
 		const longestError = 500 // It may quote the body.
@@ -220,7 +220,7 @@ func (r *Reply) selectFrom(ctx context.Context, selection *jq.Query) {
 }
 
 // store stores the whole body under a handle, unless nobody could query it.
-func (r *Reply) store(caller string) {
+func (r *Reply) store(caller tool.Request) {
 	isDenied := r.target.denies(r.toolset.prefix+QueryResult) && r.toolset.current.Load().mode == config.Search
 	if r.Handle == "" && !isDenied {
 		r.Handle = r.toolset.shared.Results.Put(caller, r.whole)

@@ -105,13 +105,13 @@ func (a *Answer) shorten(s *shown, list *jsontext.Value, request tool.Request) {
 		s.Error.Body, _ = rawjson.Preview(a.Error.Body, budget/20)
 	}
 	if len(*list) > budget/2 {
-		s.Hints = append(s.Hints, fmt.Sprintf("only the failed and the latest writes are listed; api.result(%q) has all in order", a.results.Put(request.Caller, *list)))
+		s.Hints = append(s.Hints, fmt.Sprintf("only the failed and the latest writes are listed; api.result(%q) has all in order", a.results.Put(request, *list)))
 		*list, _ = rawjson.Preview(rawjson.MustMarshal(a.writesByImportance()), budget/2)
 	}
 	if s.Result == nil || s.fits(request.Budget) {
 		return
 	}
-	s.Handle = a.results.Put(request.Caller, s.Result)
+	s.Handle = a.results.Put(request, s.Result)
 	s.Hints = append(s.Hints, fmt.Sprintf("result is a preview; api.result(handle) in another script gives the whole, of %d bytes", len(s.Result)))
 	s.Result = nil
 	room := budget - len(rawjson.MustMarshal(s)) - len(`"result":,`)

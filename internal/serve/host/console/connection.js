@@ -98,7 +98,7 @@ function showDisconnected(error) {
   update({ connection: { mood: 'bad', text: `Not connected. ${error.message}` } });
 }
 
-// ping notices a network that has gone silent. It also keeps the session, and so its stored results, from expiring.
+// ping notices a network that has gone silent. It also keeps the session from expiring.
 async function ping() {
   if (state.connection.mood !== 'good') return;
   try {
