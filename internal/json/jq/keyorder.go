@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/crc32"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/itchyny/gojq"
@@ -83,10 +84,12 @@ func (o *keyOrder) names(object map[string]any, constructed shapes, item []byte)
 	if known != nil {
 		return known
 	}
+	positionOf := func(key string) keyPosition {
+		return cmp.Or(o.positions[key], keyPosition{depth: math.MaxInt}) // A new name comes last.
+	}
 	slices.SortStableFunc(keys, func(a, b string) int {
-		// A new name has the depth 0, which wraps around to come last.
-		p, q := o.positions[a], o.positions[b]
-		return cmp.Or(cmp.Compare(uint(p.depth-1), uint(q.depth-1)), cmp.Compare(p.offset, q.offset))
+		p, q := positionOf(a), positionOf(b)
+		return cmp.Or(cmp.Compare(p.depth, q.depth), cmp.Compare(p.offset, q.offset))
 	})
 	return keys
 }

@@ -10,17 +10,16 @@ import (
 // The functions in this file tell from the look of the keys, how often they recur, and how alike their values are.
 
 const (
-	// So many keys make a map if they look like data,
+	// An object is a map if it has at least this many keys that look like data.
 	minDataKeys = 3
-	// or lead to objects that are alike,
+	// It is one too with this many keys whose values are objects that are alike.
 	minAlikeObjects = 5
-	// or rarely recur and lead to one type,
-	minRareKeys = 12
-	// or are all in one object and lead to one type.
+	// With values of one type, it takes minRareKeys if the keys rarely recur, and minOfOneType in a single object.
+	minRareKeys  = 12
 	minOfOneType = 30
-	// minAmongNames takes the place of the last two at the top and beside named fields, where records are likelier.
+	// minAmongNames takes the place of those two at the top and beside named fields, where records are likelier.
 	minAmongNames = 100
-	// Whatever their types, so many keys make a map in one object, and in all the objects of a place.
+	// Whatever the types, maxInOne keys make a map in one object, and maxFields in all the objects of a place.
 	maxInOne, maxFields = 200, 1024
 	// maxOddNames is how many names, such as "meta", may stand out among keys that look like data.
 	maxOddNames = 3
@@ -52,7 +51,7 @@ func (o *Outline) foldEarly() {
 
 // fold merges some of the fields into OtherFields, except the odd names among the ids of one object.
 func (o *Outline) fold(fields []Field) {
-	withData := those(fields, func(f Field) bool { return looksLikeData(f.Name) })
+	withData := fieldsWhere(fields, func(f Field) bool { return looksLikeData(f.Name) })
 	if len(withData) >= minDataKeys && len(fields)-len(withData) <= maxOddNames && o.Types["object"] <= 1 {
 		fields = withData
 	}
@@ -90,14 +89,14 @@ func (o *Outline) dataFields(isTop bool) []Field {
 		}
 	}
 	if len(o.Fields) >= maxFields || len(o.Fields) >= maxInOne && objects == 1 {
-		return those(o.Fields, func(f Field) bool { return !isNamed(f) && byType[f.mainType()] >= minOfOneType })
+		return fieldsWhere(o.Fields, func(f Field) bool { return !isNamed(f) && byType[f.mainType()] >= minOfOneType })
 	}
 	if o.OtherFields != nil {
-		return those(o.Fields, func(f Field) bool { return !isNamed(f) && o.isKeyOfMap(f.Name, f.mainType()) })
+		return fieldsWhere(o.Fields, func(f Field) bool { return !isNamed(f) && o.isKeyOfMap(f.Name, f.mainType()) })
 	}
-	common := those(o.Fields, func(f Field) bool { return f.Types[commonType] > 0 || f.mainType() == "null" })
-	unnamed := those(common, func(f Field) bool { return !isNamed(f) })
-	dataKeys := len(those(unnamed, func(f Field) bool { return looksLikeData(f.Name) }))
+	common := fieldsWhere(o.Fields, func(f Field) bool { return f.Types[commonType] > 0 || f.mainType() == "null" })
+	unnamed := fieldsWhere(common, func(f Field) bool { return !isNamed(f) })
+	dataKeys := len(fieldsWhere(unnamed, func(f Field) bool { return looksLikeData(f.Name) }))
 	members := 0
 	for _, f := range unnamed {
 		members += f.Count()
@@ -122,7 +121,7 @@ func (o *Outline) dataFields(isTop bool) []Field {
 	return nil
 }
 
-func those(fields []Field, holds func(Field) bool) []Field {
+func fieldsWhere(fields []Field, holds func(Field) bool) []Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !holds(f) })
 }
 

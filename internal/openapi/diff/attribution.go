@@ -24,9 +24,9 @@ type finding struct {
 	Change
 }
 
-func (u *comparison) finding(c Change) finding {
-	c.At = join(u.path, c.At)
-	return finding{u.schema, c}
+func (node *comparison) finding(c Change) finding {
+	c.At = join(node.path, c.At)
+	return finding{node.schema, c}
 }
 
 func (f finding) isShared(endpoints int) bool {
@@ -39,14 +39,14 @@ func assignChanges(comparisons, roots []*comparison, endpoints []*Endpoint) []*S
 	markAffected(comparisons, roots)
 	var findings []finding
 	affected := map[finding]*big.Int{}
-	for _, u := range comparisons {
-		for _, c := range u.changes {
-			f := u.finding(c)
+	for _, node := range comparisons {
+		for _, c := range node.changes {
+			f := node.finding(c)
 			if affected[f] == nil {
 				findings = append(findings, f)
 				affected[f] = new(big.Int)
 			}
-			affected[f].Or(affected[f], u.affected)
+			affected[f].Or(affected[f], node.affected)
 		}
 	}
 	own := make([]map[finding]bool, len(roots))
@@ -71,11 +71,11 @@ func assignChanges(comparisons, roots []*comparison, endpoints []*Endpoint) []*S
 
 // markAffected works out which endpoints reach each comparison that leads to a change.
 func markAffected(comparisons, roots []*comparison) {
-	queue := slices.DeleteFunc(slices.Clone(comparisons), func(u *comparison) bool { return len(u.changes) == 0 })
+	queue := slices.DeleteFunc(slices.Clone(comparisons), func(node *comparison) bool { return len(node.changes) == 0 })
 	for ; len(queue) > 0; queue = queue[1:] {
-		if u := queue[0]; u.affected == nil {
-			u.affected = new(big.Int)
-			queue = append(queue, u.parents...)
+		if node := queue[0]; node.affected == nil {
+			node.affected = new(big.Int)
+			queue = append(queue, node.parents...)
 		}
 	}
 	queued := map[*comparison]bool{}
@@ -87,10 +87,10 @@ func markAffected(comparisons, roots []*comparison) {
 	}
 	var merged big.Int
 	for ; len(queue) > 0; queue = queue[1:] {
-		u := queue[0]
-		queued[u] = false
-		for _, e := range u.edges {
-			if e.to.affected == nil || merged.Or(e.to.affected, u.affected).Cmp(e.to.affected) == 0 {
+		node := queue[0]
+		queued[node] = false
+		for _, e := range node.edges {
+			if e.to.affected == nil || merged.Or(e.to.affected, node.affected).Cmp(e.to.affected) == 0 {
 				continue
 			}
 			e.to.affected.Set(&merged)
@@ -107,9 +107,9 @@ func trace(root *comparison, wanted map[finding]bool) []Change {
 	var changes []Change
 	seen := map[*comparison]bool{}
 	for queue := []edge{{to: root}}; len(queue) > 0 && len(wanted) > 0; queue = queue[1:] {
-		path, u := queue[0].path, queue[0].to
-		for _, c := range u.changes {
-			if f := u.finding(c); wanted[f] {
+		path, node := queue[0].path, queue[0].to
+		for _, c := range node.changes {
+			if f := node.finding(c); wanted[f] {
 				delete(wanted, f)
 				c.At = join(path, c.At)
 				if len(path) > longestPath {
@@ -118,7 +118,7 @@ func trace(root *comparison, wanted map[finding]bool) []Change {
 				changes = append(changes, c)
 			}
 		}
-		for _, e := range u.edges {
+		for _, e := range node.edges {
 			if e.to.affected != nil && !seen[e.to] {
 				e.path = join(path, e.path)
 				if len(path) > longestPath {

@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
@@ -21,7 +20,7 @@ type condition struct {
 func conditionsOf(shape *jsonschema.Shape) []condition {
 	var all []condition
 	for _, value := range shape.Conditions {
-		if !strings.HasPrefix(value.Name(), "depende") {
+		if !slices.Contains([]string{"dependencies", "dependentRequired", "dependentSchemas"}, value.Name()) {
 			all = append(all, condition{name: value.Name(), schema: value})
 			continue
 		}

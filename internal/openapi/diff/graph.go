@@ -39,9 +39,9 @@ type graph struct {
 	pending     []func()
 }
 
-func (g *graph) add(u *comparison) *comparison {
-	g.comparisons = append(g.comparisons, u)
-	return u
+func (g *graph) add(node *comparison) *comparison {
+	g.comparisons = append(g.comparisons, node)
+	return node
 }
 
 func (g *graph) finish() {
@@ -78,7 +78,8 @@ func (s cursor) link(old, current *jsonschema.Shape) {
 		to = s.graph.add(&comparison{schema: s.comparison.schema, path: join(s.comparison.path, s.path)})
 		// Where one side is written in place, the change is to that place and not to the named schema.
 		if old.Name != "" && current.Name != "" {
-			to.schema, to.path = current.Name, current.Name
+			to.schema = current.Name
+			to.path = current.Name
 		}
 		s.graph.byKey[key] = to
 		s.graph.pending = append(s.graph.pending, func() { cursor{s.graph, to, s.direction, ""}.shapes(old, current) })

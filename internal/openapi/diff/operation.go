@@ -81,17 +81,17 @@ func inputsOf(op *spec.Operation) []input {
 
 // spreadInputs replaces each object parameter that is sent field by field with its fields.
 func spreadInputs(inputs []input) []input {
-	var written []input
+	var spread []input
 	for _, in := range inputs {
 		for _, p := range in.Spread() {
 			if p == in.Parameter {
-				written = append(written, in)
+				spread = append(spread, in)
 			} else {
-				written = append(written, input{p, string(p.In) + " " + p.Name})
+				spread = append(spread, input{p, string(p.In) + " " + p.Name})
 			}
 		}
 	}
-	return written
+	return spread
 }
 
 func (s cursor) parameters(old, current []input) {

@@ -35,11 +35,11 @@ func credentialsOf(op *spec.Operation) []credentials {
 	return alternatives
 }
 
-// satisfies reports whether a caller who has w has all that required asks for.
-func (w credentials) satisfies(required credentials) bool {
+// satisfies reports whether a caller who has held has all that required asks for.
+func (held credentials) satisfies(required credentials) bool {
 	for key, scopes := range required {
-		held, ok := w[key]
-		if !ok || slices.ContainsFunc(scopes, func(scope string) bool { return !slices.Contains(held, scope) }) {
+		heldScopes, ok := held[key]
+		if !ok || slices.ContainsFunc(scopes, func(scope string) bool { return !slices.Contains(heldScopes, scope) }) {
 			return false
 		}
 	}
@@ -48,7 +48,7 @@ func (w credentials) satisfies(required credentials) bool {
 
 // locksOut reports whether one of the held alternatives satisfies none of the required ones.
 func locksOut(required, held []credentials) bool {
-	return slices.ContainsFunc(held, func(w credentials) bool { return !slices.ContainsFunc(required, w.satisfies) })
+	return slices.ContainsFunc(held, func(one credentials) bool { return !slices.ContainsFunc(required, one.satisfies) })
 }
 
 func (s cursor) security(old, current []credentials) {
@@ -61,11 +61,11 @@ func (s cursor) security(old, current []credentials) {
 
 func describeCredentials(alternatives []credentials) string {
 	described := make([]string, len(alternatives))
-	for i, w := range alternatives {
-		keys := slices.Sorted(maps.Keys(w))
+	for i, alternative := range alternatives {
+		keys := slices.Sorted(maps.Keys(alternative))
 		for j, key := range keys {
-			if len(w[key]) > 0 {
-				keys[j] += " (" + strings.Join(w[key], ", ") + ")"
+			if len(alternative[key]) > 0 {
+				keys[j] += " (" + strings.Join(alternative[key], ", ") + ")"
 			}
 		}
 		described[i] = cmp.Or(strings.Join(keys, " + "), "none")

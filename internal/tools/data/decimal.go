@@ -19,8 +19,9 @@ type decimal struct {
 	digits, exponent int
 }
 
-// parseDecimal reads the valid, finite JSON number that text begins with, and returns its length too.
-func parseDecimal(text []byte) (d decimal, size int) {
+// parse sets d to the valid, finite JSON number that text begins with, and returns its length.
+func (d *decimal) parse(text []byte) (size int) {
+	*d = decimal{}
 	zeros := 0 // that follow the digits so far
 	isFraction := false
 	if text[0] == '-' {
@@ -57,7 +58,7 @@ func parseDecimal(text []byte) (d decimal, size int) {
 	}
 	switch {
 	case d.digits == 0:
-		return decimal{}, size
+		d.exponent = 0
 	case d.digits > floatDigits:
 		d.small = 0
 		d.large = []byte(rawjson.SignificantDigits(string(text[:size])))
@@ -67,7 +68,7 @@ func parseDecimal(text []byte) (d decimal, size int) {
 	case text[0] == '-':
 		d.small = -d.small
 	}
-	return d, size
+	return size
 }
 
 // magnitude is the number of digits before the point; it is negative for zeros after it.

@@ -95,7 +95,8 @@ func (h *hasher) sumNumber(b []byte, i int) (sum uint64, end int) {
 			return h.sumText('N', []byte(word)), i + len(word)
 		}
 	}
-	number, size := parseDecimal(b[i:])
+	var number decimal
+	size := number.parse(b[i:])
 	sum = h.mix(h.mix('0', uint64(number.exponent)), uint64(number.small)) //nolint:gosec // only the bits matter
 	if number.large != nil {
 		sum = h.sumText(sum, number.large)

@@ -58,6 +58,7 @@ func (s schemaFile) spellings(d *definition, withPointer bool) []string {
 // bestMatches returns the items that have name among their spellings. An earlier
 // spelling wins over a later one, and the exact letter case over another.
 func bestMatches[T any](items []T, name string, spellings func(T) []string) []T {
+	const otherCase = 100 // ranks after every exact spelling
 	var found []T
 	best := math.MaxInt
 	for _, item := range items {
@@ -66,7 +67,7 @@ func bestMatches[T any](items []T, name string, spellings func(T) []string) []T 
 		if rank < 0 {
 			rank = slices.IndexFunc(known, func(s string) bool { return strings.EqualFold(s, name) })
 			if rank >= 0 {
-				rank += 100
+				rank += otherCase
 			}
 		}
 		switch {

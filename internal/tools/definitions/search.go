@@ -121,10 +121,10 @@ func searchFiles(files []schemaFile, keyword string) ([]hit, error) {
 // firstHits tries the strategies for a keyword from the strictest on, and
 // returns the hits of the first that has any.
 func firstHits(files []schemaFile, keyword string) []hit {
-	for _, read := range strategiesFor(keyword) {
+	for _, find := range strategiesFor(keyword) {
 		var hits []hit
 		for _, file := range files {
-			for _, h := range read(file.searcher()) {
+			for _, h := range find(file.searcher()) {
 				h.library = file.library
 				h.schema = file.Name
 				hits = append(hits, h)

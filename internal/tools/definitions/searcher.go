@@ -36,14 +36,14 @@ func newSearcher(c *catalog) *searcher {
 	if c.api != nil {
 		s.operations = search.New(c.api)
 		s.types = s.texts[len(c.api.Operations):]
-		for _, p := range s.texts[:len(c.api.Operations)] {
-			s.byOperation[p.operation] = p.definition
+		for _, text := range s.texts[:len(c.api.Operations)] {
+			s.byOperation[text.operation] = text.definition
 		}
 	}
 	s.typeIndex = sync.OnceValue(func() *rank.Index {
 		b := rank.NewBuilder(rank.Field{Weight: 3, Cover: 0.5}, rank.Field{Weight: 1.5}, rank.Field{Weight: 1}, rank.Field{Weight: 0.3})
-		for _, p := range s.types {
-			b.Add(p.name, p.summary(), strings.Join(p.fields, " "), p.prose)
+		for _, text := range s.types {
+			b.Add(text.name, text.summary(), strings.Join(text.fields, " "), text.prose)
 		}
 		return b.Build()
 	})
@@ -51,31 +51,31 @@ func newSearcher(c *catalog) *searcher {
 }
 
 func searchTextOf(d *definition) searchText {
-	p := searchText{definition: d, names: []string{d.name}}
+	text := searchText{definition: d, names: []string{d.name}}
 	var prose []string
 	if op := d.operation; op != nil {
-		p.names = append(p.names, op.Path, op.ID)
+		text.names = append(text.names, op.Path, op.ID)
 		prose = append(prose, op.Tags...)
 		for _, parameter := range op.Detail().Parameters {
-			p.fields = append(p.fields, parameter.Name)
+			text.fields = append(text.fields, parameter.Name)
 		}
 	}
 	walk(d.node, func(name string, member tree.Node) {
 		switch name {
 		case "properties":
 			for property := range member.Members() {
-				p.fields = append(p.fields, property)
+				text.fields = append(text.fields, property)
 			}
 		case "enum", "const":
-			p.fields = append(p.fields, member.Texts()...)
+			text.fields = append(text.fields, member.Texts()...)
 		case "title", "summary", "description":
 			prose = append(prose, member.Text())
 		}
 	})
-	p.names = mapped(p.names, strings.ToLower)
-	p.lowerFields = mapped(p.fields, strings.ToLower)
-	p.prose = strings.ToLower(strings.Join(prose, "\n"))
-	return p
+	text.names = mapped(text.names, strings.ToLower)
+	text.lowerFields = mapped(text.fields, strings.ToLower)
+	text.prose = strings.ToLower(strings.Join(prose, "\n"))
+	return text
 }
 
 // rank ranks operations as the explorer does, and types beside them.

@@ -73,13 +73,13 @@ func wildcards(pattern string, whole bool) matcher {
 // find puts a match in a name before one in a field, and that before one in prose.
 func (m matcher) find(s *searcher) []hit {
 	var hits []hit
-	for _, p := range s.texts {
-		if grade, _ := m.best(p.names); grade > 0 {
-			hits = append(hits, hit{definition: p.definition, score: 2 + grade})
-		} else if grade, i := m.best(p.lowerFields); grade > 0 {
-			hits = append(hits, hit{definition: p.definition, score: 1 + grade, field: p.fields[i]})
-		} else if m.prose(p.prose) {
-			hits = append(hits, hit{definition: p.definition, score: 0.5})
+	for _, text := range s.texts {
+		if grade, _ := m.best(text.names); grade > 0 {
+			hits = append(hits, hit{definition: text.definition, score: 2 + grade})
+		} else if grade, i := m.best(text.lowerFields); grade > 0 {
+			hits = append(hits, hit{definition: text.definition, score: 1 + grade, field: text.fields[i]})
+		} else if m.prose(text.prose) {
+			hits = append(hits, hit{definition: text.definition, score: 0.5})
 		}
 	}
 	return hits

@@ -67,7 +67,7 @@ func (v *value) parse(text jsontext.Value) {
 		}
 		v.other = ""
 	}
-	v.decimal, _ = parseDecimal(text)
+	v.decimal.parse(text)
 	const exactPowers = 22 // of ten in a float64, so that one operation rounds as parsing would
 	switch {
 	case v.magnitude() > maxPlaces || v.exponent < -maxPlaces:

@@ -37,7 +37,7 @@ func sourceJSON(out render.Output, bundle *tree.Bundle, file string, def *defini
 		starts = append(starts, shared)
 	}
 	references := referencesFrom(bundle, starts, depth)
-	render := func(n int) string {
+	withReferences := func(n int) string {
 		answer.References = references[:n]
 		answer.Omitted = len(references) - n
 		answer.Hint = ""
@@ -46,11 +46,11 @@ func sourceJSON(out render.Output, bundle *tree.Bundle, file string, def *defini
 		}
 		return render.Write(out, answer, nil)
 	}
-	for room := int(out.Budget); !out.Budget.Fits(render(0)) && room > 0; {
+	for room := int(out.Budget); !out.Budget.Fits(withReferences(0)) && room > 0; {
 		room = room * 3 / 4
 		answer.Definition, _ = rawjson.Preview(def.node.Compact(), room)
 	}
-	return out.Budget.Most(len(references), render)
+	return out.Budget.Most(len(references), withReferences)
 }
 
 // referencesFrom follows references breadth first, to each place once.

@@ -79,7 +79,7 @@ func (a *aggregation) splitLimit(q *gojq.Query) []stage {
 }
 
 // pushDown moves what it can of rest into inner, so that less is collected, or nothing at all.
-func (a *aggregation) pushDown(inner, rest []stage) (_, _ []stage, collects bool) {
+func (a *aggregation) pushDown(inner, rest []stage) (newInner, newRest []stage, collects bool) {
 	for ; len(rest) > 0 && a.first == 0 && a.last == 0; rest = rest[1:] {
 		if rest[0].kind == iterate || rest[0].kind == iterateIfArray {
 			return slices.Concat(inner, rest[1:]), nil, false
