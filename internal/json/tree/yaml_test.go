@@ -111,10 +111,10 @@ func TestYAMLInPiecesEqualsWhole(t *testing.T) {
 func TestLargeYAMLIsCut(t *testing.T) {
 	for _, entry := range []string{"  a: 1\n", "- &a 1\n- *a\n", "  - a: \"x\n      y: z\"\n", "- {\n  a: 1\n}\n", "  a: |\r\n    b: 1\r\n", "- <<: {a: 1}\n  b: 2\n"} {
 		s := newYAMLSplitter([]byte("root:\n"+strings.Repeat(entry, 2000)), 200)
-		for len(s.rest) > 400 {
+		for len(s.rest) > 500 {
 			before := len(s.rest)
 			piece, err := s.next()
-			if err != nil || len(piece.unfinished) == 0 || before-len(s.rest) > 400 {
+			if err != nil || len(piece.unfinished) == 0 || before-len(s.rest) > 500 {
 				t.Fatalf("%q: no cut in the last %d bytes: %v", entry, before, err)
 			}
 		}

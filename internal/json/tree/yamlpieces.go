@@ -50,7 +50,7 @@ type yamlSplitter struct {
 }
 
 func newYAMLSplitter(text []byte, pieceSize int) *yamlSplitter {
-	s := &yamlSplitter{rest: text, anchors: map[string]*yaml.Node{}, minSize: pieceSize, maxSize: max(pieceSize, len(text)/8)}
+	s := &yamlSplitter{rest: text, anchors: map[string]*yaml.Node{}, minSize: pieceSize, maxSize: max(pieceSize, len(text)/16)}
 	if bytes.Contains(text, []byte("%TAG")) {
 		s.maxSize = 0 // Later pieces would not know the directive.
 	}
@@ -59,7 +59,7 @@ func newYAMLSplitter(text []byte, pieceSize int) *yamlSplitter {
 
 // next parses the next piece. The last one has no unfinished collections.
 func (s *yamlSplitter) next() (yamlPiece, error) {
-	for size := s.minSize; size <= s.maxSize && size < len(s.rest); size *= 2 {
+	for size := s.minSize; size <= s.maxSize && size < len(s.rest); size *= 4 {
 		if piece, ok := s.cutNear(size); ok {
 			return piece, nil
 		}
@@ -75,7 +75,7 @@ func (s *yamlSplitter) next() (yamlPiece, error) {
 	return yamlPiece{root: root, resumed: s.resumedIn(root)}, nil
 }
 
-// cutNear tries a piece of a little more than size bytes.
+// cutNear tries a piece of between size bytes and about twice that.
 func (s *yamlSplitter) cutNear(size int) (yamlPiece, bool) {
 	cut, indent, kind := likelyEntry(s.rest, size)
 	if kind == 0 {
@@ -111,8 +111,8 @@ func (s *yamlSplitter) cutNear(size int) (yamlPiece, bool) {
 	return piece, true
 }
 
-// likelyEntry finds the least indented line that may start an entry of a block collection, between size and a quarter
-// more. It returns the line's offset, its indentation and the kind of the collection, which is 0 if there is no such line.
+// likelyEntry finds the least indented line that may start an entry of a block collection, between the offsets size and
+// 2*size. It returns the line's offset, its indentation and the kind of the collection, which is 0 if there is no such line.
 func likelyEntry(text []byte, size int) (start, indent int, kind yaml.Kind) {
 	indent = math.MaxInt
 	offset := size
@@ -123,7 +123,7 @@ func likelyEntry(text []byte, size int) (start, indent int, kind yaml.Kind) {
 			start, indent, kind = offset, spaces, entryKind(content)
 		}
 		offset += len(line)
-		if kind != 0 && offset > size+size/4 {
+		if kind != 0 && offset > 2*size {
 			break
 		}
 	}
