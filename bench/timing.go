@@ -28,14 +28,15 @@ type allowance struct {
 // and returns the run of median length of each. Each runs at least once.
 func (a allowance) medians(trials ...trial) ([]rig.Usage, error) {
 	runs := make([][]rig.Usage, len(trials))
-	deadline := time.Now().Add(a.time)
-	for n := 0; n == 0 || n < a.runs && time.Now().Before(deadline); n++ {
+	var spent time.Duration // by the measured runs, so a slow preparation costs none of them
+	for n := 0; n == 0 || n < a.runs && spent < a.time; n++ {
 		for i, try := range trials {
 			used, err := try()
 			if err != nil {
 				return nil, err
 			}
 			runs[i] = append(runs[i], used)
+			spent += used.Wall
 		}
 	}
 	medians := make([]rig.Usage, len(trials))
