@@ -128,6 +128,10 @@ func (c *comparison) addRemainingOld(nextOld func() (jq.Row, bool)) {
 // countPair counts item and its match, and reports whether they are a change to show.
 func (c *comparison) countPair(item *arrival, isSame bool) bool {
 	if len(item.Columns) > 0 {
+		if len(c.matchedKeys) == cap(c.matchedKeys) {
+			// append alone grows by a quarter at a time, and leaves four times the keys as garbage.
+			c.matchedKeys = slices.Grow(c.matchedKeys, len(c.matchedKeys))
+		}
 		c.matchedKeys = append(c.matchedKeys, item.key)
 	}
 	if isSame {
