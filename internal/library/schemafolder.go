@@ -6,17 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/apishelf/apishelf/internal/fetch/source"
 	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/registry"
+	"github.com/apishelf/apishelf/internal/text/cores"
 )
 
 // A schemaFolder keeps the documents of a folder until one of its files changes.
@@ -59,15 +57,7 @@ func (f *schemaFolder) documents(ctx context.Context) ([]*Document, []error) {
 func (f *schemaFolder) readAll(ctx context.Context, listing *Listing) []schemaFile {
 	wanted := slices.DeleteFunc(slices.Clone(listing.Files), func(file File) bool { return !source.IsDocumentName(file.Path) })
 	files := make([]schemaFile, len(wanted))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range wanted {
-		group.Go(func() error {
-			files[i] = f.read(ctx, listing.root.dir, file.Path)
-			return nil
-		})
-	}
-	_ = group.Wait() // Each file keeps its own error.
+	cores.Each(len(wanted), func(i int) { files[i] = f.read(ctx, listing.root.dir, wanted[i].Path) })
 	f.link(listing.root.dir, files)
 	return files
 }

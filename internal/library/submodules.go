@@ -15,7 +15,7 @@ import (
 // missingSubmodules names the git submodules in or around dir that are not checked out. They are never
 // fetched, as their URLs come from the repository and not from the user.
 func missingSubmodules(dir string) []error {
-	top := workTree(dir)
+	top := source.WorkTree(dir)
 	list := filepath.Join(top, ".gitmodules")
 	if info, err := os.Lstat(list); top == "" || err != nil || !info.Mode().IsRegular() {
 		return nil
@@ -39,19 +39,6 @@ func missingSubmodules(dir string) []error {
 		return nil
 	}
 	return []error{Omission{Err: fmt.Errorf("git submodules are missing; check out any that has docs, or add it as a source: %s", suggest.List(missing, 3))}}
-}
-
-// workTree returns the nearest folder from dir upwards that is the top of a repository, or "".
-func workTree(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-		dir = filepath.Dir(dir)
-	}
 }
 
 func isEmpty(dir string) bool {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -57,11 +56,7 @@ func (m *Mirror) get(ctx context.Context, from *url.URL, p page) (page, []byte, 
 	text, err := readPage(resp)
 	p.Checked = time.Now()
 	p.ETag = resp.Header.Get("ETag")
-	p.LastModified = resp.Header.Get("Last-Modified")
-	// Dates have whole seconds, so a second edit within this one would get a 304 for ever.
-	if p.LastModified == resp.Header.Get("Date") {
-		p.LastModified = ""
-	}
+	p.LastModified = source.LastModified(resp)
 	return p, text, err
 }
 
@@ -78,31 +73,12 @@ func (m *Mirror) send(ctx context.Context, from *url.URL, saved page) (*http.Res
 			req.Header.Set(name, value)
 		}
 	}
-	return httpclient.Follow(signer{m.index.User, m.opts.Access}, req, func(req *http.Request, leftOrigin bool) error {
+	return httpclient.Follow(source.Signer{Access: m.opts.Access, User: m.index.User}, req, func(req *http.Request, leftOrigin bool) error {
 		if leftOrigin {
 			return fmt.Errorf("it redirects to another origin, which must be named as the source: %s", source.Redact(req.URL.String()))
 		}
 		return nil
 	})
-}
-
-// A signer sends requests with the credentials of a site.
-type signer struct {
-	user *url.Userinfo
-	source.Access
-}
-
-func (s signer) Do(req *http.Request) (*http.Response, error) {
-	client := s.Client
-	if s.SelfSigned {
-		client = client.Unverified()
-	}
-	if s.user != nil {
-		password, _ := s.user.Password()
-		req.SetBasicAuth(s.user.Username(), password)
-	}
-	maps.Copy(req.Header, s.Header)
-	return client.Do(req)
 }
 
 func readPage(resp *http.Response) ([]byte, error) {

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +28,7 @@ func (s statusError) Error() string {
 }
 
 func (s statusError) Is(target error) bool {
-	return target == ErrNeedsLogin && (s == http.StatusUnauthorized || s == http.StatusForbidden)
+	return target == ErrNeedsLogin && httpclient.IsRefusal(int(s))
 }
 
 // ErrNeedsLogin matches the error for a document that its server shows only to those who are signed in.
@@ -150,7 +149,7 @@ func (b *bundleReader) receive(ctx context.Context, key string, u *url.URL, save
 	if err != nil {
 		return nil, b.explain(u, err)
 	}
-	d := download{Location: redactURL(resp.Request.URL), ETag: resp.Header.Get("ETag"), LastModified: b.lastModified(resp)}
+	d := download{Location: redactURL(resp.Request.URL), ETag: resp.Header.Get("ETag"), LastModified: LastModified(resp)}
 	return &response{download: d, url: resp.Request.URL, text: text}, nil
 }
 
@@ -161,18 +160,15 @@ func (b *bundleReader) get(ctx context.Context, key string, u *url.URL, saved *d
 	}
 	req.Header.Set("Accept", "application/json, application/yaml;q=0.9, */*;q=0.8")
 	req.Header.Set("User-Agent", "apishelf")
-	client := &redirectClient{}
-	return httpclient.Follow(client, req, func(req *http.Request, leftOrigin bool) error {
-		client.Client = cmp.Or(b.target.Client, b.client)
-		client.login = nil
+	// Each request of a chain of redirects has its own TLS settings and credentials.
+	var client struct{ httpclient.Doer }
+	return httpclient.Follow(&client, req, func(req *http.Request, leftOrigin bool) error {
+		access := b.target.Access
+		access.Client = cmp.Or(access.Client, b.client)
 		if leftOrigin || !b.isNamedOrigin(req.URL) {
-			client.Client = client.Anonymous()
+			client.Doer = access.Client.Anonymous()
 		} else {
-			client.login = b.target.Login
-			b.addCredentials(req)
-			if b.target.SelfSigned {
-				client.Client = client.Unverified()
-			}
+			client.Doer = Signer{access, b.target.url.User}
 		}
 		// If a redirect leads to another document, the saved one's date could get a false 304.
 		if saved != nil && saved.Location == redactURL(req.URL) {
@@ -182,35 +178,37 @@ func (b *bundleReader) get(ctx context.Context, key string, u *url.URL, saved *d
 	})
 }
 
-// redirectClient lets each request of a redirect chain use its own TLS settings and login.
-type redirectClient struct {
-	*httpclient.Client
-	login Login
+// A Signer sends requests to the origin that the user named, with its credentials. Its Client must be set.
+type Signer struct {
+	Access
+	// User is the login in the URL, if any.
+	User *url.Userinfo
 }
 
-func (c *redirectClient) Do(req *http.Request) (*http.Response, error) {
-	if c.login != nil {
-		return c.login.Do(c.Client, req)
+// Do implements [httpclient.Doer].
+func (s Signer) Do(req *http.Request) (*http.Response, error) {
+	client := s.Client
+	if s.SelfSigned {
+		client = client.Unverified()
 	}
-	return c.Client.Do(req)
+	if s.User != nil {
+		password, _ := s.User.Password()
+		req.SetBasicAuth(s.User.Username(), password)
+	}
+	maps.Copy(req.Header, s.Header)
+	if s.Login != nil {
+		return s.Login.Do(client, req)
+	}
+	return client.Do(req)
 }
 
-func (b *bundleReader) addCredentials(req *http.Request) {
-	if login := b.target.url.User; login != nil {
-		password, _ := login.Password()
-		req.SetBasicAuth(login.Username(), password)
+// LastModified returns the date by which to ask again, or "". Dates have whole seconds, so with that of the response
+// itself, a second edit within that second would get a 304 for ever.
+func LastModified(resp *http.Response) string {
+	if modified := resp.Header.Get("Last-Modified"); modified != resp.Header.Get("Date") {
+		return modified
 	}
-	maps.Copy(req.Header, b.target.Header)
-}
-
-// lastModified returns the date by which to ask again. Dates have whole seconds, so a
-// second edit within the second of the response would get a 304 forever. A configured source drops such a date.
-func (b *bundleReader) lastModified(resp *http.Response) string {
-	modified := resp.Header.Get("Last-Modified")
-	if b.target.Configured && modified == resp.Header.Get("Date") {
-		return ""
-	}
-	return modified
+	return ""
 }
 
 func (b *bundleReader) readBody(key string, resp *http.Response) ([]byte, error) {
@@ -252,7 +250,7 @@ func (b *bundleReader) explain(u *url.URL, err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("fetch %s: timed out after %s", redactURL(u), b.opts.Timeout)
 	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	if httpclient.IsUntrusted(err) {
 		return fmt.Errorf("fetch %s: %w; trust its issuer with --ca-cert", redactURL(u), err)
 	}
 	return fmt.Errorf("fetch %s: %w", redactURL(u), err)

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -235,21 +236,21 @@ func (t *target) referenceRoots() []string {
 	if t.Root != "" {
 		return []string{Abs("", t.Root)}
 	}
-	roots := []string{workTree(filepath.Dir(t.path))}
+	roots := []string{cmp.Or(WorkTree(filepath.Dir(t.path)), filepath.Dir(t.path))}
 	if t.RefRoot != "" {
 		roots = append(roots, Abs("", t.RefRoot))
 	}
 	return roots
 }
 
-// workTree returns the git work tree that holds dir, else dir.
-func workTree(dir string) string {
+// WorkTree returns the top of the git work tree that holds dir, or "".
+func WorkTree(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
 		if _, err := os.Lstat(filepath.Join(at, ".git")); err == nil {
 			return at
 		}
 		if at == filepath.Dir(at) {
-			return dir
+			return ""
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/prose"
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
@@ -33,7 +34,7 @@ func (c *catalog) index(ctx context.Context, in indexInput) (string, error) {
 	sections := c.sections(inside)
 	var leftOut string
 	if in.Package == "" {
-		sections = filter(sections, func(s section) bool { return !s.pkg.Internal })
+		sections = subset.Of(sections, func(s section) bool { return !s.pkg.Internal })
 		if n := len(c.packages) - len(sections); n > 0 {
 			leftOut = fmt.Sprintf("\n[and %d internal packages or commands; package=%s lists them]", n, allInternal)
 		}
@@ -111,7 +112,7 @@ func (c *catalog) writeSection(s section, level detail, asked string, large bool
 		}
 		listed := ns.items
 		if large && s.pkg.Language == model.TypeScript {
-			listed = prefer(listed, func(it item) bool { return !strings.Contains(it.Name, ".") })
+			listed = subset.Prefer(listed, func(it item) bool { return !strings.Contains(it.Name, ".") })
 		}
 		lines = append(lines, c.symbolList(listed, level))
 		if n := len(ns.items) - len(listed); n > 0 {

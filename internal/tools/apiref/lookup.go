@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
@@ -12,18 +13,18 @@ import (
 // symbolsNamed returns the top-level symbols that text can mean, keeping the most exact.
 func (c *catalog) symbolsNamed(text string, inside scopeTest) []item {
 	name, arity := parseName(text)
-	found := filter(c.byName[strings.ToLower(model.LastName(name))], func(it item) bool {
+	found := subset.Of(c.byName[strings.ToLower(model.LastName(name))], func(it item) bool {
 		full := strings.TrimPrefix(it.Namespace+"."+it.Name, ".")
 		inPackage := it.pkg.Name + "." + it.Name
 		return inside(it) && (endsWith(it.pkg.Name+"."+full, name) || endsWith(inPackage, name) ||
 			it.pkg.Language == model.Go && endsWith(name, inPackage))
 	})
-	found = prefer(found, func(it item) bool { return model.LastName(it.Name) == model.LastName(name) })
-	found = prefer(found, func(it item) bool { return arity < 0 || it.arity() == arity })
-	found = prefer(found, func(it item) bool { return strings.EqualFold(it.Name, name) })
+	found = subset.Prefer(found, func(it item) bool { return model.LastName(it.Name) == model.LastName(name) })
+	found = subset.Prefer(found, func(it item) bool { return arity < 0 || it.arity() == arity })
+	found = subset.Prefer(found, func(it item) bool { return strings.EqualFold(it.Name, name) })
 	// A simple name does not choose between packages.
 	if name != model.LastName(name) || !slices.ContainsFunc(found, func(it item) bool { return it.pkg != found[0].pkg }) {
-		found = prefer(found, func(it item) bool {
+		found = subset.Prefer(found, func(it item) bool {
 			whole, _ := parseName(it.qualifiedName())
 			return strings.EqualFold(whole, name)
 		})
@@ -31,7 +32,7 @@ func (c *catalog) symbolsNamed(text string, inside scopeTest) []item {
 	if len(found) > 1 && found[0].pkg.Language == model.Go && name != model.LastName(name) {
 		// example.com/m/internal/store.Open ends in store.Open too.
 		named := c.packagesNamed(strings.TrimSuffix(name, "."+model.LastName(name)))
-		found = prefer(found, func(it item) bool { return slices.Contains(named, it.pkg) })
+		found = subset.Prefer(found, func(it item) bool { return slices.Contains(named, it.pkg) })
 	}
 	var distinct []item
 	for _, it := range found {
@@ -53,11 +54,11 @@ func (c *catalog) resolve(text string, inside scopeTest) ([]item, error) {
 	}
 	if !slices.ContainsFunc(found, item.isPublic) {
 		// A typed Go constant such as time.Second is a member, and wins over an internal name.
-		found = append(found, filter(c.findMembers(text, inside), func(it item) bool {
+		found = append(found, subset.Of(c.findMembers(text, inside), func(it item) bool {
 			return len(found) == 0 || it.isPublic() && it.Kind == model.Constant
 		})...)
 	}
-	found = prefer(found, item.isPublic)
+	found = subset.Prefer(found, item.isPublic)
 	if len(found) == 0 {
 		return nil, c.withProblems(fmt.Errorf("type_name: no type or function %s%s", text, c.typeHint(text, inside)))
 	}
@@ -90,7 +91,7 @@ func (c *catalog) findMembers(text string, inside scopeTest) (found []item) {
 		}
 	}
 	if len(found) == 0 {
-		found = filter(c.membersByName()[model.LastName(name)], func(it item) bool { return inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) })
+		found = subset.Of(c.membersByName()[model.LastName(name)], func(it item) bool { return inside(it) && endsWith(it.pkg.Name+"."+it.Name, name) })
 	}
 	return found
 }
@@ -108,7 +109,7 @@ func (c *catalog) groupMembers() map[string][]item {
 func (c *catalog) typeHint(text string, inside scopeTest) string {
 	name, _ := parseName(text)
 	if elsewhere := c.byName[strings.ToLower(model.LastName(name))]; len(elsewhere) > 0 {
-		return " there; closest: " + c.list(prefer(elsewhere, item.isPublic), 5)
+		return " there; closest: " + c.list(subset.Prefer(elsewhere, item.isPublic), 5)
 	}
 	var names []string
 	for _, pkg := range c.packages {
@@ -130,16 +131,4 @@ func (c *catalog) list(items []item, limit int) string {
 		names[i] = c.displayName(it)
 	}
 	return suggest.List(names, limit)
-}
-
-func filter[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(it T) bool { return !wanted(it) })
-}
-
-// prefer keeps the wanted items, unless that is none of them.
-func prefer[T any](items []T, wanted func(T) bool) []T {
-	if kept := filter(items, wanted); len(kept) > 0 {
-		return kept
-	}
-	return items
 }

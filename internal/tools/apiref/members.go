@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
 
@@ -28,10 +29,10 @@ func (c *catalog) members(of item) (all []item) {
 		for _, base := range t.Bases {
 			// An unqualified base is in the same package.
 			found := c.symbolsNamed(base, func(it item) bool { return it.pkg == t.pkg || strings.Contains(base, ".") })
-			found = prefer(found, func(it item) bool { return it.Namespace == t.Namespace })
-			found = prefer(found, item.isPublic)
+			found = subset.Prefer(found, func(it item) bool { return it.Namespace == t.Namespace })
+			found = subset.Prefer(found, item.isPublic)
 			// A TypeScript interface may share its name with a variable.
-			found = prefer(found, func(it item) bool { return it.Kind != model.Variable && it.Kind != model.Constant })
+			found = subset.Prefer(found, func(it item) bool { return it.Kind != model.Variable && it.Kind != model.Constant })
 			if len(found) == 1 {
 				queue = append(queue, found[0])
 			}
@@ -58,7 +59,7 @@ func (c *catalog) membersNamed(of item, text string) []item {
 			return endsWith(m.Name, name) || strings.Contains(m.Name, ".") && endsWith(name, m.Name)
 		},
 	} {
-		if found := filter(all, matches); len(found) > 0 {
+		if found := subset.Of(all, matches); len(found) > 0 {
 			return found
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/prose"
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/apiref/model"
 )
@@ -75,19 +76,19 @@ func (c *catalog) findScopeNames() []string {
 
 // packagesNamed finds packages by their name, its last parts, or an import path that ends in it.
 func (c *catalog) packagesNamed(name string) []*model.Package {
-	found := filter(c.packages, func(pkg *model.Package) bool { return endsWith(pkg.Name, name) })
+	found := subset.Of(c.packages, func(pkg *model.Package) bool { return endsWith(pkg.Name, name) })
 	if len(found) > 0 {
-		found = prefer(found, func(pkg *model.Package) bool { return len(pkg.Name) == len(name) })
-		return prefer(found, func(pkg *model.Package) bool { return !pkg.Internal })
+		found = subset.Prefer(found, func(pkg *model.Package) bool { return len(pkg.Name) == len(name) })
+		return subset.Prefer(found, func(pkg *model.Package) bool { return !pkg.Internal })
 	}
-	found = filter(c.packages, func(pkg *model.Package) bool { return endsWith(name, pkg.Name) })
+	found = subset.Of(c.packages, func(pkg *model.Package) bool { return endsWith(name, pkg.Name) })
 	slices.SortFunc(found, func(a, b *model.Package) int { return len(b.Name) - len(a.Name) })
 	return found[:min(len(found), 1)]
 }
 
 // packagesBelow finds the packages in a folder that is none itself.
 func (c *catalog) packagesBelow(folder string) []*model.Package {
-	return filter(c.packages, func(pkg *model.Package) bool {
+	return subset.Of(c.packages, func(pkg *model.Package) bool {
 		return folder == allInternal && pkg.Internal || strings.Contains("/"+pkg.Name+"/", "/"+strings.Trim(folder, "/")+"/")
 	})
 }

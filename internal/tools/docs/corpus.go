@@ -10,6 +10,7 @@ import (
 	"github.com/apishelf/apishelf/internal/library"
 	"github.com/apishelf/apishelf/internal/text/cores"
 	"github.com/apishelf/apishelf/internal/text/indexfile"
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -71,14 +72,14 @@ func (c *corpus) entries(yield func(library.Entry) bool) {
 func (c *corpus) takeSurvey(slot indexfile.Slot) *survey {
 	s := &survey{problems: slices.Clone(c.unreachable)}
 	stored := openPages(slot, c.files)
-	unread := filter(c.files, func(f *file) bool { return f.stored.Load() == nil })
+	unread := subset.Of(c.files, func(f *file) bool { return f.stored.Load() == nil })
 	cores.Each(len(unread), func(i int) { unread[i].page() })
 	for _, f := range unread {
 		if _, problem := f.load(); problem != nil {
 			s.problems = append(s.problems, problem)
 		}
 	}
-	if incomplete := filter(unread, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
+	if incomplete := subset.Of(unread, func(f *file) bool { return f.unresolved != nil }); len(incomplete) > 0 {
 		err := fmt.Errorf("unresolved includes in %s; reading a file says why", suggest.List(names(incomplete), 1))
 		s.problems = append(s.problems, library.Omission{Err: err})
 	}

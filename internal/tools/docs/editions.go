@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/lazy"
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 // An edition is the pages of one language or version: those below a folder such
@@ -54,7 +55,7 @@ func secondaryEditions(files []*file) []*edition {
 		if e == nil {
 			continue
 		}
-		replaced := filter(e.files, func(f *file) bool { return places[pageName(f)].replaces(e) })
+		replaced := subset.Of(e.files, func(f *file) bool { return places[pageName(f)].replaces(e) })
 		if 2*len(replaced) > len(e.files) {
 			secondary = append(secondary, e)
 		}

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
 // outermost drops the chapters that are repeated, or are part of another one in the list.
 func outermost(chapters []chapter) []chapter {
+	type span struct{ from, to int }
 	spans := make([]span, len(chapters))
 	for i, c := range chapters {
 		spans[i].from, spans[i].to = c.span()
@@ -47,7 +49,7 @@ func findChapters(page *outline.Page, name string) []chapter {
 
 // findLabel returns the chapter that a search shows under a label, or all namesakes if its number is left out.
 func findLabel(all []chapter, label string) []chapter {
-	named := func(name string) []chapter { return filter(all, func(c chapter) bool { return c.name() == name }) }
+	named := func(name string) []chapter { return subset.Of(all, func(c chapter) bool { return c.name() == name }) }
 	if at := strings.LastIndexByte(label, '('); at >= 0 {
 		var number, count int
 		_, err := fmt.Sscanf(label[at:], "(%d of %d)", &number, &count)
@@ -85,7 +87,7 @@ func findHeading(all []chapter, name string) []chapter {
 		},
 		func(c chapter) bool { return c == all[0] && loose != "" && headingKey(page.Title) == loose },
 	} {
-		if found := filter(all, named); len(found) > 0 {
+		if found := subset.Of(all, named); len(found) > 0 {
 			return found
 		}
 	}
@@ -105,21 +107,11 @@ func findRepeat(all []chapter, anchor string) []chapter {
 		return nil
 	}
 	key := headingKey(anchor[:at])
-	namesakes := filter(all[1:], func(c chapter) bool { return c.term == noTerm && headingKey(c.heading()) == key })
+	namesakes := subset.Of(all[1:], func(c chapter) bool { return c.term == noTerm && headingKey(c.heading()) == key })
 	if repeat >= len(namesakes) {
 		return nil
 	}
 	return namesakes[repeat : repeat+1]
-}
-
-func filter[T any](all []T, wanted func(T) bool) []T {
-	var kept []T
-	for _, item := range all {
-		if wanted(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }
 
 // matchesBreadcrumb reports whether wanted ends with the last heading of breadcrumb, and its other headings
@@ -152,6 +144,3 @@ func headingHint(page *outline.Page, name string) string {
 	}
 	return cmp.Or(suggest.Hint(name, headings), "; it has none, so use read_doc_file")
 }
-
-// A span is a range of bytes.
-type span struct{ from, to int }

@@ -8,6 +8,7 @@ import (
 	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
 	"github.com/apishelf/apishelf/internal/text/rank"
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/tools/docs/outline"
 )
 
@@ -150,7 +151,7 @@ func (c *corpus) rank() *ranking {
 	slot := c.survey().slot
 	base := c.base.Load()
 	if base != nil {
-		edited := filter(c.files, func(f *file) bool { _, indexed := base.numbers()[f]; return !indexed })
+		edited := subset.Of(c.files, func(f *file) bool { _, indexed := base.numbers()[f]; return !indexed })
 		gone := len(base.files) - (len(c.files) - len(edited))
 		if all := size(c.files); all > smallCorpusBytes && size(edited) < all/staleShare && gone < len(c.files)/staleShare {
 			return &ranking{base: base, edits: newSegment(edited, indexfile.Slot{}), current: len(c.files), stale: gone > 0}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -44,7 +45,7 @@ func (c *corpus) find(name string) (*file, error) {
 			return strings.HasSuffix(key, "/"+link) || strings.HasSuffix(stem(key), "/"+link)
 		},
 	} {
-		switch found := filter(c.files, func(f *file) bool { return means(looseKey(f.Name)) }); {
+		switch found := subset.Of(c.files, func(f *file) bool { return means(looseKey(f.Name)) }); {
 		case len(found) == 1:
 			return found[0], nil
 		case len(found) > 1:
@@ -85,10 +86,10 @@ func (c *corpus) below(folder string) []*file {
 		return c.files
 	}
 	prefix := looseKey(folder) + "/"
-	if exact := filter(c.files, func(f *file) bool { return strings.HasPrefix(f.Name, folder+"/") }); len(exact) > 0 {
+	if exact := subset.Of(c.files, func(f *file) bool { return strings.HasPrefix(f.Name, folder+"/") }); len(exact) > 0 {
 		return exact
 	}
-	return filter(c.files, func(f *file) bool { return strings.HasPrefix(looseKey(f.Name), prefix) })
+	return subset.Of(c.files, func(f *file) bool { return strings.HasPrefix(looseKey(f.Name), prefix) })
 }
 
 func (c *corpus) folders() (all []string) {

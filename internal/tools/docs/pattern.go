@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/grep"
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/wildcard"
 )
 
@@ -27,7 +28,7 @@ func (c *corpus) matching(pattern string) ([]*file, error) {
 	for _, expr := range candidates {
 		if p, err := grep.Compile(expr); err == nil {
 			scanner := p.Scanner()
-			if found := filter(c.files, func(f *file) bool { return scanner.Match(f.Name) }); len(found) > 0 {
+			if found := subset.Of(c.files, func(f *file) bool { return scanner.Match(f.Name) }); len(found) > 0 {
 				return found, nil
 			}
 		}

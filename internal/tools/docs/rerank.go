@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/text/prose"
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 // The bonuses are shares of a hit's score.
@@ -92,7 +93,7 @@ func spellingsOf(query string) []string {
 }
 
 func shareWithin(text string, parts []string) float64 {
-	found := filter(parts, func(part string) bool { return strings.Contains(text, part) })
+	found := subset.Of(parts, func(part string) bool { return strings.Contains(text, part) })
 	return float64(len(found)) / float64(len(parts))
 }
 
