@@ -42,7 +42,7 @@ type serving struct {
 // Main serves the program on standard I/O or HTTP, and exits if that fails. It takes the flags that
 // the apishelf command has for these, beside any that the caller has added to [flag.CommandLine].
 func Main(p Program) {
-	mcpserver.PaceGC()
+	mcpserver.PaceGC(false)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if err := p.run(ctx); err != nil {

@@ -8,11 +8,9 @@ import (
 	"syscall"
 
 	"github.com/apishelf/apishelf/internal/cli"
-	"github.com/apishelf/apishelf/internal/serve/mcpserver"
 )
 
 func main() {
-	mcpserver.PaceGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal has asked for a clean end, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)

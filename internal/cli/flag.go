@@ -10,6 +10,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/app"
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/serve/mcpserver"
 )
 
 // A flag is a setting as the parser takes it. It only records its values, which package config checks.
@@ -123,6 +124,7 @@ func (p *program) setFlag(name, text string) {
 
 // newApp reads the settings. The caller must close the app.
 func (p *program) newApp(once bool) (*app.App, error) {
+	mcpserver.PaceGC(once)
 	settings, err := config.Load(p.layer)
 	if err != nil {
 		return nil, err

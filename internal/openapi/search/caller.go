@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
@@ -55,13 +56,13 @@ func (s subject) covers(word string) bool {
 }
 
 // aboutCaller returns the operations that answer a request about the caller, best first.
-func (f *Finder) aboutCaller(r *request, accepts func(*profile) bool) []Hit {
+func (f *Finder) aboutCaller(r *request, accepts func(*spec.Operation) bool) []Hit {
 	if r.subject == "" || len(r.named) > 0 {
 		return nil
 	}
 	var hits []Hit
 	for p := range f.catalog().all() {
-		if fit := r.callerFit(p); fit >= leastCallerFit && accepts(p) {
+		if fit := r.callerFit(p); fit >= leastCallerFit && accepts(p.op) {
 			hits = append(hits, Hit{p.op, fit * depthFit(p)})
 		}
 	}

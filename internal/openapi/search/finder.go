@@ -78,17 +78,18 @@ func (f *Finder) Search(query string, opts Options) Result {
 	r.named = f.named(query)
 	// Leading holds the hits that come first whatever their words score.
 	var leading []Hit
-	accepts := func(p *profile) bool {
-		isLeading := slices.ContainsFunc(leading, func(h Hit) bool { return h.Operation == p.op })
-		return !isLeading && (opts.Filter == nil || opts.Filter(p.op))
+	accepts := func(op *spec.Operation) bool {
+		isLeading := slices.ContainsFunc(leading, func(h Hit) bool { return h.Operation == op })
+		return !isLeading && (opts.Filter == nil || opts.Filter(op))
 	}
 	leading = f.aboutCaller(&r, accepts)
 	foundCaller := r.subject == identity && len(leading) > 0
 	if r.onlyAsks {
-		bestRead := f.rank(&r, 1, func(p *profile) bool { return p.action.reads() && accepts(p) })
+		profiles := f.catalog().profiles.Cursor()
+		bestRead := f.rank(&r, 1, func(doc int) bool { return profiles.At(doc).action.reads() && accepts(f.spec.Operations[doc]) })
 		leading = append(leading, bestRead.Hits...)
 	}
-	result := f.rank(&r, opts.Limit, accepts)
+	result := f.rank(&r, opts.Limit, func(doc int) bool { return accepts(f.spec.Operations[doc]) })
 	result.Hits = append(leading, result.Hits...)
 	result.Total += len(leading)
 	// Scores must give the same order, as the hits of several specs are merged by them.
@@ -105,12 +106,13 @@ func (f *Finder) Search(query string, opts Options) Result {
 }
 
 // rank scores the accepted operations by their words and their fit.
-func (f *Finder) rank(r *request, limit int, accepts func(*profile) bool) Result {
+func (f *Finder) rank(r *request, limit int, accepts func(doc int) bool) Result {
 	profiles := f.catalog().profiles.Cursor()
 	found := f.index().Search(r.text, rank.Options{
 		Limit:     limit,
 		Interpret: r.interpret,
-		Filter:    func(doc int) bool { return accepts(profiles.At(doc)) },
+		Filter:    accepts,
+		MaxPrior:  r.maxPrior(),
 		Prior:     func(doc int) float64 { return r.prior(profiles.At(doc)) },
 	})
 	result := Result{Total: found.Total, Unknown: r.unknown(found.Unmatched)}

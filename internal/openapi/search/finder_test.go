@@ -224,3 +224,18 @@ paths:
 		t.Errorf("got %d hits, want 1", len(hits))
 	}
 }
+
+func TestNoPriorPassesItsBound(t *testing.T) {
+	f := New(club(t))
+	for _, op := range f.spec.Operations {
+		for _, query := range []string{op.Summary, op.ID, op.String(), op.Summary + " in my group", "follow my " + op.Path} {
+			r := parseRequest(f.reword(query))
+			r.named = f.named(query)
+			for p := range f.catalog().all() {
+				if prior := r.prior(p); prior > r.maxPrior() {
+					t.Errorf("%q gives %s %f, more than %f", query, p.op, prior, r.maxPrior())
+				}
+			}
+		}
+	}
+}

@@ -18,6 +18,16 @@ const (
 	vagueWeight       = 0.25
 )
 
+// The factors that can raise an operation's score above what its words earn.
+const (
+	ownBoost       = 1.5
+	containerBoost = 1.4
+	objectBoost    = 1.15
+	// genericVerbBoost is for the very verb of a request such as "list". One with a meaning of its own earns up to verbBoost.
+	genericVerbBoost = 1.1
+	verbBoost        = 1.5
+)
+
 // actionInfluence is the share of its score that an operation loses for doing quite another thing.
 const actionInfluence = 0.6
 
@@ -56,16 +66,34 @@ func (r *request) prior(p *profile) float64 {
 		fit *= 0.9
 	}
 	if r.own && p.own {
-		fit *= 1.5
+		fit *= ownBoost
 	}
 	if r.container != "" && slices.Contains(p.path().above, r.container) || r.isInverted(p) {
-		fit *= 1.4
+		fit *= containerBoost
 	}
 	isUnasked := func(word string) bool { return !slices.Contains(r.words, word) }
 	if slices.Contains(r.objects, p.object) && slices.ContainsFunc(p.path().qualifiers, isUnasked) {
 		fit *= 0.85 // "delete an image" is not DeleteDiskImage
 	}
 	return fit
+}
+
+// maxPrior is the most that prior can give.
+func (r *request) maxPrior() float64 {
+	most := objectBoost * genericVerbBoost
+	if r.verb != "" && !r.generic {
+		most = objectBoost * verbBoost
+	}
+	if len(r.named) > 0 {
+		most *= namedBoost
+	}
+	if r.own {
+		most *= ownBoost
+	}
+	if r.container != "" {
+		most *= containerBoost
+	}
+	return most
 }
 
 // isInverted reports whether a path has the two nouns of a change the other way round, as /users/{id}/groups
@@ -94,7 +122,7 @@ func (r *request) actionFit(p *profile) float64 {
 	case (r.action == unstated || r.subject == rights) && p.action.reads() && r.plural != (p.action == list):
 		return 0.8 * fit
 	case r.generic && (r.verb == p.verb || strings.EqualFold(r.verb, p.op.Method)):
-		return 1.1 * fit
+		return genericVerbBoost * fit
 	}
 	return fit
 }
@@ -110,7 +138,7 @@ func (r *request) verbFit(p *profile) float64 {
 	case !p.action.reads() && (slices.Contains(r.likeVerbs, p.pathVerb) || slices.Contains(r.likeVerbs, p.verb)):
 		return 1.1
 	case r.bringsAbout(p):
-		return 1.5
+		return verbBoost
 	}
 	return 0
 }
@@ -135,7 +163,7 @@ func (r *request) objectFit(p *profile) float64 {
 	case isObject && p.action == remove && r.action == remove && r.plural == p.isItem:
 		return 1 // It deletes one where all are meant, or all where one is.
 	case isObject:
-		return 1.15
+		return objectBoost
 	case p.object == r.container && !r.isInverted(p) && (p.action == create || p.action == remove || p.action.reads()):
 		return 0.7 // "remove a user from a group" does not remove the group
 	}

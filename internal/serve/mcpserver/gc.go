@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
@@ -25,12 +26,19 @@ const (
 // otherwise empty server is for ever collecting. A large heap keeps the
 // default pace, GOMEMLIMIT still binds, and with GOGC set nothing changes.
 //
-// It affects the whole process: call it once, from a program, not a library.
-func PaceGC() {
+// It affects the whole process, so call it from a program, not a library. Only the first call counts. A process
+// that ends after one answer is never idle, and gets the whole headroom at once.
+func PaceGC(endsSoon bool) {
+	ramp := uint64(firstHeadroom)
+	if endsSoon {
+		ramp = baseHeadroom
+	}
 	if os.Getenv("GOGC") == "" {
-		pace(100, firstHeadroom)
+		pacing.Do(func() { pace(100, ramp) })
 	}
 }
+
+var pacing sync.Once
 
 // pace sets GOGC now and after each collection. Until ramp has doubled to baseHeadroom, it is the headroom.
 func pace(current int, ramp uint64) {

@@ -13,6 +13,8 @@ type Options struct {
 	Filter func(doc int) bool
 	// Prior, if set, gives a factor for a matching document's score, where 1 is neutral.
 	Prior func(doc int) float64
+	// MaxPrior, if set, is the most that Prior gives. Prior is then not asked about a document that cannot be a hit.
+	MaxPrior float64
 	// Interpret, if set, is asked about each of the query's [Words].
 	Interpret func(word string) Sense
 	// Beside are indexes whose hits will be merged with these. A word that one
@@ -69,10 +71,13 @@ func (ix *Index) Search(query string, opts Options) Result {
 		if groupScores != nil {
 			hit.Score += opts.GroupShare * (float64(groupScores[*ix.groups.At(doc)]) - hit.Score)
 		}
+		result.Total++
+		if opts.MaxPrior > 0 && hit.Score*opts.MaxPrior < best.floor {
+			continue
+		}
 		if opts.Prior != nil {
 			hit.Score *= opts.Prior(hit.Doc)
 		}
-		result.Total++
 		best.add(hit)
 	}
 	board.release()
@@ -84,13 +89,14 @@ func (ix *Index) Search(query string, opts Options) Result {
 // topHits keeps the best hits without sorting them all: it sorts only when it
 // holds twice its limit, and from then on turns away all below the last kept.
 type topHits struct {
-	limit   int
-	hits    []Hit
-	trimmed bool
+	limit int
+	hits  []Hit
+	// floor is the score of the last hit that was kept.
+	floor float64
 }
 
 func (t *topHits) add(hit Hit) {
-	if t.trimmed && (hit.Score < t.hits[t.limit-1].Score || byRank(hit, t.hits[t.limit-1]) > 0) {
+	if hit.Score < t.floor || t.floor > 0 && byRank(hit, t.hits[t.limit-1]) > 0 {
 		return
 	}
 	t.hits = append(t.hits, hit)
@@ -103,7 +109,7 @@ func (t *topHits) trim() {
 	slices.SortFunc(t.hits, byRank)
 	if t.limit > 0 && len(t.hits) > t.limit {
 		t.hits = t.hits[:t.limit]
-		t.trimmed = true
+		t.floor = t.hits[t.limit-1].Score
 	}
 }
 

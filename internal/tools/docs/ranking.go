@@ -51,7 +51,7 @@ func (r request) run(ctx context.Context, scopes []*scope, offset int) (all resu
 			all.add(s.scan(ctx, r.pattern, limit, weightOf))
 		}
 	} else {
-		opts := rank.Options{Limit: limit, GroupShare: pageShare, Interpret: senseOf}
+		opts := rank.Options{Limit: limit, GroupShare: pageShare, MaxPrior: 1, Interpret: senseOf}
 		for _, s := range scopes {
 			opts.Beside = append(opts.Beside, s.corpus.ranking().base.index, s.corpus.ranking().edits.index)
 		}
