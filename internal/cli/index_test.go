@@ -248,6 +248,10 @@ func TestServerOutlivesItsFiles(t *testing.T) {
 			spec.edit(t, dir, "lemons")
 			page.edit(t, dir, "lemons")
 		}, "lemons"},
+		"damaged and broken for a while": {func(t *testing.T, dir, cache string) {
+			damage(t, cacheFiles(cache, "indexes"))
+			fixture.Fill(t, dir, "spec.json", "{")
+		}, "melons"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, cache := t.TempDir(), t.TempDir()
@@ -267,7 +271,11 @@ func TestServerOutlivesItsFiles(t *testing.T) {
 				t.Errorf("the docs gave:\n%s", got)
 			}
 			call("read_script", "code", `return await api.call("list100")`)
-			fixture.Eventually(t, "the endpoint", func() bool { return strings.Contains(call("get_endpoint", "path", "list7"), "List "+c.word) })
+			call("search_spec", "query", "list things")
+			if c.word == "melons" {
+				spec.edit(t, dir, c.word)
+			}
+			fixture.Eventually(t, "the endpoint", func() bool { return strings.Contains(call("search_spec", "query", c.word), "List "+c.word) })
 		})
 	}
 }

@@ -1,16 +1,14 @@
 package library
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"iter"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/apishelf/apishelf/internal/fetch/cachedir"
-	"github.com/apishelf/apishelf/internal/text/indexfile"
+	"github.com/apishelf/apishelf/internal/fetch/stamp"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -30,11 +28,19 @@ func (e Entry) Text() ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if !isVersion(file, e.File) {
+		e.root.isOutdated.Store(true)
+	}
 	text, err := textfile.ReadText(file, e.File.Size)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
 	return text, nil
+}
+
+func isVersion(file fs.File, version File) bool {
+	info, err := file.Stat()
+	return err == nil && stamp.Of(info) == version.Stamp
 }
 
 // Contents are the files of all of a library's folders at one moment.
@@ -44,35 +50,9 @@ type Contents struct {
 	// Problems are the sources that are down and the sub-folders that could not be read.
 	Problems []error
 
-	// indexes is nil unless an index file may be used. Name is then that of the library's folders, and listed
-	// is a time before any of them was listed.
-	indexes *cachedir.Indexes
-	name    string
-	listed  time.Time
-}
-
-// Slot returns the place for what is built from some of the entries. It keeps nothing if they are small, or one
-// had just been written when it was listed.
-func (c Contents) Slot(entries iter.Seq[Entry]) indexfile.Slot {
-	if c.indexes == nil {
-		return indexfile.Slot{}
-	}
-	hash := sha256.New()
-	var line []byte
-	var size int64
-	for e := range entries {
-		if !e.File.IsSettled(c.listed) {
-			return indexfile.Slot{}
-		}
-		size += e.File.Size
-		line = append(line[:0], e.Name...)
-		line = e.File.Append(append(line, 0))
-		hash.Write(line)
-	}
-	if size < indexfile.Large {
-		return indexfile.Slot{}
-	}
-	return c.indexes.Slot(c.name, string(hash.Sum(nil)))
+	// indexes is nil unless an index file may be used.
+	indexes  *cachedir.Indexes
+	listings []*Listing
 }
 
 func merge(listings []*Listing) (entries []Entry) {

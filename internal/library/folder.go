@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -35,6 +36,7 @@ type Folder struct {
 	included *versions
 	// isListedOnce says that the process ends after one answer, so that watching would only cost time.
 	isListedOnce bool
+	isOutdated   atomic.Bool
 
 	mu       sync.Mutex
 	listing  *Listing
@@ -91,7 +93,7 @@ func (f *Folder) root(ctx context.Context) (rootFS, error) {
 	case err != nil:
 		return rootFS{}, fmt.Errorf("source %s is unavailable: %w", f, err)
 	}
-	root := rootFS{dir: filepath.Join(origin, folder), origin: origin, folder: filepath.ToSlash(folder), included: f.included}
+	root := rootFS{dir: filepath.Join(origin, folder), origin: origin, folder: filepath.ToSlash(folder), included: f.included, isOutdated: &f.isOutdated}
 	if !info.IsDir() {
 		file, err := filepath.EvalSymlinks(root.dir)
 		root.dir = filepath.Dir(file)

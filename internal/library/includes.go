@@ -28,7 +28,7 @@ var (
 type Includes struct {
 	root rootFS
 	read versions
-	// isUnsettled says that a file was read too soon after a change for its stamp to be trusted.
+	// isUnsettled says that a file was read so close to a change that its stamp cannot be trusted.
 	isUnsettled atomic.Bool
 }
 
@@ -65,6 +65,9 @@ func (in *Includes) Read(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if !isVersion(file, version) {
+		in.isUnsettled.Store(true)
+	}
 	return textfile.ReadText(file, version.Size)
 }
 

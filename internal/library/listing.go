@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -62,6 +63,8 @@ type rootFS struct {
 	// Includes may reach all of origin, from which folder is the path to dir.
 	origin, folder string
 	included       *versions
+	// isOutdated is set once a file that was read has not been the version that was listed.
+	isOutdated *atomic.Bool
 }
 
 var errSpecialFile = errors.New("not a regular file")

@@ -156,14 +156,10 @@ func (v *View[T]) of(ctx context.Context, lib *Library) (*T, error) {
 		return nil, problems[0]
 	}
 	if problemText := fmt.Sprint(problems); state.value == nil || problemText != state.problems || !slices.Equal(listings, state.listings) {
-		contents := Contents{Entries: merge(listings), Problems: problems}
+		contents := Contents{Entries: merge(listings), Problems: problems, listings: listings}
 		// After an edit most of the value is kept, and a file of all of it is not worth writing.
-		if state.listings == nil && len(listings) > 0 {
+		if state.listings == nil {
 			contents.indexes = v.collection.Indexes
-			contents.listed = slices.MinFunc(listings, func(a, b *Listing) int { return a.made.Compare(b.made) }).made
-			for _, listing := range listings {
-				contents.name += fmt.Sprintf("%q ", []string{listing.root.origin, listing.root.dir, listing.root.only})
-			}
 		}
 		state.value = v.derive(contents, state.value)
 		state.listings = listings

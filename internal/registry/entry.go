@@ -13,6 +13,7 @@ import (
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/prose"
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 const (
@@ -96,19 +97,26 @@ func (r *Registry) Watch(apply Apply) {
 }
 
 // replaceLost loads the specs again, watched or not, whenever a version in use can no longer be read from its index.
+// It goes on asking a file that fails, as nothing else would. A URL that fails is polled anyway.
 func (r *Registry) replaceLost(ctx context.Context) {
+	var pending []*Entry
 	for {
+		var retry <-chan time.Time
+		if len(pending) > 0 {
+			retry = time.After(pollInterval)
+		}
 		select {
 		case <-ctx.Done():
 			return
+		case <-retry:
 		case <-r.Indexes.Lost():
+			pending = subset.Of(r.entries, func(e *Entry) bool { return e.feed != nil })
 		}
-		for _, e := range r.entries {
-			if e.feed != nil {
-				e.feed.refreshNow(ctx)
-				r.update(ctx, e)
-			}
+		for _, e := range pending {
+			e.feed.refreshNow(ctx)
+			r.update(ctx, e)
 		}
+		pending = subset.Of(pending, func(e *Entry) bool { return !e.feed.isURL && e.feed.Err() != nil })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/apishelf/apishelf/internal/fetch/seal"
@@ -25,16 +26,19 @@ var indexBounds = Bounds{Entries: 400, Bytes: 2 << 30, Age: 30 * 24 * time.Hour}
 // Each block is encrypted with a key made of the file's version and this build of the program. That one step detects
 // a damaged block and an outdated file, and hides a spec that is behind a login, whose version holds the credentials.
 type Indexes struct {
-	store Store
-	build string
-	log   *slog.Logger
-	lost  chan struct{}
+	store  Store
+	build  string
+	log    *slog.Logger
+	lost   chan struct{}
+	losses atomic.Int64
 	// hurry is closed when writing need not wait any longer.
 	hurry     chan struct{}
 	hurryOnce sync.Once
-	// writing lets one file be written at a time, and saving is read-locked while any is to be.
+	// writing lets one file be written at a time.
 	writing sync.Mutex
-	saving  sync.RWMutex
+	// unsaved counts the files that are yet to be written. A WaitGroup would not allow adding to it during a wait.
+	unsaved      int
+	savedChanged *sync.Cond
 }
 
 // NewIndexes returns the indexes of the cache in cacheDir. It returns nil if that is "", or if the program cannot
@@ -47,7 +51,7 @@ func NewIndexes(cacheDir string, log *slog.Logger) *Indexes {
 	}
 	return &Indexes{
 		store: NewStore(cacheDir, "indexes"), build: fmt.Sprint(stamp.Of(info)), log: log,
-		lost: make(chan struct{}, 1), hurry: make(chan struct{}),
+		lost: make(chan struct{}, 1), hurry: make(chan struct{}), savedChanged: sync.NewCond(new(sync.Mutex)),
 	}
 }
 
@@ -77,9 +81,9 @@ func (x *Indexes) Open(name, version string) (io.ReaderAt, int64, bool) {
 
 // Save implements [indexfile.Folder].
 func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
-	x.saving.RLock()
+	x.countUnsaved(1)
 	go func() {
-		defer x.saving.RUnlock()
+		defer x.countUnsaved(-1)
 		select {
 		case <-x.hurry:
 		case <-time.After(saveDelay):
@@ -100,9 +104,17 @@ func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
 	}()
 }
 
+func (x *Indexes) countUnsaved(change int) {
+	x.savedChanged.L.Lock()
+	defer x.savedChanged.L.Unlock()
+	x.unsaved += change
+	x.savedChanged.Broadcast()
+}
+
 // Lose implements [indexfile.Folder].
 func (x *Indexes) Lose(name string) {
 	_ = os.Remove(x.store.Path(FileName(name)))
+	x.losses.Add(1)
 	select {
 	case x.lost <- struct{}{}:
 	default:
@@ -117,12 +129,23 @@ func (x *Indexes) Lost() <-chan struct{} {
 	return x.lost
 }
 
+// Losses counts the times that Lost has had something to say.
+func (x *Indexes) Losses() int64 {
+	if x == nil {
+		return 0
+	}
+	return x.losses.Load()
+}
+
 // Flush writes what is yet to be saved, and waits for that. Later files are written without delay.
 func (x *Indexes) Flush() {
 	if x == nil {
 		return
 	}
 	x.hurryOnce.Do(func() { close(x.hurry) })
-	x.saving.Lock()
-	defer x.saving.Unlock()
+	x.savedChanged.L.Lock()
+	defer x.savedChanged.L.Unlock()
+	for x.unsaved > 0 {
+		x.savedChanged.Wait()
+	}
 }

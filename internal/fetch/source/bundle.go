@@ -90,6 +90,11 @@ func (r *reader) gather(ctx context.Context, t *target, earlier snapshot, saved 
 	b.policy = policy
 	b.saved = saved
 	b.earlier = earlier
+	// A stored document keeps b for its repair, which must not keep all earlier versions alive.
+	defer func() {
+		b.earlier = snapshot{}
+		b.saved = nil
+	}()
 	ctx, cancel := context.WithTimeout(ctx, bundleTimeouts*r.opts.Timeout)
 	defer cancel()
 	if err := b.readOverlays(); err != nil {

@@ -166,8 +166,9 @@ func (c *Cache[T]) update(ctx context.Context, t *target, cached *Loaded[T], sav
 // build reads the bundle, and parses it unless the cached copy has the same content.
 func (c *Cache[T]) build(ctx context.Context, t *target, cached *Loaded[T], saved *record, policy policy) (loaded *Loaded[T], err error) {
 	defer recoverAs(&err, t.String())
+	losses := c.Indexes.Losses()
 	var earlier snapshot
-	if cached != nil {
+	if cached != nil && !cached.mayBeLost() {
 		earlier = cached.snapshot
 	}
 	snap, err := c.gather(ctx, t, earlier, saved, policy)
@@ -179,7 +180,7 @@ func (c *Cache[T]) build(ctx context.Context, t *target, cached *Loaded[T], save
 			return nil, err
 		}
 	}
-	loaded = &Loaded[T]{snapshot: *snap}
+	loaded = &Loaded[T]{snapshot: *snap, mayBeLost: func() bool { return c.Indexes.Losses() > losses }}
 	if cached != nil && cached.Bundle == snap.Bundle {
 		loaded.Value = cached.Value
 	} else if !loaded.reuse(c.newest.get(t.identity(), fileVersion{})) {

@@ -20,6 +20,8 @@ type Loaded[T any] struct {
 	// Stale, if set, is why an earlier copy stands in for the source.
 	Stale error
 	snapshot
+	// mayBeLost reports whether any index file has been lost since the load, so that Value may be of no use.
+	mayBeLost func() bool
 }
 
 // A snapshot is a bundle, and what is needed to tell whether it is current.
@@ -44,7 +46,7 @@ type snapshot struct {
 }
 
 func (l *Loaded[T]) isCurrent() bool {
-	return l != nil && (l.expires.IsZero() || time.Now().Before(l.expires)) && !l.HasChangedFiles()
+	return l != nil && (l.expires.IsZero() || time.Now().Before(l.expires)) && !l.HasChangedFiles() && !l.mayBeLost()
 }
 
 // HasChangedFiles reports whether a local file has changed since the load.
@@ -53,7 +55,7 @@ func (s *snapshot) HasChangedFiles() bool { return !unchanged(s.watched) }
 // reuse takes the documents and the value of another request's load, if its content is the same. A spec that is both
 // served and explored is then in memory once.
 func (l *Loaded[T]) reuse(other *Loaded[T]) bool {
-	if other == nil || !maps.EqualFunc(l.docs, other.docs, tree.Same) {
+	if other == nil || other.mayBeLost() || !maps.EqualFunc(l.docs, other.docs, tree.Same) {
 		return false
 	}
 	l.Value = other.Value

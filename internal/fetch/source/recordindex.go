@@ -18,18 +18,24 @@ import (
 // recordStart is how much of a record's file holds its fingerprint or, if it is encrypted, its random nonce.
 const recordStart = 96
 
-// An indexedRecord is a large record in the form that need not be read whole.
-type indexedRecord struct {
+// A recordHead stands in for the file of a large record, so that the file need not be read. The documents have an
+// index file of their own, which stays while only a validator changes.
+type recordHead struct {
 	header string
-	// docs are in the order of their keys.
-	docs []*tree.Document
+	// versions are those of the documents.
+	versions string
 }
 
-func (x *indexedRecord) code(c *indexfile.Coder) {
-	indexfile.Text(c, &x.header)
-	indexfile.List(c, &x.docs, func(doc **tree.Document, c *indexfile.Coder) { indexfile.Pointer(c, doc, (*tree.Document).Code) })
+func (h *recordHead) code(c *indexfile.Coder) {
+	indexfile.Text(c, &h.header)
+	indexfile.Text(c, &h.versions)
 }
 
+func codeDocuments(docs *[]*tree.Document, c *indexfile.Coder) {
+	indexfile.List(c, docs, func(doc **tree.Document, c *indexfile.Coder) { indexfile.Pointer(c, doc, (*tree.Document).Code) })
+}
+
+// documents returns the downloads in the order of their keys.
 func (r *record) documents() (docs []*tree.Document) {
 	for _, key := range slices.Sorted(maps.Keys(r.Downloads)) {
 		docs = append(docs, r.Downloads[key].doc)
@@ -37,16 +43,28 @@ func (r *record) documents() (docs []*tree.Document) {
 	return docs
 }
 
-// recordSlot knows a record's file by its start and its checksum. Its stamp would not do, as each check of the source sets its time.
-func (r *reader) recordSlot(t *target, start, end []byte) indexfile.Slot {
-	version := fmt.Sprintf("%s %x %x", t.key, start[:recordStart], end[len(end)-crc32.Size:])
-	return r.Indexes.Slot(fmt.Sprint("record ", t.identity(), t.Configured), version)
+// headSlot knows a record's file by its start and its checksum. Its stamp would not do, as each check of the source sets its time.
+func (r *reader) headSlot(t *target, start, end []byte) indexfile.Slot {
+	return r.recordSlot(t, fmt.Sprintf("%x %x", start[:recordStart], end[len(end)-crc32.Size:])).Part("head")
+}
+
+func (r *reader) recordSlot(t *target, version string) indexfile.Slot {
+	return r.Indexes.Slot(fmt.Sprint("record ", t.identity(), t.Configured), t.key+version)
 }
 
 // saveIndex indexes a large record, whose file has this start and end.
 func (r *reader) saveIndex(t *target, start, end []byte, rec *record) {
-	if rec.size() >= indexfile.Large {
-		indexfile.Save(r.recordSlot(t, start, end), (*indexedRecord).code, &indexedRecord{string(rec.header()), rec.documents()})
+	if rec.size() < indexfile.Large {
+		return
+	}
+	head := &recordHead{header: string(rec.header())}
+	docs := rec.documents()
+	for _, doc := range docs {
+		head.versions += fmt.Sprintf("%q %s\n", doc.Location, doc.Version)
+	}
+	indexfile.Save(r.headSlot(t, start, end), (*recordHead).code, head)
+	if slot := r.recordSlot(t, head.versions); indexfile.Open(slot, codeDocuments, nil) == nil {
+		indexfile.Save(slot, codeDocuments, &docs)
 	}
 }
 
@@ -56,16 +74,17 @@ func (r *reader) openIndex(t *target, path string) *record {
 	if err != nil {
 		return nil
 	}
-	var indexed *indexedRecord
-	indexed = indexfile.Open(r.recordSlot(t, start, end), (*indexedRecord).code, func() *indexedRecord {
-		return &indexedRecord{indexed.header, r.downloadsAgain(t, path)}
-	})
+	head := indexfile.Open(r.headSlot(t, start, end), (*recordHead).code, nil) // Opening reads all of it.
 	rec := &record{}
-	if indexed == nil || json.Unmarshal([]byte(indexed.header), rec) != nil {
+	if head == nil || json.Unmarshal([]byte(head.header), rec) != nil {
+		return nil
+	}
+	docs := indexfile.Open(r.recordSlot(t, head.versions), codeDocuments, func() *[]*tree.Document { return new(r.downloadsAgain(t, path)) })
+	if docs == nil {
 		return nil
 	}
 	for i, key := range slices.Sorted(maps.Keys(rec.Downloads)) {
-		rec.Downloads[key].doc = indexed.docs[i]
+		rec.Downloads[key].doc = (*docs)[i]
 	}
 	return rec
 }

@@ -31,10 +31,9 @@ type Operation struct {
 
 	// hasOwnServers says that it, or its path, may name other servers than the spec's.
 	hasOwnServers bool
-	// list is the position in pathLists of the member that has its path, and number its own among all operations.
-	list   uint8
-	number int32
-	src    *source
+	// list is the position in pathLists of the member that has its path.
+	list uint8
+	src  *source
 	// place is looked up on first use if the operation comes from an index file.
 	place    atomic.Pointer[place]
 	detail   atomic.Pointer[Detail]

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"strings"
 
@@ -62,7 +61,6 @@ func (src *source) listOperations() *operationList {
 			operations, faults := src.readPathItem(path, item)
 			for _, o := range operations {
 				o.list = uint8(i)
-				o.number = int32(len(list.operations))
 				list.operations = append(list.operations, o)
 			}
 			if len(faults) > 0 {
@@ -82,7 +80,6 @@ func (src *source) codeList(list *operationList, c *indexfile.Coder) {
 		all := make([]Operation, table.Len()) // One allocation is much faster than thousands.
 		table.ReadAll(func(i int) **Operation {
 			all[i].src = src
-			all[i].number = int32(i)
 			list.operations[i] = &all[i]
 			return &list.operations[i]
 		})
@@ -110,13 +107,18 @@ func (s *Spec) Slot() indexfile.Slot {
 	if s.Bundle.Slot.Folder == nil {
 		return indexfile.Slot{}
 	}
-	var view []byte
-	for _, o := range s.Operations {
-		view = binary.AppendUvarint(view, uint64(o.number))
-		view = binary.AppendUvarint(view, uint64(len(o.ForModel)))
-		view = append(view, o.ForModel...)
+	// The name is made of what the view changes, so that it outlasts most edits.
+	changes := sha256.New()
+	shown := s.Operations
+	for _, o := range s.all {
+		if len(shown) == 0 || shown[0] != o {
+			fmt.Fprintf(changes, "without %d %s %q\n", o.list, o.Method, o.Path)
+			continue
+		}
+		shown = shown[1:]
+		if o.ForModel != "" {
+			fmt.Fprintf(changes, "%d %s %q is %q\n", o.list, o.Method, o.Path, o.ForModel)
+		}
 	}
-	slot := s.Bundle.Slot.Part(fmt.Sprint("without ", len(s.all)-len(s.Operations)))
-	slot.Version += fmt.Sprintf("%x", sha256.Sum256(view))
-	return slot
+	return s.Bundle.Slot.Part(fmt.Sprintf("%x", changes.Sum(nil)))
 }

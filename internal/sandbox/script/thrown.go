@@ -48,7 +48,7 @@ func (l *loop) describe(thrown sobek.Value) *Error {
 		if status := object.Get("status"); status != nil && object.Get("body") != nil {
 			e.Status = int(status.ToInteger())
 			body, _ := l.ToJSON(object.Get("body"), nil) // The message and the status will do without it.
-			e.Body, _ = rawjson.Preview(body, longestErrorBody)
+			e.Body, _ = rawjson.Preview(rawjson.EscapeNotes(body), longestErrorBody)
 		}
 	})
 	switch {

@@ -15,6 +15,10 @@ func Each(count int, work func(i int)) {
 // EachWith is [Each] for work with a state of its own, which newWorker makes once for each core. If the work
 // panics, so does the caller, who may be able to recover.
 func EachWith(count int, newWorker func() (work func(i int))) {
+	if count == 1 {
+		newWorker()(0)
+		return
+	}
 	var next atomic.Int64
 	var failure atomic.Pointer[any]
 	var workers sync.WaitGroup

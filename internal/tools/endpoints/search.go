@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/openapi/render"
 	"github.com/apishelf/apishelf/internal/openapi/search"
+	"github.com/apishelf/apishelf/internal/text/cores"
 	"github.com/apishelf/apishelf/internal/tool"
 )
 
@@ -80,8 +81,10 @@ func searchAll(apis []*Index, query string, opts search.Options, labelled bool) 
 	result := render.Search{Query: query}
 	var hits []hit
 	var unknown [][]search.Unknown
-	for _, a := range apis {
-		found := a.finder.Search(query, opts)
+	bySpec := make([]search.Result, len(apis))
+	cores.Each(len(apis), func(i int) { bySpec[i] = apis[i].finder.Search(query, opts) })
+	for i, a := range apis {
+		found := bySpec[i]
 		result.Total += found.Total
 		unknown = append(unknown, found.Unknown)
 		for _, h := range found.Hits {

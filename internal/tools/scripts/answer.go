@@ -102,7 +102,7 @@ func (a *Answer) shorten(s *shown, list *jsontext.Value, request tool.Request) {
 	s.Hints = lastLines(s.Hints, budget/10)
 	if s.Error != nil {
 		s.Error = &script.Error{Message: prose.Clip(s.Error.Message, budget/10), Line: s.Error.Line, Status: s.Error.Status}
-		s.Error.Body, _ = rawjson.Preview(a.Error.Body, budget/20)
+		s.Error.Body, _ = rawjson.PreviewAgain(a.Error.Body, budget/20)
 	}
 	if len(*list) > budget/2 {
 		s.Hints = append(s.Hints, fmt.Sprintf("only the failed and the latest writes are listed; api.result(%q) has all in order", a.results.Put(request, *list)))
