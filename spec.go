@@ -99,8 +99,8 @@ type Operation struct {
 func (s *Spec) Operations() []Operation { return operationsOf(s.model) }
 
 func operationsOf(model *spec.Spec) []Operation {
-	operations := make([]Operation, len(model.Operations))
-	for i, o := range model.Operations {
+	operations := make([]Operation, len(model.Operations()))
+	for i, o := range model.Operations() {
 		operations[i] = operationOf(o)
 	}
 	return operations

@@ -29,7 +29,7 @@ func harmlessGet(s *spec.Spec) *spec.Operation {
 	}
 	costs := map[*spec.Operation]int{}
 	var candidates []*spec.Operation
-	for _, op := range s.Operations {
+	for _, op := range s.Operations() {
 		if op.Method != http.MethodGet || op.Deprecated || strings.Contains(op.Path, "{") {
 			continue
 		}

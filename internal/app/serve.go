@@ -23,7 +23,7 @@ func (a *App) Serve(ctx context.Context, in io.Reader, out, audit io.Writer) err
 	a.logStartup()
 	a.Registry.Watch(func(name string, s *spec.Spec) error {
 		// A spec whose file is gone has no operations, and nothing to check.
-		if err := CheckStrictly(a.settingsOf[name], s); err != nil && len(s.Operations) > 0 {
+		if err := CheckStrictly(a.settingsOf[name], s); err != nil && s.Count() > 0 {
 			return err
 		}
 		return a.API.Reload(name, s, func(set tool.Set) error { return server.Swap(a.join(a.withAPI(set))) })

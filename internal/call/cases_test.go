@@ -72,7 +72,7 @@ func (c wireCase) run(t *testing.T) {
 	lookup := func(name string) (string, bool) { return c.Env[name], true }
 	client := newClient(t, string(c.Spec), config.API{BaseURL: api.URL, LookupEnv: lookup})
 	out, err := client.Call(context.Background(), Input{
-		Match: spec.Match{Operation: client.spec.Operations[0]}, Arguments: parse(t, string(c.Arguments)).Root(),
+		Match: spec.Match{Operation: client.spec.Operations()[0]}, Arguments: parse(t, string(c.Arguments)).Root(),
 	})
 	result := fmt.Sprint(out.Status, out.Headers, string(out.Body.Data), err)
 	equal(t, "error in "+result, out.Failed || err != nil, c.Expect.IsError)

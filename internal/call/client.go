@@ -69,7 +69,7 @@ func (c *Client) Reload(s *spec.Spec, toolName func(*spec.Operation) string) (*C
 func (set *settings) client(s *spec.Spec, toolName func(*spec.Operation) string, keyring *auth.Keyring) *Client {
 	c := &Client{settings: set, spec: s, toolName: toolName, ListedName: toolName, keyring: keyring, prefixes: set.prefixesFor(s)}
 	c.hiddenMethods = sync.OnceValue(func() (methods []string) {
-		for _, op := range s.Operations {
+		for _, op := range s.Operations() {
 			if !slices.Contains(methods, op.Method) && !c.Shows(op) {
 				methods = append(methods, op.Method)
 			}

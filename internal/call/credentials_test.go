@@ -84,7 +84,7 @@ paths:
 	sent := api.requests()[1]
 	equal(t, "request", sent.URL.RawQuery+" "+sent.Header.Get("X-Team")+" "+sent.Header.Get("Cookie"), "key=k-4f9a%2F1c77%2Be2 ours e=f; sid="+testKey)
 	contains(t, strings.Join(out.Hints, ""), "ignored query.key, header.x-team")
-	op := c.spec.Operations[0]
+	op := c.spec.Operations()[0]
 	for i, want := range []bool{true, false, true, false} {
 		equal(t, "supplied", c.Supplied(op, nil).Parameter(op.Detail().Parameters[i]), want)
 	}

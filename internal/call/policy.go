@@ -38,7 +38,7 @@ func (set *settings) prefixesFor(s *spec.Spec) []string {
 	for _, prefix := range set.Policy.PathPrefixes {
 		prefix = strings.TrimSuffix(path.Clean("/"+prefix), "/") + "/"
 		base, err := set.baseAmong(s.Servers)
-		if err == nil && !slices.ContainsFunc(s.Operations, func(op *spec.Operation) bool { return strings.HasPrefix(op.Path+"/", prefix) }) {
+		if err == nil && !slices.ContainsFunc(s.Operations(), func(op *spec.Operation) bool { return strings.HasPrefix(op.Path+"/", prefix) }) {
 			if own := basePath(base) + "/"; strings.HasPrefix(prefix, own) {
 				prefix = prefix[len(own)-1:]
 			} else if strings.HasPrefix(own, prefix) {

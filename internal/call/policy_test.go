@@ -30,7 +30,7 @@ func TestPolicyShows(t *testing.T) {
 	} {
 		c := newClient(t, shop, config.API{BaseURL: "http://127.0.0.1/v1", Policy: policy})
 		var shown []string
-		for _, op := range c.spec.Operations {
+		for _, op := range c.spec.Operations() {
 			if c.Shows(op) {
 				shown = append(shown, op.ID)
 			}
@@ -158,7 +158,7 @@ func TestPatternsMayNameOperationIDs(t *testing.T) {
 	s := spectest.Parse(t, "{openapi: 3.1.0, paths: {/t: {delete: {operationId: repos/delete}}}}")
 	c, err := New(s, func(*spec.Operation) string { return "repos_delete" }, config.API{Policy: config.Policy{DenyTools: []string{"repos/*"}}}, Shared{})
 	equal(t, "error", err, nil)
-	equal(t, "shown", c.Shows(s.Operations[0]), false)
+	equal(t, "shown", c.Shows(s.Operations()[0]), false)
 }
 
 func TestToolPatterns(t *testing.T) {

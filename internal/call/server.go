@@ -52,7 +52,14 @@ func (set *settings) baseAmong(servers func() []string) (*url.URL, error) {
 // BaseURLs returns where the operations that are offered would be sent, without any query. The error
 // says why some of them cannot be called.
 func (c *Client) BaseURLs() (bases []string, err error) {
-	for _, op := range c.spec.Filter(c.Shows).Operations {
+	hasUsual := false
+	for _, op := range c.spec.Filter(c.Shows).Operations() {
+		if isUsual := c.base != nil || !op.HasOwnServers(); isUsual {
+			if hasUsual {
+				continue
+			}
+			hasUsual = true
+		}
 		base, missing := c.baseAmong(op.Servers)
 		if missing != nil {
 			err = missing
@@ -68,7 +75,7 @@ func (set *settings) originsOf(s *spec.Spec) []httpclient.Origin {
 		return []httpclient.Origin{httpclient.OriginOf(set.base)}
 	}
 	servers := map[string]bool{}
-	for _, op := range s.Operations {
+	for _, op := range s.Operations() {
 		for _, server := range op.Servers() {
 			servers[server] = true
 		}

@@ -71,8 +71,8 @@ func (p *program) callInput(toolset *api.Toolset, args []string, flags callFlags
 	}
 	op, err := toolset.Find(in.Endpoint)
 	if err != nil {
-		if s := toolset.Summaries()[0]; len(s.Allowed.Operations) < len(s.Spec.Operations) {
-			err = fmt.Errorf("%w\nThe policy allows %d of the spec's %d operations", err, len(s.Allowed.Operations), len(s.Spec.Operations))
+		if s := toolset.Summaries()[0]; s.Allowed.Count() < s.Spec.Count() {
+			err = fmt.Errorf("%w\nThe policy allows %d of the spec's %d operations", err, s.Allowed.Count(), s.Spec.Count())
 		}
 		return in, err
 	}

@@ -115,7 +115,7 @@ func (r *report) addSpec(ctx context.Context, a *app.App, summary api.Summary) {
 	s := summary.Spec
 	described := specReport{
 		Name: summary.Name, Location: source.Redact(s.Bundle.Root.Location), Title: fmt.Sprintf("%s %s (%s)", s.Title, s.Version, s.Format),
-		Operations: len(s.Operations), Allowed: len(summary.Allowed.Operations), SignIn: a.SignIn(summary),
+		Operations: s.Count(), Allowed: summary.Allowed.Count(), SignIn: a.SignIn(summary),
 	}
 	for _, base := range summary.BaseURLs {
 		described.BaseURLs = append(described.BaseURLs, source.Redact(base))

@@ -31,7 +31,7 @@ func (p *program) lintCommand() *cli.Command {
 			if err := p.printDiagnostics(diagnostics); err != nil {
 				return err
 			}
-			summary := fmt.Sprintf("%s: %s, %s", source.Redact(args[0]), prose.Count(len(loaded.Operations), "operation"), countBySeverity(diagnostics))
+			summary := fmt.Sprintf("%s: %s, %s", source.Redact(args[0]), prose.Count(loaded.Count(), "operation"), countBySeverity(diagnostics))
 			if failsLint(diagnostics, flags.Strict) {
 				return findingsError("%s", summary)
 			}

@@ -72,7 +72,7 @@ func (p *program) reportValidity(a *app.App) error {
 			p.tell("%s", d)
 		}
 		failed = failed || failsLint(diagnostics, a.IsStrict(summary.Name))
-		lines = append(lines, fmt.Sprintf("%s: %s, %s", summary.Name, prose.Count(len(summary.Allowed.Operations), "operation"), countBySeverity(diagnostics)))
+		lines = append(lines, fmt.Sprintf("%s: %s, %s", summary.Name, prose.Count(summary.Allowed.Count(), "operation"), countBySeverity(diagnostics)))
 	}
 	mode, _ := a.API.Mode()
 	lines = append(lines, fmt.Sprintf("%s in %s mode", prose.Count(len(a.API.Set().Tools), "tool"), mode))

@@ -188,8 +188,8 @@ func (p *program) printSaved(found *inspectedAPI) {
 		return
 	}
 	s := found.summary.Spec
-	operations := prose.Count(len(s.Operations), "operation")
-	if allowed := len(found.Allowed.Operations); allowed < len(s.Operations) {
+	operations := prose.Count(s.Count(), "operation")
+	if allowed := found.Allowed.Count(); allowed < s.Count() {
 		operations += fmt.Sprintf(", %d allowed", allowed)
 	}
 	_ = p.print(fmt.Sprintf("Saved %s in %s.\n  %s %s (%s), %s\n  spec: %s\n  base URL: %s", found.Name, file,

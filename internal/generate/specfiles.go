@@ -109,7 +109,7 @@ func serversBase(s *spec.Spec) string {
 		return ""
 	}
 	for _, base := range []string{"", u.ResolveReference(&url.URL{Path: "/"}).String(), u.ResolveReference(&url.URL{Path: "./"}).String()} {
-		if moved, err := spec.ParseAt(s.Bundle, base); err == nil && slices.EqualFunc(s.Operations, moved.Operations, sameServers) {
+		if moved, err := spec.ParseAt(s.Bundle, base); err == nil && slices.EqualFunc(s.Operations(), moved.Operations(), sameServers) {
 			return base
 		}
 	}

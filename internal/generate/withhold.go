@@ -43,7 +43,7 @@ type stubParameter struct {
 // keepNames the stubs keep what tool names are made of, for a spec in which such names collide.
 func withhold(whole, allowed *spec.Spec, keepNames bool) edits {
 	e := edits{}
-	if len(allowed.Operations) == len(whole.Operations) {
+	if allowed.Count() == whole.Count() {
 		return e
 	}
 	// kept holds the values that are needed, and their ancestors.
@@ -58,12 +58,12 @@ func withhold(whole, allowed *spec.Spec, keepNames bool) edits {
 	}
 	methods := map[string]bool{}
 	paths := map[string]bool{}
-	for _, o := range allowed.Operations {
+	for _, o := range allowed.Operations() {
 		methods[o.Method] = true
 		paths[o.Path] = true
 	}
 	var stubbed []tree.Node
-	for _, o := range whole.Operations {
+	for _, o := range whole.Operations() {
 		switch {
 		case kept[o.Node()]:
 			paths[o.Path] = true

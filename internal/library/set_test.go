@@ -112,15 +112,15 @@ func TestSchemaFolder(t *testing.T) {
 	}
 	called := callables[0].Source
 	before := called.State(t.Context()).Spec
-	if len(before.Operations) != 1 {
-		t.Fatalf("operations: %+v", before.Operations)
+	if len(before.Operations()) != 1 {
+		t.Fatalf("operations: %+v", before.Operations())
 	}
 	fixture.Fill(t, dir, "s/broken.json", `{"$defs":{"a":{}}}`)
 	if called.State(t.Context()).Spec != before || !strings.HasPrefix(documentsOf(t, set), "broken, pets") {
 		t.Errorf("after an edit to another file: %s", documentsOf(t, set))
 	}
 	fixture.Fill(t, dir, "s/paths/pets.yaml", "get: {}\nput: {}")
-	if len(called.State(t.Context()).Spec.Operations) != 2 {
+	if len(called.State(t.Context()).Spec.Operations()) != 2 {
 		t.Error("an edit to a referenced file did not show")
 	}
 	fixture.Fill(t, dir, "s/pets.json", "{")

@@ -155,7 +155,7 @@ func (r *Registry) update(ctx context.Context, e *Entry) {
 	}
 	next := cmp.Or(state.Spec, spec.Empty())
 	var err error
-	if state.Spec != nil && len(next.Operations) == 0 && e.inUse != nil && len(e.inUse.Operations) > 0 {
+	if state.Spec != nil && next.Count() == 0 && e.inUse != nil && e.inUse.Count() > 0 {
 		err = errors.New("it has no operations") // YAML that is cut short is still YAML.
 	} else {
 		err = r.applyVersion(e.name, next)
@@ -167,7 +167,7 @@ func (r *Registry) update(ctx context.Context, e *Entry) {
 	}
 	e.inUse = next
 	e.refusal.Store(nil)
-	r.log.Info("reloaded the spec", "spec", e.name, "operations", len(next.Operations))
+	r.log.Info("reloaded the spec", "spec", e.name, "operations", next.Count())
 }
 
 func (r *Registry) applyVersion(name string, s *spec.Spec) (err error) {

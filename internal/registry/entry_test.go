@@ -50,7 +50,7 @@ func serve(t *testing.T, location string, watch bool) (*registry.Registry, *regi
 	fixture.Check(t, err)
 	entry, _ := r.Add(t.Context(), "api", feed)
 	r.Watch(func(_ string, s *spec.Spec) error {
-		seen <- "applied " + s.Operations[0].ID
+		seen <- "applied " + s.Operations()[0].ID
 		return nil
 	})
 	return r, entry, seen

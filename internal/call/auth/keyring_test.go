@@ -42,7 +42,7 @@ func sent(t *testing.T, s *spec.Spec, opts Options, forward http.Header) string 
 		return err.Error()
 	}
 	req := httptest.NewRequest(http.MethodGet, "/t", nil)
-	if err := k.For(s.Operations[0], forward, func() httpclient.Origin { return httpclient.Origin{} }).Apply(context.Background(), req); err != nil {
+	if err := k.For(s.Operations()[0], forward, func() httpclient.Origin { return httpclient.Origin{} }).Apply(context.Background(), req); err != nil {
 		return err.Error()
 	}
 	return strings.Join(strings.Fields(req.URL.RawQuery+" "+req.Header.Get("Authorization")+" "+req.Header.Get("Cookie")), " ")

@@ -53,8 +53,8 @@ func Ways(s *spec.Spec) []Way {
 		}
 		uses[way.String()] += count
 	}
-	for i := 0; i < len(s.Operations); i += 1 + len(s.Operations)/maxSampled {
-		alternatives, _ := s.Operations[i].Security()
+	for i := 0; i < s.Count(); i += 1 + s.Count()/maxSampled {
+		alternatives, _ := s.OperationAt(i).Security()
 		for _, requirement := range alternatives {
 			var way Way
 			for _, grant := range requirement {

@@ -99,7 +99,7 @@ func (a *Attempt) applySettings(g *login.Grant) {
 // neededScopes returns the scopes with which the allowed operations can be called.
 func (a *Attempt) neededScopes(scheme string) []string {
 	var scopes []string
-	for _, op := range a.Spec.Operations {
+	for _, op := range a.Spec.Operations() {
 		alternatives, _ := op.Security()
 		grants := slices.Concat(alternatives...)
 		if at := slices.IndexFunc(grants, func(grant spec.Grant) bool { return grant.Scheme.Name == scheme }); at >= 0 {

@@ -19,7 +19,7 @@ import (
 func build(t testing.TB, key, operation, endpoint, arguments string, opts Options) *Request {
 	t.Helper()
 	s := spectest.Parse(t, fmt.Sprintf("{openapi: 3.2.0, paths: {'%s': {post: {%s}}}}", key, operation))
-	match := spec.Match{Operation: s.Operations[0]}
+	match := spec.Match{Operation: s.Operations()[0]}
 	if endpoint != "" {
 		var err error
 		match, err = s.Find(endpoint)
@@ -144,7 +144,7 @@ func TestParameters(t *testing.T) {
 func TestListOfLists(t *testing.T) {
 	s := spectest.Parse(t, `{swagger: "2.0", paths: {/t: {get: {parameters: [
 		{name: v, in: query, type: array, collectionFormat: pipes, items: {type: array, items: {type: integer}}}]}}}}`)
-	r := Build(spec.Match{Operation: s.Operations[0]}, parsed([]byte(`{"query": {"v": [[1, 2], [3]]}}`)),
+	r := Build(spec.Match{Operation: s.Operations()[0]}, parsed([]byte(`{"query": {"v": [[1, 2], [3]]}}`)),
 		Options{Supplied: func(spec.Location, string) bool { return false }})
 	check(t, "pipes of csv", r, "/t?v=1,2%7C3")
 }

@@ -56,10 +56,10 @@ func newWriter(whole, shown *spec.Spec, expand bool) *writer {
 		hidden: map[tree.Node]bool{}, hiddenAncestors: map[tree.Node]bool{},
 		writing: map[tree.Node]bool{}, labels: map[tree.Node]string{},
 	}
-	for _, o := range whole.Operations {
+	for _, o := range whole.Operations() {
 		w.hidden[o.Node()] = true
 	}
-	for _, o := range shown.Operations {
+	for _, o := range shown.Operations() {
 		if w.methods[o.Path] == nil {
 			w.methods[o.Path] = map[string]bool{}
 		}

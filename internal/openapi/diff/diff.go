@@ -69,7 +69,7 @@ type Report struct {
 
 // Compare reports how the new spec differs from the old.
 func Compare(old, current *spec.Spec) Report {
-	removed, added, kept := pair(old.Operations, current.Operations, (*spec.Operation).String, wireKey)
+	removed, added, kept := pair(old.Operations(), current.Operations(), (*spec.Operation).String, wireKey)
 	removedHooks, addedHooks, keptHooks := pair(old.Webhooks(), current.Webhooks(), (*spec.Operation).String)
 	g := &graph{byKey: map[comparisonKey]*comparison{}}
 	var roots []*comparison

@@ -18,7 +18,7 @@ func TestReturns(t *testing.T) {
 	} {
 		s := spectest.Parse(t, `{openapi: 3.0.3, info: {title: T, version: "1"}, paths: {/pets: {`+c.method+
 			`: {responses: {"200": {description: ok, content: {application/json: {schema: `+c.schema+`}}}}}}}}`)
-		if got := render.Returns(s.Operations[0]); got != c.want {
+		if got := render.Returns(s.Operations()[0]); got != c.want {
 			t.Errorf("%s %s: got %q, want %q", c.method, c.schema, got, c.want)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
@@ -56,14 +55,14 @@ func (s subject) covers(word string) bool {
 }
 
 // aboutCaller returns the operations that answer a request about the caller, best first.
-func (f *Finder) aboutCaller(r *request, accepts func(*spec.Operation) bool) []Hit {
+func (f *Finder) aboutCaller(r *request, accepts func(doc int) bool) []Hit {
 	if r.subject == "" || len(r.named) > 0 {
 		return nil
 	}
 	var hits []Hit
 	for p := range f.catalog().all() {
-		if fit := r.callerFit(p); fit >= leastCallerFit && accepts(p.op) {
-			hits = append(hits, Hit{p.op, fit * depthFit(p)})
+		if fit := r.callerFit(p); fit >= leastCallerFit && accepts(int(p.number)) {
+			hits = append(hits, Hit{p.operation(), fit * depthFit(p), int(p.number)})
 		}
 	}
 	if len(hits) == 0 {
@@ -87,18 +86,18 @@ func (r *request) callerFit(p *profile) float64 {
 	if p.isItem {
 		return 0
 	}
-	last, _ := routeOf(p.op).resource()
-	name, title := rank.Words(last), rank.Words(p.title())
+	last, _ := routeOf(p.operation()).resource()
+	name, title := rank.Words(last), rank.Words(p.details().title)
 	// Some APIs take such a question by POST. Their name for it then says "self", and no other verb.
-	isPosted := p.op.Method == http.MethodPost && slices.Contains(slices.Concat(name, title), "self") && (p.action == create || p.verb == "")
+	isPosted := p.method == http.MethodPost && slices.Contains(slices.Concat(name, title), "self") && (p.action == create || p.verb == "")
 	if !isPosted && (!p.action.reads() || p.action == list && r.subject == identity) {
 		return 0
 	}
-	fit := r.subject.fit(name, p.path().above) + r.subject.fit(title, nil)
+	fit := r.subject.fit(name, p.details().above) + r.subject.fit(title, nil)
 	if slices.Contains(r.mainWords, p.object) { // "My profile" may be another operation than "my account".
 		fit *= 1.5
 	}
-	return fit / float64(1+len(p.path().parameters))
+	return fit / float64(1+len(p.details().parameters))
 }
 
 // fit says, from 0 to 1, how purely a name is about the caller's subject, which the path above it may give.

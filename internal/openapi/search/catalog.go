@@ -20,12 +20,14 @@ type catalog struct {
 
 type span struct{ from, to uint32 }
 
-func newCatalog(operations []*spec.Operation) *catalog {
+func newCatalog(s *spec.Spec) *catalog {
+	operations := s.Operations()
 	profiles := make([]profile, len(operations))
 	routes := make([]route, len(operations))
 	cores.Each(len(operations), func(i int) {
 		routes[i] = routeOf(operations[i])
 		profiles[i] = profileOf(operations[i], routes[i])
+		profiles[i].spec = s
 		profiles[i].number = int32(i)
 	})
 	lookups := findLookups(profiles, routes)
@@ -40,24 +42,24 @@ func newCatalog(operations []*spec.Operation) *catalog {
 }
 
 func (f *Finder) codeCatalog(stored *catalog, c *indexfile.Coder) {
-	var words indexfile.Table[pathWords]
+	var words indexfile.Table[details]
 	if !c.IsReading() {
-		var rows []pathWords
+		var rows []details
 		for p := range stored.all() {
-			rows = append(rows, p.words)
+			rows = append(rows, p.built)
 		}
 		words = indexfile.NewTable(rows)
 	}
 	stored.profiles.Code(c, func(p *profile, c *indexfile.Coder) {
 		p.code(c)
 		if c.IsReading() {
-			p.op = f.spec.Operations[p.number]
+			p.spec = f.spec
 			if p.stored == nil {
 				p.stored = words.Cursor()
 			}
 		}
 	})
-	words.Code(c, (*pathWords).code)
+	words.Code(c, (*details).code)
 	stored.lists.Code(c)
 	stored.listed.Code(c)
 }

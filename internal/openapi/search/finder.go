@@ -31,7 +31,7 @@ func New(s *spec.Spec) *Finder {
 	f := &Finder{spec: s}
 	slot := sync.OnceValue(s.Slot)
 	f.catalog = sync.OnceValue(func() *catalog {
-		return indexfile.Get(slot().Part("catalog"), f.codeCatalog, func() *catalog { return newCatalog(s.Operations) })
+		return indexfile.Get(slot().Part("catalog"), f.codeCatalog, func() *catalog { return newCatalog(s) })
 	})
 	f.index = sync.OnceValue(func() *rank.Index {
 		return indexfile.Get(slot().Part("words"), (*rank.Index).Code, f.buildIndex)
@@ -55,6 +55,8 @@ type Hit struct {
 	Operation *spec.Operation
 	// Score orders hits, also those of one query on several specs. Higher is better.
 	Score float64
+	// number is the operation's position in the spec.
+	number int
 }
 
 // A Result holds the best hits, best first, and counts all the operations that match.
@@ -78,18 +80,18 @@ func (f *Finder) Search(query string, opts Options) Result {
 	r.named = f.named(query)
 	// Leading holds the hits that come first whatever their words score.
 	var leading []Hit
-	accepts := func(op *spec.Operation) bool {
-		isLeading := slices.ContainsFunc(leading, func(h Hit) bool { return h.Operation == op })
-		return !isLeading && (opts.Filter == nil || opts.Filter(op))
+	accepts := func(doc int) bool {
+		isLeading := slices.ContainsFunc(leading, func(h Hit) bool { return h.number == doc })
+		return !isLeading && (opts.Filter == nil || opts.Filter(f.spec.OperationAt(doc)))
 	}
 	leading = f.aboutCaller(&r, accepts)
 	foundCaller := r.subject == identity && len(leading) > 0
 	if r.onlyAsks {
 		profiles := f.catalog().profiles.Cursor()
-		bestRead := f.rank(&r, 1, func(doc int) bool { return profiles.At(doc).action.reads() && accepts(f.spec.Operations[doc]) })
+		bestRead := f.rank(&r, 1, func(doc int) bool { return profiles.At(doc).action.reads() && accepts(doc) })
 		leading = append(leading, bestRead.Hits...)
 	}
-	result := f.rank(&r, opts.Limit, func(doc int) bool { return accepts(f.spec.Operations[doc]) })
+	result := f.rank(&r, opts.Limit, accepts)
 	result.Hits = append(leading, result.Hits...)
 	result.Total += len(leading)
 	// Scores must give the same order, as the hits of several specs are merged by them.
@@ -119,7 +121,7 @@ func (f *Finder) rank(r *request, limit int, accepts func(doc int) bool) Result 
 	// Among the hits of several specs, one that has the words as they were typed comes first.
 	certainty := math.Pow(correctedWeight, float64(len(r.typed)))
 	for _, hit := range found.Hits {
-		result.Hits = append(result.Hits, Hit{f.spec.Operations[hit.Doc], certainty * hit.Score})
+		result.Hits = append(result.Hits, Hit{f.spec.OperationAt(hit.Doc), certainty * hit.Score, hit.Doc})
 	}
 	return result
 }
@@ -152,11 +154,7 @@ func (f *Finder) named(query string) []*spec.Operation {
 	target := fields[len(fields)-1]
 	var named []*spec.Operation
 	if len(fields) == 1 && len(rank.Words(target)) > 1 {
-		for _, op := range f.spec.Operations {
-			if op.Path == target || strings.EqualFold(op.ID, target) {
-				named = append(named, op)
-			}
-		}
+		named = f.spec.Named(target)
 	}
 	if len(named) > 0 || !strings.HasPrefix(target, "/") && !strings.Contains(target, "://") {
 		return named

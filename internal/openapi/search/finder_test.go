@@ -158,7 +158,7 @@ func TestNeeds(t *testing.T) {
 func TestAFilteredViewHidesOperations(t *testing.T) {
 	view := club(t).Filter(func(op *spec.Operation) bool { return op.Path != "/groups" })
 	f := New(view)
-	for _, op := range view.Operations {
+	for _, op := range view.Operations() {
 		for _, need := range f.Needs(op) {
 			if need.Path == "/groups" {
 				t.Errorf("%s needs the hidden %s", op, need)
@@ -227,13 +227,13 @@ paths:
 
 func TestNoPriorPassesItsBound(t *testing.T) {
 	f := New(club(t))
-	for _, op := range f.spec.Operations {
+	for _, op := range f.spec.Operations() {
 		for _, query := range []string{op.Summary, op.ID, op.String(), op.Summary + " in my group", "follow my " + op.Path} {
 			r := parseRequest(f.reword(query))
 			r.named = f.named(query)
 			for p := range f.catalog().all() {
 				if prior := r.prior(p); prior > r.maxPrior() {
-					t.Errorf("%q gives %s %f, more than %f", query, p.op, prior, r.maxPrior())
+					t.Errorf("%q gives %s %f, more than %f", query, p.operation(), prior, r.maxPrior())
 				}
 			}
 		}

@@ -59,20 +59,20 @@ func (r *request) interpret(word string) rank.Sense {
 // prior says how well an operation fits the request, apart from the words that they share.
 func (r *request) prior(p *profile) float64 {
 	fit := r.actionFit(p) * r.objectFit(p) * depthFit(p)
-	if slices.Contains(r.named, p.op) {
+	if len(r.named) > 0 && slices.Contains(r.named, p.operation()) {
 		fit *= namedBoost
 	}
-	if p.op.Deprecated {
+	if p.isDeprecated {
 		fit *= 0.9
 	}
 	if r.own && p.own {
 		fit *= ownBoost
 	}
-	if r.container != "" && slices.Contains(p.path().above, r.container) || r.isInverted(p) {
+	if r.container != "" && slices.Contains(p.details().above, r.container) || r.isInverted(p) {
 		fit *= containerBoost
 	}
 	isUnasked := func(word string) bool { return !slices.Contains(r.words, word) }
-	if slices.Contains(r.objects, p.object) && slices.ContainsFunc(p.path().qualifiers, isUnasked) {
+	if slices.Contains(r.objects, p.object) && slices.ContainsFunc(p.details().qualifiers, isUnasked) {
 		fit *= 0.85 // "delete an image" is not DeleteDiskImage
 	}
 	return fit
@@ -99,7 +99,7 @@ func (r *request) maxPrior() float64 {
 // isInverted reports whether a path has the two nouns of a change the other way round, as /users/{id}/groups
 // has for "add a user to a group".
 func (r *request) isInverted(p *profile) bool {
-	return r.container != "" && p.object == r.container && !r.action.reads() && slices.Contains(p.path().above, r.objects[0])
+	return r.container != "" && p.object == r.container && !r.action.reads() && slices.Contains(p.details().above, r.objects[0])
 }
 
 // depthFit favours short paths, which hold an API's main resources.
@@ -107,7 +107,7 @@ func depthFit(p *profile) float64 { return 1 / (1 + 0.04*float64(p.depth)) }
 
 func (r *request) actionFit(p *profile) float64 {
 	switch {
-	case r.identifier && p.op.Safe(): // a field is more often looked up to be set
+	case r.identifier && p.isSafe(): // a field is more often looked up to be set
 		return 0.9
 	case r.identifier:
 		return 1
@@ -121,7 +121,7 @@ func (r *request) actionFit(p *profile) float64 {
 		return 0.6 * fit
 	case (r.action == unstated || r.subject == rights) && p.action.reads() && r.plural != (p.action == list):
 		return 0.8 * fit
-	case r.generic && (r.verb == p.verb || strings.EqualFold(r.verb, p.op.Method)):
+	case r.generic && (r.verb == p.verb || strings.EqualFold(r.verb, p.method)):
 		return genericVerbBoost * fit
 	}
 	return fit
@@ -133,7 +133,7 @@ func (r *request) verbFit(p *profile) float64 {
 	case r.verb == "" || r.generic:
 	case r.verb == p.pathVerb:
 		return 1.2
-	case r.verb == p.verb, strings.Contains(p.title(), " or "+r.verb+" "): // as in "list or watch pods"
+	case r.verb == p.verb, strings.Contains(p.details().title, " or "+r.verb+" "): // as in "list or watch pods"
 		return 1
 	case !p.action.reads() && (slices.Contains(r.likeVerbs, p.pathVerb) || slices.Contains(r.likeVerbs, p.verb)):
 		return 1.1
@@ -145,7 +145,7 @@ func (r *request) verbFit(p *profile) float64 {
 
 // bringsAbout reports whether an operation makes the thing that the verb names, as a reaction is for "react".
 func (r *request) bringsAbout(p *profile) bool {
-	makes := p.action == create || p.action == write || p.action == update && p.op.Method == http.MethodPut && !p.isItem
+	makes := p.action == create || p.action == write || p.action == update && p.method == http.MethodPut && !p.isItem
 	if !makes || r.action == remove || r.action == undo || r.action.reads() || slices.Contains(r.objects, p.object) {
 		return false
 	}

@@ -36,23 +36,23 @@ func (f *Finder) buildIndex() *rank.Index {
 	var decoding sync.WaitGroup
 	defer decoding.Wait()
 	var indexing atomic.Int64
-	decoding.Go(func() { decodeBackwards(f.spec.Operations, &indexing) })
+	decoding.Go(func() { decodeBackwards(f.spec.Operations(), &indexing) })
 	outlines := outlines{}
 	for p := range f.catalog().all() {
 		indexing.Store(int64(p.number))
-		resource, others := routeOf(p.op).resource()
-		inputs := outlines.inputs(p.op.Detail())
+		resource, others := routeOf(p.operation()).resource()
+		inputs := outlines.inputs(p.operation().Detail())
 		builder.Add(
-			p.title(),
+			p.details().title,
 			resource,
 			strings.Join(append(others, resource), " "),
-			p.op.ID,
-			actionNames[p.action]+" "+p.op.Method,
-			strings.Join(p.op.Tags, " "),
-			prose.Plain(prose.Head(p.op.Description(), maxDescription)),
+			p.operation().ID,
+			actionNames[p.action]+" "+p.method,
+			strings.Join(p.operation().Tags, " "),
+			prose.Plain(prose.Head(p.operation().Description(), maxDescription)),
 			inputs.names,
 			inputs.descriptions,
-			outlines.outputs(p.op.Detail()),
+			outlines.outputs(p.operation().Detail()),
 		)
 	}
 	return builder.Build()

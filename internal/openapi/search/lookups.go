@@ -55,9 +55,9 @@ func findLookups(profiles []profile, routes []route) map[string][]int32 {
 // mentions returns what a look-up says it yields: the first plural in its title, and for a search,
 // which may cover several kinds of thing, all in its first sentence too.
 func (p *profile) mentions() []string {
-	text := p.title()
+	text := p.details().title
 	if p.action == search {
-		text += " " + firstSentence(p.op.Description())
+		text += " " + firstSentence(p.operation().Description())
 	}
 	var nouns []string
 	for i, word := range rank.Words(text) {
@@ -71,13 +71,13 @@ func (p *profile) mentions() []string {
 // byDirectness puts current operations first, then those with the shortest paths, also in
 // dotted names such as /admin.users.list.
 func byDirectness(a, b *profile) int {
-	if a.op.Deprecated != b.op.Deprecated {
-		if a.op.Deprecated {
+	if a.isDeprecated != b.isDeprecated {
+		if a.isDeprecated {
 			return 1
 		}
 		return -1
 	}
-	return cmp.Or(int(a.depth-b.depth), strings.Count(a.op.Path, ".")-strings.Count(b.op.Path, "."))
+	return cmp.Or(int(a.depth-b.depth), strings.Count(a.operation().Path, ".")-strings.Count(b.operation().Path, "."))
 }
 
 // forPathParameter finds the look-up for a path parameter, given the part of the route before it. For
@@ -126,7 +126,7 @@ func (c *catalog) nearest(kind listKind, noun string, r route) *profile {
 	profiles := c.profiles.Cursor()
 	for _, number := range c.lookups(kind, noun) {
 		p := profiles.At(int(number))
-		if (best == nil || len(p.path().parameters) > len(best.path().parameters)) && !slices.ContainsFunc(p.path().parameters, isUnknown) && !p.takesIDsOf(noun) {
+		if (best == nil || len(p.details().parameters) > len(best.details().parameters)) && !slices.ContainsFunc(p.details().parameters, isUnknown) && !p.takesIDsOf(noun) {
 			best = c.profiles.At(int(number))
 		}
 	}
@@ -135,7 +135,7 @@ func (c *catalog) nearest(kind listKind, noun string, r route) *profile {
 
 // takesIDsOf reports whether the operation must be given the very ids that are sought.
 func (p *profile) takesIDsOf(noun string) bool {
-	return slices.ContainsFunc(inputsOf(p.op), func(in input) bool {
+	return slices.ContainsFunc(inputsOf(p.operation()), func(in input) bool {
 		of, isID := nounOf(in.name)
 		return in.required && (of == noun || isID && of == "")
 	})

@@ -21,8 +21,8 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 	var needs []*spec.Operation
 	add := func(found []*profile) {
 		for _, other := range found {
-			if other.op != op && len(needs) < maxNeeds && !slices.Contains(needs, other.op) {
-				needs = append(needs, other.op)
+			if lookup := other.operation(); lookup != op && len(needs) < maxNeeds && !slices.Contains(needs, lookup) {
+				needs = append(needs, lookup)
 			}
 		}
 	}
@@ -32,11 +32,11 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 		}
 	}
 	// RPC APIs often mark nothing as required, though an operation on one thing must be told which.
-	onOneThing := len(p.path().parameters) == 0 && p.action != list && p.action != search && p.action != create
+	onOneThing := len(p.details().parameters) == 0 && p.action != list && p.action != search && p.action != create
 	for _, in := range inputsOf(op) {
 		noun, isID := nounOf(in.name)
 		isID = isID || slices.Contains(rank.Words(firstSentence(in.description)), "id")
-		if noun == "" && len(p.path().parameters) == 0 {
+		if noun == "" && len(p.details().parameters) == 0 {
 			noun = p.object
 		}
 		if in.required && (isID || in.text && !isFreeValue(noun)) || isID && onOneThing && len(needs) == 0 {

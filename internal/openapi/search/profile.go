@@ -1,42 +1,43 @@
 package search
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/apishelf/apishelf/internal/openapi/spec"
+	"github.com/apishelf/apishelf/internal/text/httpmethod"
 	"github.com/apishelf/apishelf/internal/text/indexfile"
 	"github.com/apishelf/apishelf/internal/text/rank"
 )
 
 // A profile is what can be told about an operation without decoding it.
 type profile struct {
-	op *spec.Operation
-	// number is the position of op in the spec.
-	number int32
+	// number is the operation's position in spec.
+	spec         *spec.Spec
+	number       int32
+	method       string
+	isDeprecated bool
 	// depth counts the parts of its route.
 	depth int32
 	// isItem says that the route ends in a parameter, and so names one thing.
 	isItem bool
-	// sentence stands in for a missing summary.
-	sentence string
-	verb     string // the word that names its action, if it has one
-	action   action
+	verb   string // the word that names its action, if it has one
+	action action
 	// object is the word, in the singular, for what it acts on: the last noun in its path.
 	object string
 	// pathVerb is the verb that ends its path, as in /mail/{id}/trash.
 	pathVerb string
 	// own marks an operation on the caller's own things, such as GET /me/playlists.
 	own bool
-	// words are read from stored, if that is set. Ranking looks at every match, but at the words of only a few.
-	words  pathWords
-	stored *indexfile.Cursor[pathWords]
+	// The details are in stored, if that is set, and else in built. Ranking needs them of only a few matches.
+	built  details
+	stored *indexfile.Cursor[details]
 }
 
-// pathWords are the words of a path besides its object and verb.
-type pathWords struct {
+// details are an operation's title, and the words of its path besides its object and verb.
+type details struct {
+	title      string
 	parameters []string
 	// qualifiers are the nouns before the object, as "disk" is in DeleteDiskImage.
 	qualifiers []string
@@ -44,14 +45,15 @@ type pathWords struct {
 	above []string
 }
 
-func (p *profile) path() *pathWords {
+func (p *profile) details() *details {
 	if p.stored != nil {
 		return p.stored.At(int(p.number))
 	}
-	return &p.words
+	return &p.built
 }
 
-func (w *pathWords) code(c *indexfile.Coder) {
+func (w *details) code(c *indexfile.Coder) {
+	indexfile.Text(c, &w.title)
 	indexfile.Texts(c, &w.parameters)
 	indexfile.Texts(c, &w.qualifiers)
 	indexfile.Texts(c, &w.above)
@@ -61,20 +63,23 @@ func (p *profile) code(c *indexfile.Coder) {
 	indexfile.Number(c, &p.number)
 	indexfile.Number(c, &p.depth)
 	indexfile.Number(c, &p.action)
-	indexfile.Flags(c, &p.isItem, &p.own)
-	indexfile.Text(c, &p.sentence)
+	indexfile.Flags(c, &p.isItem, &p.own, &p.isDeprecated)
+	indexfile.Text(c, &p.method)
 	indexfile.Text(c, &p.verb)
 	indexfile.Text(c, &p.object)
 	indexfile.Text(c, &p.pathVerb)
 }
 
-func (p *profile) title() string { return cmp.Or(p.op.Summary, p.sentence) }
+func (p *profile) operation() *spec.Operation { return p.spec.OperationAt(int(p.number)) }
+
+func (p *profile) isSafe() bool { return httpmethod.IsSafe(p.method) }
 
 func profileOf(op *spec.Operation, r route) profile {
-	p := profile{op: op, depth: int32(len(r)), isItem: r.item()}
-	p.words.parameters = r.parameters()
+	p := profile{method: op.Method, isDeprecated: op.Deprecated, depth: int32(len(r)), isItem: r.item()}
+	p.built.parameters = r.parameters()
+	p.built.title = op.Summary
 	if op.Summary == "" {
-		p.sentence = firstSentence(op.Description())
+		p.built.title = firstSentence(op.Description())
 	}
 	last, others := r.resource()
 	words := rank.Words(last)
@@ -86,19 +91,19 @@ func profileOf(op *spec.Operation, r route) profile {
 		words = words[:at]
 	}
 	for _, word := range above {
-		p.words.above = append(p.words.above, rank.Singular(word))
+		p.built.above = append(p.built.above, rank.Singular(word))
 	}
 	// Some APIs keep their paths in the singular, as in "GET /project: Get all projects".
 	plural := len(words) > 0 && (isPlural(words[len(words)-1]) ||
-		op.Safe() && strings.Contains(strings.ToLower(p.title()), pluralOf(words[len(words)-1])))
-	p.verb = p.findVerb(words)
-	p.action = p.findAction(plural)
+		op.Safe() && strings.Contains(strings.ToLower(p.details().title), pluralOf(words[len(words)-1])))
+	p.verb = p.findVerb(op.ID, words)
+	p.action = p.findAction(op.Path, plural)
 	for i, word := range slices.Backward(words) {
-		if v, ok := english().verb(word); !ok || isPlural(word) || !v.generic && p.op.Safe() {
+		if v, ok := english().verb(word); !ok || isPlural(word) || !v.generic && p.isSafe() {
 			p.object = rank.Singular(word)
 			for _, before := range words[:i] {
 				if _, isVerb := english().verb(before); !isVerb && !rank.IsStopWord(before) {
-					p.words.qualifiers = append(p.words.qualifiers, rank.Singular(before))
+					p.built.qualifiers = append(p.built.qualifiers, rank.Singular(before))
 				}
 			}
 			break
@@ -114,16 +119,16 @@ func profileOf(op *spec.Operation, r route) profile {
 }
 
 // findVerb looks where authors put the verb: first in the title, else in the operationId or the path.
-func (p *profile) findVerb(resource []string) string {
-	title, _, _ := strings.Cut(p.title(), " ")
+func (p *profile) findVerb(id string, resource []string) string {
+	title, _, _ := strings.Cut(p.details().title, " ")
 	words := rank.Words(title)
 	// "Returns the new comment" says what comes back, not what is done.
-	if len(words) > 0 && (words[0] != "returns" || p.op.Safe()) {
+	if len(words) > 0 && (words[0] != "returns" || p.isSafe()) {
 		if _, ok := english().verb(words[0]); ok {
 			return rank.Singular(words[0])
 		}
 	}
-	for _, word := range slices.Concat(rank.Words(p.op.ID), resource) {
+	for _, word := range slices.Concat(rank.Words(id), resource) {
 		if v, ok := english().verb(word); ok && v.generic && !isPlural(word) {
 			return word
 		}
@@ -145,30 +150,30 @@ func saysList(title string) bool {
 }
 
 // findAction weighs the verb against the method, since RPC APIs read with POST and even write with GET.
-func (p *profile) findAction(plural bool) action {
+func (p *profile) findAction(path string, plural bool) action {
 	v, _ := english().verb(p.verb)
 	// A GET whose title starts "Report" or "Order" reads, unless its path has that word as well.
-	isOnlyProse := p.op.Safe() && !v.generic && !strings.Contains(strings.ToLower(p.op.Path), p.verb)
-	if strings.EqualFold(p.verb, p.op.Method) || isOnlyProse {
+	isOnlyProse := p.isSafe() && !v.generic && !strings.Contains(strings.ToLower(path), p.verb)
+	if strings.EqualFold(p.verb, p.method) || isOnlyProse {
 		v = verb{}
 	}
 	switch {
-	case p.op.Method == http.MethodDelete:
+	case p.method == http.MethodDelete:
 		return remove
-	case v.generic && v.action != read, v.action == undo && !p.op.Safe():
+	case v.generic && v.action != read, v.action == undo && !p.isSafe():
 		return v.action
-	case v.generic || p.op.Safe() && (v.action.reads() || v.action == unstated):
-		if plural && (!p.isItem || saysList(p.title())) {
+	case v.generic || p.isSafe() && (v.action.reads() || v.action == unstated):
+		if plural && (!p.isItem || saysList(p.details().title)) {
 			return list
 		}
 		return read
 	case v.action == remove:
 		return remove
-	case p.op.Method == http.MethodPatch, p.isItem && v.action != write && v.action != create:
+	case p.method == http.MethodPatch, p.isItem && v.action != write && v.action != create:
 		return update
-	case p.op.Method == http.MethodPut && v.action == unstated:
+	case p.method == http.MethodPut && v.action == unstated:
 		return update
-	case p.op.Method == http.MethodPost && plural && !p.isItem:
+	case p.method == http.MethodPost && plural && !p.isItem:
 		return create
 	}
 	return write

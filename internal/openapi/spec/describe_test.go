@@ -11,7 +11,7 @@ func TestDescriptionsForAModel(t *testing.T) {
 		"get": {"description": "long", "x-mcp-description": "own"}, "put": {"description": "long"}}}}`)
 	changed := original.Redescribe(func(o *spec.Operation) string { return "given for " + o.Method })
 	for i, want := range [][2]string{{"own", "own"}, {"long", "given for PUT"}} {
-		if got := [2]string{original.Operations[i].Description(), changed.Operations[i].Description()}; got != want {
+		if got := [2]string{original.Operations()[i].Description(), changed.Operations()[i].Description()}; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

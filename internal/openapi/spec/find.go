@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
 
@@ -57,15 +58,14 @@ func (s *Spec) Find(endpoint string) (Match, error) {
 		return Match{}, errors.New(`no endpoint given; pass an operationId or a method and path, as in "GET /pets"`)
 	}
 	method, target := splitEndpoint(endpoint)
-	by := func(accept func(*Operation) bool) func() []Match {
-		return func() []Match { return s.where(accept) }
+	by := func(name string, accept func(*Operation) bool) func() []Match {
+		return func() []Match { return s.where(name, accept) }
 	}
 	for _, find := range []func() []Match{
-		by(func(o *Operation) bool { return o.ID == endpoint }),
-		by(func(o *Operation) bool { return (o.Path == target || o.ID == target) && o.hasMethod(method) }),
-		by(func(o *Operation) bool {
-			return strings.EqualFold(o.ID, endpoint) || strings.EqualFold(o.ID, target) && o.hasMethod(method)
-		}),
+		by(endpoint, func(o *Operation) bool { return o.ID == endpoint }),
+		by(target, func(o *Operation) bool { return (o.Path == target || o.ID == target) && o.hasMethod(method) }),
+		by(endpoint, func(o *Operation) bool { return strings.EqualFold(o.ID, endpoint) }),
+		by(target, func(o *Operation) bool { return strings.EqualFold(o.ID, target) && o.hasMethod(method) }),
 		func() []Match { return s.visible(s.matchURL(method, target)) },
 	} {
 		switch matches := find(); len(matches) {
@@ -92,12 +92,19 @@ func (o *Operation) hasMethod(method string) bool {
 	return method == "" || strings.EqualFold(o.Method, method)
 }
 
-func (s *Spec) where(accept func(*Operation) bool) []Match {
+// Named returns the operations with a path, or with an operationId in any letter case.
+func (s *Spec) Named(name string) []*Operation {
+	candidates := s.kept
+	if candidates == nil {
+		candidates = s.list.named(name)
+	}
+	return subset.Of(candidates, func(o *Operation) bool { return o.Path == name || strings.EqualFold(o.ID, name) })
+}
+
+func (s *Spec) where(name string, accept func(*Operation) bool) []Match {
 	var matches []Match
-	for _, o := range s.Operations {
-		if accept(o) {
-			matches = append(matches, Match{Operation: o})
-		}
+	for _, o := range subset.Of(s.Named(name), accept) {
+		matches = append(matches, Match{Operation: o})
 	}
 	return matches
 }
@@ -105,7 +112,7 @@ func (s *Spec) where(accept func(*Operation) bool) []Match {
 // visible drops the matches that a filter hides. Hidden operations take part in matching first, so that a
 // hidden "/users/me" is not mistaken for "/users/{id}".
 func (s *Spec) visible(matches []Match) []Match {
-	return slices.DeleteFunc(matches, func(m Match) bool { return !slices.Contains(s.Operations, m.Operation) })
+	return slices.DeleteFunc(matches, func(m Match) bool { return s.kept != nil && !slices.Contains(s.kept, m.Operation) })
 }
 
 func endpointsOf(matches []Match) []string {
@@ -135,7 +142,7 @@ func (s *Spec) hint(method, target string) (hint string, distance float64) {
 	}
 	var names []string
 	endpoints := map[string]*Operation{}
-	for _, o := range s.Operations {
+	for _, o := range s.Operations() {
 		name := o.ID
 		if strings.HasPrefix(path, "/") {
 			name = fillLike(o.Path, path)

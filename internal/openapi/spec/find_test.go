@@ -101,7 +101,7 @@ func FuzzSpec(f *testing.F) {
 				t.Errorf("%s has no place", d.Message)
 			}
 		}
-		for _, o := range s.Operations {
+		for _, o := range s.Operations() {
 			if len(o.Servers()) == 0 {
 				t.Errorf("%s has no server", o)
 			}

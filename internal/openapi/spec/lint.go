@@ -64,7 +64,7 @@ func (s *Spec) Lost() []Diagnostic { return s.lost }
 func (s *Spec) Lint() []Diagnostic {
 	l := linter{Spec: s, seen: map[diagnosticKey]bool{}, visited: map[*jsonschema.Schema]bool{}}
 	l.add(s.lost...)
-	if len(s.all) == 0 {
+	if len(s.list.all()) == 0 {
 		l.add(Diagnostic{Warning, codeNoOperations, s.root, "the spec has no operations under paths"})
 	}
 	for _, warning := range s.Bundle.Warnings {
@@ -114,7 +114,7 @@ func (l *linter) add(diagnostics ...Diagnostic) {
 
 func (l *linter) operations() {
 	owners := map[string]*Operation{}
-	for _, o := range l.Operations {
+	for _, o := range l.Operations() {
 		switch owner := owners[o.ID]; {
 		case o.ID == "":
 			l.add(Diagnostic{Warning, codeMissingOperationID, o.Node(), o.String() + " has no operationId"})

@@ -106,7 +106,7 @@ func (o *Operation) fileParameter() string {
 // continuesWith reports whether the spec has a longer path that adds one of the segments to o's path. If it
 // has /files/{path}/history, then /files/a/b/history is not taken as the file "a/b/history".
 func (s *Spec) continuesWith(o *Operation, segments []string) bool {
-	return slices.ContainsFunc(s.all, func(other *Operation) bool {
+	return slices.ContainsFunc(s.list.all(), func(other *Operation) bool {
 		rest, longer := strings.CutPrefix(other.Path, o.Path+"/")
 		next, _, _ := strings.Cut(rest, "/")
 		return longer && slices.Contains(segments[1:], next)

@@ -29,7 +29,6 @@ type Operation struct {
 	// Stub is set by "x-apishelf-stub: true" in generated code. A stub takes a tool name, but is never offered.
 	Stub bool
 
-	// hasOwnServers says that it, or its path, may name other servers than the spec's.
 	hasOwnServers bool
 	// list is the position in pathLists of the member that has its path.
 	list uint8

@@ -18,24 +18,14 @@ type pathKey struct {
 	path string
 }
 
-// An operationList is what a spec's paths say of their operations. That is written all over the text, so it is
-// kept in an index file, and a later process reads only the operations that it uses.
-type operationList struct {
-	operations []*Operation
-	// faulty are the path items of which something could not be read.
-	faulty   []pathKey
-	isStored bool
-}
-
 func (src *source) listSlot() indexfile.Slot { return src.Bundle.Slot.Part("operations") }
 
-// readPaths sets list, all and lost.
+// readPaths sets list and lost.
 func (src *source) readPaths() {
 	src.list = indexfile.Open(src.listSlot(), src.codeList, src.listOperations)
 	if src.list == nil {
 		src.list = src.listOperations()
 	}
-	src.all = src.list.operations
 	for _, name := range pathLists {
 		if _, fault := src.follow(src.root.Get(name)); fault != nil {
 			src.lost = append(src.lost, *fault)
@@ -52,7 +42,8 @@ func (src *source) readPath(key pathKey) ([]*Operation, []Diagnostic) {
 }
 
 func (src *source) listOperations() *operationList {
-	list := &operationList{}
+	var all []*Operation
+	var faulty []pathKey
 	for i, name := range pathLists {
 		for path, item := range src.resolve(src.root.Get(name)).Members() {
 			if strings.HasPrefix(path, "x-") {
@@ -61,44 +52,14 @@ func (src *source) listOperations() *operationList {
 			operations, faults := src.readPathItem(path, item)
 			for _, o := range operations {
 				o.list = uint8(i)
-				list.operations = append(list.operations, o)
 			}
+			all = append(all, operations...)
 			if len(faults) > 0 {
-				list.faulty = append(list.faulty, pathKey{uint8(i), path})
+				faulty = append(faulty, pathKey{uint8(i), path})
 			}
 		}
 	}
-	return list
-}
-
-func (src *source) codeList(list *operationList, c *indexfile.Coder) {
-	table := indexfile.NewTable(list.operations)
-	table.Code(c, func(o **Operation, c *indexfile.Coder) { (*o).code(c) })
-	if c.IsReading() {
-		list.isStored = true
-		list.operations = make([]*Operation, table.Len())
-		all := make([]Operation, table.Len()) // One allocation is much faster than thousands.
-		table.ReadAll(func(i int) **Operation {
-			all[i].src = src
-			list.operations[i] = &all[i]
-			return &list.operations[i]
-		})
-	}
-	indexfile.List(c, &list.faulty, func(key *pathKey, c *indexfile.Coder) {
-		indexfile.Number(c, &key.list)
-		indexfile.Text(c, &key.path)
-	})
-}
-
-func (o *Operation) code(c *indexfile.Coder) {
-	indexfile.Text(c, &o.Method)
-	indexfile.Text(c, &o.Path)
-	indexfile.Text(c, &o.ID)
-	indexfile.Text(c, &o.Summary)
-	indexfile.Text(c, &o.ForModel)
-	indexfile.Texts(c, &o.Tags)
-	indexfile.Number(c, &o.list)
-	indexfile.Flags(c, &o.Deprecated, &o.Hidden, &o.Stub, &o.hasOwnServers)
+	return &operationList{rows: indexfile.NewTable(all), all: func() []*Operation { return all }, faulty: faulty}
 }
 
 // Slot returns where what is built from the spec's operations can be kept for later processes. A view with other
@@ -109,14 +70,21 @@ func (s *Spec) Slot() indexfile.Slot {
 	}
 	// The name is made of what the view changes, so that it outlasts most edits.
 	changes := sha256.New()
-	shown := s.Operations
-	for _, o := range s.all {
+	var all []*Operation
+	if s.kept != nil || s.isRedescribed {
+		all = s.list.all()
+	}
+	shown := s.kept
+	if shown == nil {
+		shown = all
+	}
+	for _, o := range all {
 		if len(shown) == 0 || shown[0] != o {
 			fmt.Fprintf(changes, "without %d %s %q\n", o.list, o.Method, o.Path)
 			continue
 		}
 		shown = shown[1:]
-		if o.ForModel != "" {
+		if s.isRedescribed {
 			fmt.Fprintf(changes, "%d %s %q is %q\n", o.list, o.Method, o.Path, o.ForModel)
 		}
 	}

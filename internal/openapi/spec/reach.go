@@ -8,12 +8,12 @@ import (
 
 // findVisibleDefinitions leaves out the definitions that only filtered-out operations refer to.
 func (s *Spec) findVisibleDefinitions() []Definition {
-	if len(s.Operations) == len(s.all) {
+	if s.kept == nil {
 		return s.definitions()
 	}
 	reached := map[tree.Node]bool{}
-	s.markReachable(nodesOf(s.Operations), reached, true)
-	s.markReachable(nodesOf(s.all), reached, false)
+	s.markReachable(nodesOf(s.Operations()), reached, true)
+	s.markReachable(nodesOf(s.list.all()), reached, false)
 	return slices.DeleteFunc(slices.Clone(s.definitions()), func(d Definition) bool {
 		isVisible, used := reached[d.Schema.Node()]
 		return used && !isVisible
@@ -24,7 +24,7 @@ func (s *Spec) findVisibleDefinitions() []Definition {
 // schemas. Filtered-out operations do not count.
 func (s *Spec) Needed() map[tree.Node]bool {
 	needed := map[tree.Node]bool{}
-	for roots := nodesOf(s.Operations); len(roots) > 0; {
+	for roots := nodesOf(s.Operations()); len(roots) > 0; {
 		s.markReachable(roots, needed, true)
 		roots = nil
 		for _, d := range s.definitions() {

@@ -14,7 +14,7 @@ const anySegment = "/"
 
 func (src *source) indexRoutes() routeIndex {
 	index := routeIndex{}
-	for _, o := range src.all {
+	for _, o := range src.list.all() {
 		path, _ := o.splitKey()
 		key := firstAndLastSegment(path)
 		for i, segment := range key {

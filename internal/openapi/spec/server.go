@@ -22,6 +22,9 @@ func (o *Operation) Servers() []string {
 	return o.src.servers(o.Node().Get("schemes"), o.Node().Get("servers"), o.item().servers)
 }
 
+// HasOwnServers reports whether the operation, or its path, may name other servers than the spec's.
+func (o *Operation) HasOwnServers() bool { return o.hasOwnServers }
+
 func (src *source) servers(schemes tree.Node, lists ...tree.Node) []string {
 	for _, list := range append(lists, src.root.Get("servers")) {
 		var urls []string

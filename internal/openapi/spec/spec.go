@@ -22,13 +22,13 @@ type Spec struct {
 	Title, Version, Description string
 	// Format names the specification and its version, as in "OpenAPI 3.0.3".
 	Format string
-	// Operations are in the order written, hidden ones included until [Spec.Filter] drops them.
-	Operations []*Operation
 	// Tags are those that the spec describes. Operations may use others.
 	Tags []Tag
 	// Schemes are the ways to authenticate that the spec declares.
 	Schemes []*Scheme
 
+	// kept is nil unless [Spec.Filter] has dropped some operations.
+	kept []*Operation
 	// visibleDefinitions returns the definitions that are left after [Spec.Filter].
 	visibleDefinitions func() []Definition
 	*source
@@ -46,10 +46,11 @@ type source struct {
 	root    tree.Node
 	swagger bool
 	schemas *jsonschema.Set
-	// all holds the operations that a filter dropped as well.
-	all     []*Operation
-	list    *operationList
-	schemes map[string]*Scheme
+	// list holds the operations that a filter dropped as well.
+	list *operationList
+	// isRedescribed says that descriptions have been added to those of the bundle.
+	isRedescribed bool
+	schemes       map[string]*Scheme
 	// lost reports the path items that could not be read.
 	lost []Diagnostic
 
@@ -63,7 +64,7 @@ type source struct {
 // It keeps the list of operations in the bundle's slot.
 func Parse(bundle *tree.Bundle) (*Spec, error) {
 	s, err := ParseAt(bundle, bundle.Root.Location)
-	if err == nil && !s.list.isStored {
+	if err == nil && !s.list.names.IsStored() {
 		indexfile.Save(s.listSlot(), s.codeList, s.list)
 	}
 	return s, err
@@ -101,7 +102,6 @@ func ParseAt(bundle *tree.Bundle, address string) (*Spec, error) {
 		s.Tags = append(s.Tags, Tag{tag.Get("name").Text(), src.text(tag.Get("description"))})
 	}
 	src.readPaths()
-	s.Operations = src.all
 	return s, nil
 }
 
@@ -121,11 +121,38 @@ func (s *Spec) WhyEmpty() string {
 		"sign in with 'apishelf login', or pass --spec-header"
 }
 
+// Operations returns the operations in the order written, hidden ones included until [Spec.Filter] drops them.
+// The caller must not change the slice.
+func (s *Spec) Operations() []*Operation {
+	if s.kept != nil {
+		return s.kept
+	}
+	return s.list.all()
+}
+
+// Count returns the number of operations. Like [Spec.OperationAt], it does not read them all from an index file.
+func (s *Spec) Count() int {
+	if s.kept != nil {
+		return len(s.kept)
+	}
+	return s.list.rows.Len()
+}
+
+// OperationAt returns one of [Spec.Operations].
+func (s *Spec) OperationAt(i int) *Operation {
+	if s.kept != nil {
+		return s.kept[i]
+	}
+	return s.list.at(i)
+}
+
 // Filter returns a view of the spec with only the operations that keep accepts, and without the
 // definitions that only the others refer to.
 func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
 	view := *s
-	view.Operations = slices.DeleteFunc(slices.Clone(s.Operations), func(o *Operation) bool { return !keep(o) })
+	if kept := slices.DeleteFunc(slices.Clone(s.Operations()), func(o *Operation) bool { return !keep(o) }); len(kept) < s.Count() {
+		view.kept = kept
+	}
 	view.visibleDefinitions = sync.OnceValue(view.findVisibleDefinitions)
 	return &view
 }
@@ -134,8 +161,9 @@ func (s *Spec) Filter(keep func(*Operation) bool) *Spec {
 // what describe returns. Describe is called with the operations of s.
 func (s *Spec) Redescribe(describe func(*Operation) string) *Spec {
 	fresh, _ := ParseAt(s.Bundle, s.address) // It has been parsed before.
-	for i, o := range fresh.all {
-		o.ForModel = cmp.Or(o.ForModel, strings.TrimSpace(describe(s.all[i])))
+	fresh.isRedescribed = true
+	for i, o := range fresh.list.all() {
+		o.ForModel = cmp.Or(o.ForModel, strings.TrimSpace(describe(s.list.at(i))))
 	}
 	return fresh
 }

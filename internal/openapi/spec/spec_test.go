@@ -61,7 +61,7 @@ components:
           - {name: Accept, in: header, required: true}
           - {name: name, in: path, schema: {pattern: "^shelves/[^/]+$"}}
 `)
-	purge, query := s.Operations[0], s.Operations[1]
+	purge, query := s.Operations()[0], s.Operations()[1]
 	equal(t, fmt.Sprint(purge.Method, purge.Hidden, query.Method, query.Hidden, query.Summary), "PURGEtrueQUERYfalsenear")
 	equal(t, parameters(query), "path id [integer] true {simple false false <nil>} false; query sort [string] false {form false false <nil>} false; "+
 		"path name [] true {simple false false <nil>} true; path rest [] true {simple false false <nil>} true")
@@ -83,7 +83,7 @@ paths:
     put: {parameters: [{name: b, in: body, schema: {type: object}}]}
     post: {parameters: [{name: f, in: formData, type: file, required: true}]}
 `)
-	get, put, post := s.Operations[0], s.Operations[1], s.Operations[2]
+	get, put, post := s.Operations()[0], s.Operations()[1], s.Operations()[2]
 	equal(t, fmt.Sprint(s.Format, get.Servers(), put.Servers()), "Swagger 2.0[http://example.com/v1] [https://example.com/v1]")
 	equal(t, parameters(get), "query t [array] false {pipeDelimited false false <nil>} false; query m [array] false {form true false <nil>} false")
 	equal(t, get.Detail().Response(200).Content.Preferred().Type+" "+put.Detail().Body.Content.Preferred().Type, "application/json application/xml")
@@ -102,17 +102,17 @@ paths:
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, fmt.Sprint(s.Operations[0].Servers(), s.Operations[1].Servers(), s.Operations[2].Servers()),
+	equal(t, fmt.Sprint(s.Operations()[0].Servers(), s.Operations()[1].Servers(), s.Operations()[2].Servers()),
 		"[https://example.com/api/v2] [https://example.com/docs/beta] [https://files.example.com]")
 	s, err = spec.ParseAt(s.Bundle, "https://example.org/")
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, fmt.Sprint(s.Operations[1].Servers()), "[https://example.org/beta]")
+	equal(t, fmt.Sprint(s.Operations()[1].Servers()), "[https://example.org/beta]")
 }
 
 func TestResponseForStatus(t *testing.T) {
-	d := parse(t, `{"openapi": "3.1.0", "paths": {"/a": {"get": {"responses": {"default": {}, "2xx": {}, "201": {}}}}}}`).Operations[0].Detail()
+	d := parse(t, `{"openapi": "3.1.0", "paths": {"/a": {"get": {"responses": {"default": {}, "2xx": {}, "201": {}}}}}}`).Operations()[0].Detail()
 	equal(t, d.Response(201).Status+d.Response(202).Status+d.Response(500).Status, "2012XXdefault")
 }
 
@@ -139,7 +139,7 @@ paths:
 		"5 warning path-parameter; 6 warning duplicate-operation-id; 6 warning path-parameter; 10 warning missing-operation-id; "+
 		"11 warning duplicate-key; 13 note wrong-example")
 	equal(t, s.Lost()[0].String(), `api.yaml:3: error dangling-reference: reference "#/nowhere" leads nowhere (#/paths/~1gone/$ref)`)
-	if s.Operations[0].Detail().Fault != nil || s.Operations[1].Detail().Fault == nil || s.Operations[2].Summary != "two" {
+	if s.Operations()[0].Detail().Fault != nil || s.Operations()[1].Detail().Fault == nil || s.Operations()[2].Summary != "two" {
 		t.Error("a fault spread beyond its operation")
 	}
 }

@@ -30,7 +30,7 @@ func load(name string) *spec.Spec {
 
 func everything(name string, language Language) *Source {
 	s := load(name)
-	return fixture.Must(Generate(s, Options{Language: language, Operations: s.Operations, Definitions: s.Definitions()}))
+	return fixture.Must(Generate(s, Options{Language: language, Operations: s.Operations(), Definitions: s.Definitions()}))
 }
 
 // pages reads a source as a client would, by the offset that each page's note gives.

@@ -14,7 +14,7 @@ const (
 	// alignment suits every type that an [Array] can hold.
 	alignment = 8
 	// longestShared is the length up to which a text that comes again is written only once.
-	longestShared = 32
+	longestShared = 256
 )
 
 // An output is an index file that is being written.

@@ -180,7 +180,7 @@ func TestSummaries(t *testing.T) {
 	placed := parsed(t, "api", zoo)
 	placed.Settings.BaseURL = "http://localhost:1/v1?token=secret"
 	all := serve(t, options{}, placed, parsed(t, "api_2", zoo)).Summaries()
-	contains(t, fmt.Sprint(all[0].BaseURLs, len(all[0].Allowed.Operations), all[0].NoBaseURL), "[http://localhost:1/v1] 3 <nil>")
+	contains(t, fmt.Sprint(all[0].BaseURLs, len(all[0].Allowed.Operations()), all[0].NoBaseURL), "[http://localhost:1/v1] 3 <nil>")
 	contains(t, fmt.Sprint(all[1].NoBaseURL, all[1].Variables), "--server-url", "MCP_OPENAPI_API_2_API_KEY")
 }
 

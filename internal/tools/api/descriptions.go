@@ -30,7 +30,7 @@ func (t *Toolset) unusedDescriptions() []string {
 		maps.Copy(unused, descriptions)
 	}
 	for _, target := range t.current.Load().targets {
-		for _, o := range target.whole.Operations {
+		for _, o := range target.whole.Operations() {
 			if len(unused) > 0 {
 				delete(unused, o.ID)
 				delete(unused, target.toolName(o))

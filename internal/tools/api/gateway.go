@@ -72,7 +72,7 @@ func (t *Toolset) gateway(s *snapshot, mayWrite bool) Gateway {
 func (t *Toolset) freeName(s *snapshot, name string) string {
 	isTaken := func(name string) bool {
 		return s.mode == config.Operations && slices.ContainsFunc(s.targets, func(target *target) bool {
-			return slices.ContainsFunc(target.whole.Operations, func(o *spec.Operation) bool { return target.toolName(o) == name })
+			return slices.ContainsFunc(target.whole.Operations(), func(o *spec.Operation) bool { return target.toolName(o) == name })
 		})
 	}
 	return prose.FirstFree(isTaken, t.prefix+name)

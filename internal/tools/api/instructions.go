@@ -28,7 +28,7 @@ func (s *snapshot) instructions(prefix string) string {
 	const titleLength, mostAPIs = 60, 12
 	labels := make([]string, len(s.targets))
 	for i, target := range s.targets {
-		about := prose.Count(len(target.allowed.Operations), "operation")
+		about := prose.Count(target.allowed.Count(), "operation")
 		if len(s.targets) > 1 {
 			about = "api " + target.name + ", " + about
 		}

@@ -26,7 +26,7 @@ const toolOverhead = 160
 func (t *Toolset) pickTools(s *snapshot) {
 	count := 0
 	for _, target := range s.targets {
-		count += len(target.allowed.Operations)
+		count += target.allowed.Count()
 	}
 	s.reason = prose.Count(count, "operation")
 	switch {
@@ -50,7 +50,7 @@ func (t *Toolset) pickTools(s *snapshot) {
 func (t *Toolset) operationTools(s *snapshot) (tools []tool.Tool, fit bool) {
 	size := 0
 	for _, target := range s.targets {
-		for _, o := range target.allowed.Operations {
+		for _, o := range target.allowed.Operations() {
 			made := t.operationTool(target, o)
 			size += len(made.Name) + len(made.Title) + len(made.Description) + len(made.Input) + toolOverhead
 			if size >= maxAutoBytes && t.mode == config.Auto {

@@ -125,7 +125,7 @@ func (t *Toolset) namer(style toolname.Style, specs []*spec.Spec) func(*spec.Ope
 	names := sync.OnceValue(func() map[*spec.Operation]string {
 		services := make([]toolname.Service, len(specs))
 		for i, s := range specs {
-			visible := slices.DeleteFunc(slices.Clone(s.Operations), func(o *spec.Operation) bool { return o.Hidden })
+			visible := slices.DeleteFunc(slices.Clone(s.Operations()), func(o *spec.Operation) bool { return o.Hidden })
 			services[i] = toolname.Service{Name: t.shared.Names[i], Operations: visible}
 		}
 		return style.Assign(services, t.prefix+QueryResult)
@@ -136,8 +136,8 @@ func (t *Toolset) namer(style toolname.Style, specs []*spec.Spec) func(*spec.Ope
 // indexByName returns a look-up that builds its index on first use.
 func (target *target) indexByName() func(string) *spec.Operation {
 	index := sync.OnceValue(func() map[string]*spec.Operation {
-		byName := make(map[string]*spec.Operation, len(target.allowed.Operations))
-		for _, o := range target.allowed.Operations {
+		byName := make(map[string]*spec.Operation, target.allowed.Count())
+		for _, o := range target.allowed.Operations() {
 			byName[target.toolName(o)] = o
 			byName[target.listedName(o)] = o
 		}

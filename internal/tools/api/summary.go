@@ -36,8 +36,8 @@ func (t *Toolset) Entries() []Entry {
 }
 
 func (target *target) entries() []Entry {
-	entries := make([]Entry, len(target.allowed.Operations))
-	for i, o := range target.allowed.Operations {
+	entries := make([]Entry, target.allowed.Count())
+	for i, o := range target.allowed.Operations() {
 		entries[i] = Entry{Name: target.listedName(o), Method: o.Method, Path: o.Path, Description: describe(o), Tags: o.Tags, Operation: o}
 	}
 	return entries
@@ -89,7 +89,7 @@ func (t *Toolset) Warnings(known ...string) []string {
 			patterns = append(patterns, pattern)
 			matched[pattern] = matched[pattern] || target.Spec == nil || slices.Contains(known, pattern) || t.deniesAnything(s, target, pattern)
 		}
-		if all := len(target.whole.Operations); all > 0 && len(target.allowed.Operations) == 0 {
+		if all := target.whole.Count(); all > 0 && target.allowed.Count() == 0 {
 			warnings = append(warnings, fmt.Sprintf("%s: the policy allows none of %s; check its tags, methods, paths and patterns",
 				target.name, prose.Count(all, "operation")))
 		}
@@ -110,7 +110,7 @@ func (t *Toolset) deniesAnything(s *snapshot, target *target, pattern string) bo
 		isNamed := func(o *spec.Operation) bool {
 			return compiled.Names(o, target.toolName) || compiled.Names(o, target.listedName)
 		}
-		if slices.ContainsFunc(target.whole.Operations, isNamed) {
+		if slices.ContainsFunc(target.whole.Operations(), isNamed) {
 			return true
 		}
 		if s.mode == config.Search {

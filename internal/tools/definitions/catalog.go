@@ -78,7 +78,7 @@ func newCatalog(doc *library.Document) *catalog {
 
 func apiDefinitions(api *spec.Spec) []*definition {
 	var definitions []*definition
-	for _, op := range api.Operations {
+	for _, op := range api.Operations() {
 		definitions = append(definitions, &definition{name: op.String(), node: op.Node(), operation: op})
 	}
 	for _, d := range api.Definitions() {

@@ -35,7 +35,7 @@ func (s schemaFile) lookUp(name string) (*definition, error) {
 		if err != nil {
 			return nil, err
 		}
-		return all[slices.Index(s.api.Operations, match.Operation)], nil
+		return all[slices.Index(s.api.Operations(), match.Operation)], nil
 	}
 	return nil, fmt.Errorf("no definition %q in %s%s", name, s.Name, suggest.Hint(short, mapped(all, nameOf)))
 }

@@ -35,8 +35,8 @@ func newSearcher(c *catalog) *searcher {
 	s.types = s.texts
 	if c.api != nil {
 		s.operations = search.New(c.api)
-		s.types = s.texts[len(c.api.Operations):]
-		for _, text := range s.texts[:len(c.api.Operations)] {
+		s.types = s.texts[c.api.Count():]
+		for _, text := range s.texts[:c.api.Count()] {
 			s.byOperation[text.operation] = text.definition
 		}
 	}

@@ -18,7 +18,7 @@ type filter struct {
 	Method string `json:"method" doc:"HTTP method"`
 }
 
-// accepts returns the test of an operation. An unknown tag or method is an error, as an empty
+// accepts returns the test of an operation, or nil if all pass. An unknown tag or method is an error, as an empty
 // list would not tell the caller what went wrong.
 func (f filter) accepts(apis []*Index) (func(*spec.Operation) bool, error) {
 	withTag, err := Tagged(apis, f.Tag)
@@ -28,6 +28,9 @@ func (f filter) accepts(apis []*Index) (func(*spec.Operation) bool, error) {
 	method := strings.ToUpper(strings.TrimSpace(f.Method))
 	if err := checkMethod(apis, method); err != nil {
 		return nil, err
+	}
+	if withTag == nil && method == "" {
+		return nil, nil
 	}
 	return func(op *spec.Operation) bool {
 		return (withTag == nil || withTag[op]) && (method == "" || strings.EqualFold(op.Method, method))
@@ -40,7 +43,7 @@ func checkMethod(apis []*Index, method string) error {
 		return nil
 	}
 	for _, a := range apis {
-		if slices.ContainsFunc(a.Spec.Operations, func(op *spec.Operation) bool { return strings.EqualFold(op.Method, method) }) {
+		if slices.ContainsFunc(a.Spec.Operations(), func(op *spec.Operation) bool { return strings.EqualFold(op.Method, method) }) {
 			return nil
 		}
 	}

@@ -33,8 +33,8 @@ func (a *Index) TagCount() int { return len(a.groups().all) }
 
 func groupOperations(s *spec.Spec) *grouping {
 	gs := &grouping{byName: map[string]*group{}}
-	shared := sharedSegments(s.Operations)
-	for _, op := range s.Operations {
+	shared := sharedSegments(s.Operations())
+	for _, op := range s.Operations() {
 		for _, tag := range op.Tags {
 			gs.add(tag, op).ByPath = false
 		}

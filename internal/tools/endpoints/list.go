@@ -44,8 +44,8 @@ func (b *Browser) ListEndpoints() tool.Tool {
 		}
 		var hits []hit
 		for _, a := range apis {
-			for _, op := range a.Spec.Operations {
-				if accepts(op) && matches(op.Path) {
+			for _, op := range a.Spec.Operations() {
+				if (accepts == nil || accepts(op)) && matches(op.Path) {
 					hits = append(hits, hit{a, search.Hit{Operation: op}})
 				}
 			}

@@ -23,7 +23,7 @@ func TestOneGivenSpec(t *testing.T) {
 	api := given(t, "shop", sample.Spec)
 	api.Spec = api.Spec.Filter((*spec.Operation).Safe)
 	api.ByTool = func(name string) *spec.Operation {
-		return map[string]*spec.Operation{"my_list": api.Spec.Operations[0]}[name]
+		return map[string]*spec.Operation{"my_list": api.Spec.Operations()[0]}[name]
 	}
 	c := tooltest.Client{TB: t, Tools: endpoints.Tools([]endpoints.Served{api}, false, endpoints.Options{Prefix: "my_"})}
 	c.Expect(`my_list_endpoints`, "GET /books", "!POST", "!shop")

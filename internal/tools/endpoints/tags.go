@@ -69,7 +69,7 @@ func (b *Browser) AnalyzeTags() tool.Tool {
 
 func groupsOf(apis []*Index) (groups []group, endpoints int) {
 	for _, a := range apis {
-		endpoints += len(a.Spec.Operations)
+		endpoints += a.Spec.Count()
 		for _, g := range a.groups().all {
 			groups = append(groups, *g)
 			groups[len(groups)-1].API = a.name

@@ -34,7 +34,7 @@ func overviewOf(a *endpoints.Index) overview {
 	o := overview{
 		Title: prose.Clip(s.Title, 200), Version: prose.Clip(s.Version, 100), Format: s.Format,
 		Description: prose.Summary(s.Description, 300),
-		Endpoints:   len(s.Operations), Tags: a.TagCount(), Schemas: len(s.Definitions()),
+		Endpoints:   s.Count(), Tags: a.TagCount(), Schemas: len(s.Definitions()),
 	}
 	for _, server := range s.Servers() {
 		if server != "" && len(o.Servers) < 3 {

@@ -56,7 +56,7 @@ func (in typesInput) options(a *endpoints.Index) (typegen.Options, error) {
 		return opts, errors.New("path: is required with method")
 	}
 	if strings.TrimSpace(in.Path+in.Schema+in.Tag) == "" {
-		opts.Operations = a.Spec.Operations
+		opts.Operations = a.Spec.Operations()
 		opts.Definitions = a.Spec.Definitions()
 		return opts, nil
 	}
@@ -64,7 +64,7 @@ func (in typesInput) options(a *endpoints.Index) (typegen.Options, error) {
 	if err != nil {
 		return opts, err
 	}
-	opts.Operations = a.Spec.Filter(func(op *spec.Operation) bool { return withTag[op] }).Operations
+	opts.Operations = a.Spec.Filter(func(op *spec.Operation) bool { return withTag[op] }).Operations()
 	if in.Path != "" {
 		op, err := a.Find(in.EndpointArgs)
 		if err != nil {

@@ -22,7 +22,7 @@ func advertised(t *testing.T, operation, schemas string) tree.Node {
 	fixture.Check(t, err)
 	s, err := spec.Parse(bundle)
 	fixture.Check(t, err)
-	out := inputschema.Of(s.Operations[0], inputschema.Options{MaxBytes: maxBytes, Supplied: func(p *spec.Parameter) bool { return p.Name == "key" }})
+	out := inputschema.Of(s.Operations()[0], inputschema.Options{MaxBytes: maxBytes, Supplied: func(p *spec.Parameter) bool { return p.Name == "key" }})
 	if !out.IsValid() || len(out) > maxBytes || strings.Contains(string(out), `"$ref"`) {
 		t.Fatalf("not portable, at %d bytes: %.1000s", len(out), out)
 	}
@@ -126,7 +126,7 @@ func TestClientsAreNotToldToDemandMoreThanACallDoes(t *testing.T) {
 		"application/json-patch+json: {schema: {items: {properties: {op: {}, path: {}, value: {type: object}}}}}": `"value":{}`,
 	} {
 		s := spectest.Parse(t, "{openapi: 3.1.0, paths: {/t: {patch: {requestBody: {content: {"+content+"}}}}}}")
-		if got := string(inputschema.Of(s.Operations[0], inputschema.Options{MaxBytes: 10_000})); !strings.Contains(got, want) {
+		if got := string(inputschema.Of(s.Operations()[0], inputschema.Options{MaxBytes: 10_000})); !strings.Contains(got, want) {
 			t.Errorf("%s: %s lacks %s", content, got, want)
 		}
 	}

@@ -1,0 +1,106 @@
+package spec
+
+import (
+	"hash/crc32"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/apishelf/apishelf/internal/text/indexfile"
+)
+
+// An operationList is what a spec's paths say of their operations. That is written all over the text, so it is
+// kept in an index file, from which each operation is read when it is first used.
+type operationList struct {
+	rows indexfile.Table[*Operation]
+	all  func() []*Operation
+	// faulty are the path items of which something could not be read.
+	faulty []pathKey
+
+	// The rest is only in a stored list. Known holds the operations that have been read, so that each has one pointer.
+	names indexfile.Array[nameHashes]
+	known []atomic.Pointer[Operation]
+}
+
+// nameHashes find an operation by a name without reading the others.
+type nameHashes struct{ id, path uint32 }
+
+func hashOf(name string) uint32 { return crc32.ChecksumIEEE([]byte(strings.ToLower(name))) }
+
+func (l *operationList) at(i int) *Operation {
+	if l.known == nil {
+		return *l.rows.At(i)
+	}
+	if l.known[i].Load() == nil {
+		l.known[i].CompareAndSwap(nil, *l.rows.At(i))
+	}
+	return l.known[i].Load()
+}
+
+// named returns at least the operations whose ID or path is a name, in any letter case.
+func (l *operationList) named(name string) []*Operation {
+	if l.known == nil {
+		return l.all()
+	}
+	wanted := hashOf(name)
+	var found []*Operation
+	for i, hashes := range l.names.All() {
+		if hashes.id == wanted || hashes.path == wanted {
+			found = append(found, l.at(i))
+		}
+	}
+	return found
+}
+
+func (l *operationList) readAll() []*Operation {
+	all := make([]*Operation, len(l.known))
+	memory := make([]Operation, len(all)) // One allocation is much faster than thousands.
+	l.rows.ReadAll(func(i int) **Operation {
+		all[i] = &memory[i]
+		return &all[i]
+	})
+	for i, o := range all {
+		l.known[i].CompareAndSwap(nil, o)
+		all[i] = l.known[i].Load()
+	}
+	return all
+}
+
+func (src *source) codeList(l *operationList, c *indexfile.Coder) {
+	l.rows.Code(c, func(o **Operation, c *indexfile.Coder) {
+		if c.IsReading() {
+			if *o == nil {
+				*o = new(Operation)
+			}
+			(*o).src = src
+		}
+		(*o).code(c)
+	})
+	names := &l.names
+	if c.IsReading() {
+		l.known = make([]atomic.Pointer[Operation], l.rows.Len())
+		l.all = sync.OnceValue(l.readAll)
+	} else {
+		var hashes []nameHashes
+		for _, o := range l.all() {
+			hashes = append(hashes, nameHashes{hashOf(o.ID), hashOf(o.Path)})
+		}
+		names = new(indexfile.NewArray(hashes))
+	}
+	names.Code(c)
+	indexfile.List(c, &l.faulty, func(key *pathKey, c *indexfile.Coder) {
+		indexfile.Number(c, &key.list)
+		indexfile.Text(c, &key.path)
+	})
+}
+
+func (o *Operation) code(c *indexfile.Coder) {
+	indexfile.Text(c, &o.Method)
+	indexfile.Text(c, &o.Path)
+	indexfile.Text(c, &o.ID)
+	indexfile.Text(c, &o.Summary)
+	indexfile.Text(c, &o.ForModel)
+	indexfile.Texts(c, &o.Tags)
+	indexfile.Number(c, &o.list)
+	indexfile.Flags(c, &o.Deprecated, &o.Hidden, &o.Stub, &o.hasOwnServers)
+}
