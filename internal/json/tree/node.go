@@ -123,12 +123,16 @@ func (n Node) Items() iter.Seq[Node] {
 
 // Get returns an object's member.
 func (n Node) Get(name string) Node {
-	if n.Kind() == '{' && n.Len() >= largeObject {
+	if n.Kind() != '{' {
+		return Node{}
+	}
+	object := n.expanded()
+	if object.entry().size >= largeObject {
 		return n.member(name)
 	}
-	for key, value := range n.Members() {
-		if key == name {
-			return value
+	for child := range object.children() {
+		if e := child.entry(); !e.shadowed && n.tape.doc.name(e) == name {
+			return child
 		}
 	}
 	return Node{}

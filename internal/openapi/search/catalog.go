@@ -23,14 +23,12 @@ type span struct{ from, to uint32 }
 func newCatalog(s *spec.Spec) *catalog {
 	operations := s.Operations()
 	profiles := make([]profile, len(operations))
-	routes := make([]route, len(operations))
 	cores.Each(len(operations), func(i int) {
-		routes[i] = routeOf(operations[i])
-		profiles[i] = profileOf(operations[i], routes[i])
+		profiles[i] = profileOf(operations[i])
 		profiles[i].spec = s
 		profiles[i].number = int32(i)
 	})
-	lookups := findLookups(profiles, routes)
+	lookups := findLookups(profiles)
 	lists := make(map[string]span, len(lookups))
 	var listed []int32
 	for _, key := range slices.Sorted(maps.Keys(lookups)) {
@@ -42,24 +40,24 @@ func newCatalog(s *spec.Spec) *catalog {
 }
 
 func (f *Finder) codeCatalog(stored *catalog, c *indexfile.Coder) {
-	var words indexfile.Table[details]
+	var rest indexfile.Table[details]
 	if !c.IsReading() {
 		var rows []details
 		for p := range stored.all() {
 			rows = append(rows, p.built)
 		}
-		words = indexfile.NewTable(rows)
+		rest = indexfile.NewTable(rows)
 	}
 	stored.profiles.Code(c, func(p *profile, c *indexfile.Coder) {
 		p.code(c)
 		if c.IsReading() {
 			p.spec = f.spec
 			if p.stored == nil {
-				p.stored = words.Cursor()
+				p.stored = rest.Cursor()
 			}
 		}
 	})
-	words.Code(c, (*details).code)
+	rest.Code(c, (*details).code)
 	stored.lists.Code(c)
 	stored.listed.Code(c)
 }

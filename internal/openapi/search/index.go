@@ -40,7 +40,7 @@ func (f *Finder) buildIndex() *rank.Index {
 	outlines := outlines{}
 	for p := range f.catalog().all() {
 		indexing.Store(int64(p.number))
-		resource, others := routeOf(p.operation()).resource()
+		resource, others := p.route().resource()
 		inputs := outlines.inputs(p.operation().Detail())
 		builder.Add(
 			p.details().title,

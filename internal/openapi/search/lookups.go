@@ -19,7 +19,7 @@ const (
 
 // findLookups returns the numbers of the look-ups, which are the operations that list or search something, in lists
 // that are sorted byDirectness.
-func findLookups(profiles []profile, routes []route) map[string][]int32 {
+func findLookups(profiles []profile) map[string][]int32 {
 	var all []*profile
 	for i := range profiles {
 		if p := &profiles[i]; p.action.reads() && p.depth > 0 && !p.isItem {
@@ -33,7 +33,7 @@ func findLookups(profiles []profile, routes []route) map[string][]int32 {
 			key := string(kind) + name
 			lists[key] = append(lists[key], p.number)
 		}
-		collection := routes[p.number]
+		collection := p.route()
 		if collection[len(collection)-1].Literal == p.pathVerb { // as in /pets/search
 			collection = collection[:len(collection)-1]
 		}

@@ -16,8 +16,8 @@ const maxNeeds = 2
 // innermost id first. It goes by the shape of paths and the names of inputs, and names nothing where
 // those give no answer. It does not build the search index.
 func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
-	r := routeOf(op)
-	p := profileOf(op, r)
+	p := profileOf(op)
+	r := p.route()
 	var needs []*spec.Operation
 	add := func(found []*profile) {
 		for _, other := range found {

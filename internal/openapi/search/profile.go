@@ -33,6 +33,8 @@ type profile struct {
 	// The details are in stored, if that is set, and else in built. Ranking needs them of only a few matches.
 	built  details
 	stored *indexfile.Cursor[details]
+	// builtRoute is not stored.
+	builtRoute route
 }
 
 // details are an operation's title, and the words of its path besides its object and verb.
@@ -72,10 +74,18 @@ func (p *profile) code(c *indexfile.Coder) {
 
 func (p *profile) operation() *spec.Operation { return p.spec.OperationAt(int(p.number)) }
 
+func (p *profile) route() route {
+	if p.stored != nil {
+		return routeOf(p.operation())
+	}
+	return p.builtRoute
+}
+
 func (p *profile) isSafe() bool { return httpmethod.IsSafe(p.method) }
 
-func profileOf(op *spec.Operation, r route) profile {
-	p := profile{method: op.Method, isDeprecated: op.Deprecated, depth: int32(len(r)), isItem: r.item()}
+func profileOf(op *spec.Operation) profile {
+	r := routeOf(op)
+	p := profile{builtRoute: r, method: op.Method, isDeprecated: op.Deprecated, depth: int32(len(r)), isItem: r.item()}
 	p.built.parameters = r.parameters()
 	p.built.title = op.Summary
 	if op.Summary == "" {

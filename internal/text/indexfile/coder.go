@@ -75,7 +75,7 @@ func Text[T ~string](c *Coder, text *T) {
 	if c.in != nil {
 		*text = T(c.in.text(c.next()))
 	} else {
-		c.words = append(c.words, c.out.addText(string(*text)))
+		c.words = append(c.words, c.out.shareText(string(*text)))
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 	// alignment suits every type that an [Array] can hold.
 	alignment = 8
 	// longestShared is the length up to which a text that comes again is written only once.
-	longestShared = 256
+	longestShared = 64
 )
 
 // An output is an index file that is being written.
@@ -49,15 +49,19 @@ func (out *output) add(data []byte) (offset uint32) {
 }
 
 func (out *output) addText(text string) (offset uint32) {
-	isShort := len(text) <= longestShared
-	if isShort {
-		if offset, isKnown := out.shared[text]; isKnown {
-			return offset
-		}
-	}
 	offset = out.add(binary.NativeEndian.AppendUint32(out.AvailableBuffer(), uint32(len(text))))
 	out.add(unsafe.Slice(unsafe.StringData(text), len(text)))
-	if isShort {
+	return offset
+}
+
+// shareText is addText for a text that may have been added before.
+func (out *output) shareText(text string) uint32 {
+	if len(text) > longestShared {
+		return out.addText(text)
+	}
+	offset, isKnown := out.shared[text]
+	if !isKnown {
+		offset = out.addText(text)
 		out.shared[text] = offset
 	}
 	return offset
