@@ -9,6 +9,7 @@ import (
 
 	"github.com/apishelf/apishelf/internal/call/auth"
 	"github.com/apishelf/apishelf/internal/config"
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 // An environment is what a server needs of its variables. Some clients give it almost none unasked.
@@ -28,7 +29,7 @@ func neededEnvironment(layer config.Layer, settings *config.Server, apis []serve
 	e := &environment{fixed: map[string]string{}}
 	e.session = whichAreSet("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR")
 	// A proxy's address may begin with a login.
-	e.secrets = slices.DeleteFunc(slices.Clone(e.session), func(name string) bool { return !strings.Contains(os.Getenv(name), "@") })
+	e.secrets = subset.Of(e.session, func(name string) bool { return strings.Contains(os.Getenv(name), "@") })
 	for _, s := range config.Flags[config.Served]() {
 		for _, v := range layer {
 			if v.Flag == s.Flag && takesReferences(s) {

@@ -15,6 +15,7 @@ import (
 	"github.com/apishelf/apishelf/internal/openapi/spec"
 	"github.com/apishelf/apishelf/internal/registry"
 	"github.com/apishelf/apishelf/internal/text/cores"
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 // A schemaFolder keeps the documents of a folder until one of its files changes.
@@ -55,7 +56,7 @@ func (f *schemaFolder) documents(ctx context.Context) ([]*Document, []error) {
 }
 
 func (f *schemaFolder) readAll(ctx context.Context, listing *Listing) []schemaFile {
-	wanted := slices.DeleteFunc(slices.Clone(listing.Files), func(file File) bool { return !source.IsDocumentName(file.Path) })
+	wanted := subset.Of(listing.Files, func(file File) bool { return source.IsDocumentName(file.Path) })
 	files := make([]schemaFile, len(wanted))
 	cores.Each(len(wanted), func(i int) { files[i] = f.read(ctx, listing.root.dir, wanted[i].Path) })
 	f.link(listing.root.dir, files)

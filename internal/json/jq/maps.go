@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/apishelf/apishelf/internal/text/subset"
 )
 
 // JSON does not say whether an object is a record, whose keys are names of fields, or a map, whose keys are data.
@@ -51,7 +53,7 @@ func (o *Outline) foldEarly() {
 
 // fold merges some of the fields into OtherFields, except the odd names among the ids of one object.
 func (o *Outline) fold(fields []Field) {
-	withData := fieldsWhere(fields, func(f Field) bool { return looksLikeData(f.Name) })
+	withData := subset.Of(fields, func(f Field) bool { return looksLikeData(f.Name) })
 	if len(withData) >= minDataKeys && len(fields)-len(withData) <= maxOddNames && o.Types["object"] <= 1 {
 		fields = withData
 	}
@@ -89,14 +91,14 @@ func (o *Outline) dataFields(isTop bool) []Field {
 		}
 	}
 	if len(o.Fields) >= maxFields || len(o.Fields) >= maxInOne && objects == 1 {
-		return fieldsWhere(o.Fields, func(f Field) bool { return !isNamed(f) && byType[f.mainType()] >= minOfOneType })
+		return subset.Of(o.Fields, func(f Field) bool { return !isNamed(f) && byType[f.mainType()] >= minOfOneType })
 	}
 	if o.OtherFields != nil {
-		return fieldsWhere(o.Fields, func(f Field) bool { return !isNamed(f) && o.isKeyOfMap(f.Name, f.mainType()) })
+		return subset.Of(o.Fields, func(f Field) bool { return !isNamed(f) && o.isKeyOfMap(f.Name, f.mainType()) })
 	}
-	common := fieldsWhere(o.Fields, func(f Field) bool { return f.Types[commonType] > 0 || f.mainType() == "null" })
-	unnamed := fieldsWhere(common, func(f Field) bool { return !isNamed(f) })
-	dataKeys := len(fieldsWhere(unnamed, func(f Field) bool { return looksLikeData(f.Name) }))
+	common := subset.Of(o.Fields, func(f Field) bool { return f.Types[commonType] > 0 || f.mainType() == "null" })
+	unnamed := subset.Of(common, func(f Field) bool { return !isNamed(f) })
+	dataKeys := len(subset.Of(unnamed, func(f Field) bool { return looksLikeData(f.Name) }))
 	members := 0
 	for _, f := range unnamed {
 		members += f.Count()
@@ -119,10 +121,6 @@ func (o *Outline) dataFields(isTop bool) []Field {
 		return common
 	}
 	return nil
-}
-
-func fieldsWhere(fields []Field, holds func(Field) bool) []Field {
-	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return !holds(f) })
 }
 
 func isMostOf(part, whole int) bool { return part*4 >= whole*3 }

@@ -18,6 +18,7 @@ import (
 	"github.com/apishelf/apishelf/internal/json/rawjson"
 	"github.com/apishelf/apishelf/internal/sandbox"
 	"github.com/apishelf/apishelf/internal/sandbox/worker"
+	"github.com/apishelf/apishelf/internal/text/lazy"
 	"github.com/apishelf/apishelf/internal/text/textfile"
 )
 
@@ -40,6 +41,9 @@ type Module struct {
 	source []byte
 }
 
+// commonJS matches the error of a module that was written for Node's require.
+var commonJS = lazy.Regexp(`\b(module|exports|require) is not defined`)
+
 // Load reads the ES module in a file and runs its top level once, so that a mistake shows at start-up.
 func Load(ctx context.Context, path string, opts Options) (*Module, error) {
 	opts.Logger = cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
@@ -47,6 +51,9 @@ func Load(ctx context.Context, path string, opts Options) (*Module, error) {
 	m := &Module{opts: opts, job: job{Name: filepath.Base(path), Digest: sha256.Sum256(source)}, source: source}
 	if err == nil {
 		_, err = m.run(ctx, nil)
+	}
+	if err != nil && commonJS().MatchString(err.Error()) {
+		err = fmt.Errorf("%w; it must be an ES module, so write export default, and bundle what it requires into it", err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--response-transform %s: %w", path, err)

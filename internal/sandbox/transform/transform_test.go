@@ -110,7 +110,7 @@ func TestMistakesShowAtLoad(t *testing.T) {
 		"\nexport default (":                         "hook.mjs:2",
 		`export const other = 1`:                     "default export",
 		`import fs from "fs"; export default ()=>1`:  `cannot import "fs"`,
-		`module.exports = () => 1`:                   "module is not defined",
+		`module.exports = () => 1`:                   "write export default",
 		`throw Error("early"); export default ()=>1`: "early",
 	} {
 		if _, err := load(t, source, transform.Options{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -49,12 +49,6 @@ func NewBuilder(fields ...Field) *Builder {
 	return &Builder{fields: fields, vocabulary: newLearner()}
 }
 
-// Grow makes room for so many more documents.
-func (b *Builder) Grow(documents int) {
-	b.occurrences = slices.Grow(b.occurrences, documents)
-	b.lengths = slices.Grow(b.lengths, documents*len(b.fields))
-}
-
 // Add adds a document with one text for each field, in order; trailing fields
 // may be left out. Documents are numbered from 0 as they are added. The texts
 // are not kept.

@@ -41,8 +41,8 @@ func (s Style) Within(limit int, spelling config.Spelling) (Style, error) {
 		s.lowerLimit = limit
 	}
 	if needed := len(s.Builtin("")) + builtinRoom; s.limit() < needed {
-		return s, fmt.Errorf("%s %d: the prefix %q leaves too little room; allow %d, or use a shorter prefix",
-			spelling.Of("max-tool-name-length"), limit, s.Prefix, needed)
+		problem := fmt.Errorf("the prefix %q leaves too little room in %d; allow %d, or use a shorter prefix", s.Prefix, limit, needed)
+		return s, &config.Error{Setting: spelling.Of("max-tool-name-length"), Err: problem}
 	}
 	return s, nil
 }
@@ -56,15 +56,17 @@ type Service struct {
 // Check reports a setting that cannot give legal names.
 func (s Style) Check(spelling config.Spelling) error {
 	if len(s.Separator) > 3 || !isLegal(s.Separator) {
-		return fmt.Errorf("%s %q: clients accept only letters, digits, _ and - in a name; use up to 3 of those", spelling.Of("tool-name-separator"), s.Separator)
+		problem := fmt.Errorf("%q: clients accept only letters, digits, _ and - in a name; use up to 3 of those", s.Separator)
+		return &config.Error{Setting: spelling.Of("tool-name-separator"), Err: problem}
 	}
 	if len(s.Prefix) > maxPrefix || !isLegal(s.Prefix) {
-		return fmt.Errorf("tool prefix %q: use up to %d letters, digits, _ and -", s.Prefix, maxPrefix)
+		return &config.Error{Setting: "tool prefix", Err: fmt.Errorf("%q: use up to %d letters, digits, _ and -", s.Prefix, maxPrefix)}
 	}
 	var unknown error
 	s.expand(func(placeholder string) string {
 		if known := "{operationId} {method} {path} {tag} {service}"; !strings.Contains(known, placeholder) {
-			unknown = fmt.Errorf("%s: no placeholder %s%s", spelling.Of("tool-name-template"), placeholder, suggest.Hint(placeholder, strings.Fields(known)))
+			problem := fmt.Errorf("no placeholder %s%s", placeholder, suggest.Hint(placeholder, strings.Fields(known)))
+			unknown = &config.Error{Setting: spelling.Of("tool-name-template"), Err: problem}
 		}
 		return ""
 	})
