@@ -83,7 +83,7 @@ func (f *Finder) aboutCaller(r *request, accepts func(doc int) bool) []Hit {
 }
 
 func (r *request) callerFit(p *profile) float64 {
-	if p.isItem {
+	if p.isItem || !p.namesCaller {
 		return 0
 	}
 	last, _ := p.route().resource()
@@ -98,6 +98,12 @@ func (r *request) callerFit(p *profile) float64 {
 		fit *= 1.5
 	}
 	return fit / float64(1+len(p.details().parameters))
+}
+
+// namesCaller reports whether a name has any of the words without which its [subject.fit] is 0.
+func namesCaller(name []string) bool {
+	l := english()
+	return l.anyIn("self", name) || l.anyIn("own", name) || l.anyIn(string(identity), name)
 }
 
 // fit says, from 0 to 1, how purely a name is about the caller's subject, which the path above it may give.

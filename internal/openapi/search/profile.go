@@ -30,6 +30,8 @@ type profile struct {
 	pathVerb string
 	// own marks an operation on the caller's own things, such as GET /me/playlists.
 	own bool
+	// namesCaller says that its name or title has a word for the caller.
+	namesCaller bool
 	// The details are in stored, if that is set, and else in built. Ranking needs them of only a few matches.
 	built  details
 	stored *indexfile.Cursor[details]
@@ -65,7 +67,7 @@ func (p *profile) code(c *indexfile.Coder) {
 	indexfile.Number(c, &p.number)
 	indexfile.Number(c, &p.depth)
 	indexfile.Number(c, &p.action)
-	indexfile.Flags(c, &p.isItem, &p.own, &p.isDeprecated)
+	indexfile.Flags(c, &p.isItem, &p.own, &p.namesCaller, &p.isDeprecated)
 	indexfile.Text(c, &p.method)
 	indexfile.Text(c, &p.verb)
 	indexfile.Text(c, &p.object)
@@ -95,6 +97,7 @@ func profileOf(op *spec.Operation) profile {
 	words := rank.Words(last)
 	above := rank.Words(strings.Join(others, " "))
 	p.own = english().anyIn("self", above) || len(others) > 0 && r[0].Literal == "user" && r[1].Literal != ""
+	p.namesCaller = namesCaller(words) || namesCaller(rank.Words(p.built.title))
 	// AddUserToGroup acts on a user.
 	if at := slices.IndexFunc(words, isPreposition); at > 1 && at < len(words)-1 {
 		above = append(above, words[at+1:]...)

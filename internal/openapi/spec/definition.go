@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/apishelf/apishelf/internal/json/tree"
 	"github.com/apishelf/apishelf/internal/openapi/jsonschema"
 	"github.com/apishelf/apishelf/internal/text/suggest"
 )
@@ -26,6 +27,9 @@ func (s *Spec) Definitions() []Definition { return s.visibleDefinitions() }
 // Definition finds a named schema, in any letter case, also by a reference to it or the last part of
 // a dotted name. A miss suggests the closest.
 func (s *Spec) Definition(name string) (Definition, error) {
+	if node := s.declaredSchemas().Get(name); node.Exists() && name != "" && s.kept == nil {
+		return Definition{name, s.schemas.At(node)}, nil // This reads no other.
+	}
 	short := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(name), "$ref("), ")")
 	short = short[strings.LastIndexByte(short, '/')+1:]
 	suffix := "." + strings.ToLower(short)
@@ -59,6 +63,10 @@ func namesOf(definitions []Definition) []string {
 	return names
 }
 
+func (src *source) declaredSchemas() tree.Node {
+	return cmp.Or(src.component("schemas"), src.resolve(src.root.Get("definitions")))
+}
+
 func (src *source) findDefinitions() []Definition {
 	var definitions []Definition
 	taken := map[string]bool{"": true}
@@ -68,7 +76,7 @@ func (src *source) findDefinitions() []Definition {
 			definitions = append(definitions, Definition{name, s})
 		}
 	}
-	for name, node := range cmp.Or(src.component("schemas"), src.resolve(src.root.Get("definitions"))).Members() {
+	for name, node := range src.declaredSchemas().Members() {
 		add(name, src.schemas.At(node))
 	}
 	if src.Bundle.Size() == src.Bundle.Root.Size() {

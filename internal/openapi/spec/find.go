@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apishelf/apishelf/internal/text/subset"
 	"github.com/apishelf/apishelf/internal/text/suggest"
@@ -26,23 +27,28 @@ type Match struct {
 
 // A MissError says that a spec has no such endpoint.
 type MissError struct {
-	endpoint, hint string
-	// distance says how far the endpoint is from the nearest one that the spec has.
-	distance float64
+	endpoint string
+	// nearest also says how far the endpoint is from the nearest one that the spec has. That reads every
+	// operation, so it waits until someone asks.
+	nearest func() (hint string, distance float64)
 }
 
 // JoinMisses joins the errors of [Spec.Find] on several specs, that of the spec which came nearest first.
 func JoinMisses(misses []error) error {
 	distance := func(err error) float64 {
 		if miss, ok := errors.AsType[*MissError](err); ok {
-			return miss.distance
+			_, distance := miss.nearest()
+			return distance
 		}
 		return 0 // The spec has several matches.
 	}
 	return errors.Join(slices.SortedStableFunc(slices.Values(misses), func(a, b error) int { return cmp.Compare(distance(a), distance(b)) })...)
 }
 
-func (e *MissError) Error() string { return fmt.Sprintf("no endpoint %.200s%s", e.endpoint, e.hint) }
+func (e *MissError) Error() string {
+	hint, _ := e.nearest()
+	return fmt.Sprintf("no endpoint %.200s%s", e.endpoint, hint)
+}
 
 // IsPath reports whether the endpoint was given by its path, and so cannot be the name of something else.
 func (e *MissError) IsPath() bool {
@@ -76,8 +82,7 @@ func (s *Spec) Find(endpoint string) (Match, error) {
 			return Match{}, fmt.Errorf("%.200q could be %s", endpoint, suggest.List(endpointsOf(matches), 10))
 		}
 	}
-	hint, distance := s.hint(method, target)
-	return Match{}, &MissError{endpoint, hint, distance}
+	return Match{}, &MissError{endpoint, sync.OnceValues(func() (string, float64) { return s.hint(method, target) })}
 }
 
 func splitEndpoint(endpoint string) (method, target string) {

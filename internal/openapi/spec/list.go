@@ -18,12 +18,23 @@ type operationList struct {
 	faulty []pathKey
 
 	// The rest is only in a stored list. Known holds the operations that have been read, so that each has one pointer.
-	names indexfile.Array[nameHashes]
+	keys  indexfile.Array[keys]
 	known []atomic.Pointer[Operation]
 }
 
-// nameHashes find an operation by a name without reading the others.
-type nameHashes struct{ id, path uint32 }
+// keys are the hashes by which an operation is found without reading the others. Ends is that of a [routeIndex].
+type keys struct{ id, path, ends uint32 }
+
+func (l *operationList) allKeys() []keys {
+	if l.keys.IsStored() {
+		return l.keys.All()
+	}
+	all := make([]keys, l.rows.Len())
+	for i, o := range l.all() {
+		all[i] = keys{hashOf(o.ID), hashOf(o.Path), o.endsKey()}
+	}
+	return all
+}
 
 func hashOf(name string) uint32 { return crc32.ChecksumIEEE([]byte(strings.ToLower(name))) }
 
@@ -44,7 +55,7 @@ func (l *operationList) named(name string) []*Operation {
 	}
 	wanted := hashOf(name)
 	var found []*Operation
-	for i, hashes := range l.names.All() {
+	for i, hashes := range l.keys.All() {
 		if hashes.id == wanted || hashes.path == wanted {
 			found = append(found, l.at(i))
 		}
@@ -76,18 +87,13 @@ func (src *source) codeList(l *operationList, c *indexfile.Coder) {
 		}
 		(*o).code(c)
 	})
-	names := &l.names
 	if c.IsReading() {
 		l.known = make([]atomic.Pointer[Operation], l.rows.Len())
 		l.all = sync.OnceValue(l.readAll)
+		l.keys.Code(c)
 	} else {
-		var hashes []nameHashes
-		for _, o := range l.all() {
-			hashes = append(hashes, nameHashes{hashOf(o.ID), hashOf(o.Path)})
-		}
-		names = new(indexfile.NewArray(hashes))
+		indexfile.Slice(c, new(l.allKeys()))
 	}
-	names.Code(c)
 	indexfile.List(c, &l.faulty, func(key *pathKey, c *indexfile.Coder) {
 		indexfile.Number(c, &key.list)
 		indexfile.Text(c, &key.path)

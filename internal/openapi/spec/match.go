@@ -156,7 +156,7 @@ func (s *Spec) Reaches(method, path string, query url.Values) []*Operation {
 func (src *source) match(method, path string, query url.Values) []Match {
 	var best []Match
 	var highest []int
-	for _, o := range src.routes().candidates(path) {
+	for _, o := range src.candidates(path) {
 		if !o.hasMethod(method) || !o.mayMatch(path) {
 			continue
 		}

@@ -1,36 +1,43 @@
 package spec
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// A routeIndex holds operations by the first and last segments of their paths, so that matching a
-// request against a large spec looks at a few of them.
-type routeIndex map[[2]string][]*Operation
+// A routeIndex holds the positions of operations by a hash of the first and last segments of their paths, so that
+// matching a request against a large spec looks at a few of them.
+type routeIndex map[uint32][]int32
 
 // anySegment stands for a segment that holds a parameter. No real one has a slash.
 const anySegment = "/"
 
 func (src *source) indexRoutes() routeIndex {
 	index := routeIndex{}
-	for _, o := range src.list.all() {
-		path, _ := o.splitKey()
-		key := firstAndLastSegment(path)
-		for i, segment := range key {
-			if strings.ContainsAny(segment, "{}") {
-				key[i] = anySegment
-			}
-		}
-		index[key] = append(index[key], o)
+	for i, keys := range src.list.allKeys() {
+		index[keys.ends] = append(index[keys.ends], int32(i))
 	}
 	return index
 }
 
-func (index routeIndex) candidates(path string) []*Operation {
+func (o *Operation) endsKey() uint32 {
+	path, _ := o.splitKey()
 	ends := firstAndLastSegment(path)
-	return slices.Concat(index[ends], index[[2]string{ends[0], anySegment}],
-		index[[2]string{anySegment, ends[1]}], index[[2]string{anySegment, anySegment}])
+	for i, segment := range ends {
+		if strings.ContainsAny(segment, "{}") {
+			ends[i] = anySegment
+		}
+	}
+	return hashOf(ends[0] + " " + ends[1])
+}
+
+func (src *source) candidates(path string) (operations []*Operation) {
+	ends := firstAndLastSegment(path)
+	for _, first := range []string{ends[0], anySegment} {
+		for _, last := range []string{ends[1], anySegment} {
+			for _, i := range src.routes()[hashOf(first+" "+last)] {
+				operations = append(operations, src.list.at(int(i)))
+			}
+		}
+	}
+	return operations
 }
 
 func firstAndLastSegment(path string) [2]string {

@@ -64,7 +64,7 @@ type source struct {
 // It keeps the list of operations in the bundle's slot.
 func Parse(bundle *tree.Bundle) (*Spec, error) {
 	s, err := ParseAt(bundle, bundle.Root.Location)
-	if err == nil && !s.list.names.IsStored() {
+	if err == nil && !s.list.keys.IsStored() {
 		indexfile.Save(s.listSlot(), s.codeList, s.list)
 	}
 	return s, err

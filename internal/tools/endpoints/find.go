@@ -34,6 +34,9 @@ func findInOne[T any](apis []*Index, find func(*Index) (T, error)) (owner *Index
 	var misses []error
 	for _, a := range apis {
 		value, err := find(a)
+		if len(apis) == 1 && a.name == "" {
+			return a, value, err
+		}
 		if err != nil {
 			misses = append(misses, fmt.Errorf("%s%w", a.label(), err))
 			continue
