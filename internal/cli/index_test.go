@@ -53,7 +53,7 @@ var largeInputs = []largeInput{
 		fill: func(*testing.T, string) {},
 		file: func(word string) (string, string) { return "spec.json", largeSpec(word) },
 		commands: [][]string{
-			{"search", "DIR/spec.json", "list apples or lemons"}, {"search", "DIR/spec.json", "delete a thnig"}, {"search", "DIR/spec.json", "list LT"},
+			{"search", "DIR/spec.json", "list apples or lemons"}, {"search", "DIR/spec.json", "delete a tihng"}, {"search", "DIR/spec.json", "list LT"},
 			{"show", "DIR/spec.json", "list250"}, {"show", "DIR/spec.json", "DELETE /things9/1"}, {"show", "DIR/spec.json", "Thing299"},
 			{"tool", "fetch_spec", `{"url": "DIR/spec.json"}`}, {"call", "DIR/spec.json", "DELETE /things9/1", "--dry-run"},
 		},

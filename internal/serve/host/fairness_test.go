@@ -136,7 +136,8 @@ func TestEachCallOfABatchCounts(t *testing.T) {
 		f.expect(http.StatusTooManyRequests, "smaller batches", path, batchOf(5)+" trailing", session)
 		f.expect(accepted, "", path, batchOf(3), session)
 		f.expect(http.StatusTooManyRequests, "try again", path, batchOf(2), session)
-		f.expect(accepted, "", path, whoami, session)
+		// On SSE the batch may still be running, so its ids are taken.
+		f.expect(accepted, "", path, strings.Replace(whoami, `"id":1`, `"id":9`, 1), session)
 	}
 }
 
