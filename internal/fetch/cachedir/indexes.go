@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,8 +17,12 @@ import (
 	"github.com/apishelf/apishelf/internal/text/indexfile"
 )
 
-// saveDelay lets a server answer its first calls before it writes.
-const saveDelay = 250 * time.Millisecond
+const (
+	// A server writes once it has been idle at quietChecks checks in a row, or after longestDelay.
+	checkInterval = 40 * time.Millisecond
+	quietChecks   = 4
+	longestDelay  = 20 * time.Second
+)
 
 var indexBounds = Bounds{Entries: 400, Bytes: 2 << 30, Age: 30 * 24 * time.Hour}
 
@@ -82,14 +87,12 @@ func (x *Indexes) Open(name, version string) (io.ReaderAt, int64, bool) {
 // Save implements [indexfile.Folder].
 func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
 	x.countUnsaved(1)
+	deadline := time.Now().Add(longestDelay)
 	go func() {
 		defer x.countUnsaved(-1)
-		select {
-		case <-x.hurry:
-		case <-time.After(saveDelay):
-		}
 		x.writing.Lock()
 		defer x.writing.Unlock()
+		x.awaitQuiet(deadline)
 		err := x.store.WriteWith(FileName(name), func(w io.Writer) error {
 			sealed := &sealedWriter{out: bufio.NewWriterSize(w, 64*indexfile.BlockSize), cipher: x.cipher(name, version)}
 			if err := write(sealed); err != nil {
@@ -102,6 +105,23 @@ func (x *Indexes) Save(name, version string, write func(io.Writer) error) {
 		}
 		x.store.Trim(indexBounds)
 	}()
+}
+
+// awaitQuiet waits until the process has nothing else to do, so that writing slows no answer.
+func (x *Indexes) awaitQuiet(deadline time.Time) {
+	busy := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
+	for quiet := 0; quiet < quietChecks && time.Now().Before(deadline); {
+		select {
+		case <-x.hurry:
+			return
+		case <-time.After(checkInterval):
+		}
+		metrics.Read(busy)
+		quiet++
+		if busy[0].Value.Uint64()+busy[1].Value.Uint64() > 1 { // This goroutine is one.
+			quiet = 0
+		}
+	}
 }
 
 func (x *Indexes) countUnsaved(change int) {
