@@ -138,7 +138,7 @@ func (d *Document) References() iter.Seq[Node] { return d.Strings("$ref") }
 // Strings yields the string value of every member with this name, at any depth.
 func (d *Document) Strings(name string) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for offset := range d.stringsNamed(name) {
+		for _, offset := range d.stringsNamed(name) {
 			if !yield(d.nodeAt(offset)) {
 				return
 			}
@@ -146,23 +146,31 @@ func (d *Document) Strings(name string) iter.Seq[Node] {
 	}
 }
 
-// stringsNamed yields the offset of every string that is the value of a member with this name,
-// which must start with a rare character. Searching the text is far quicker than walking the tree.
-func (d *Document) stringsNamed(name string) iter.Seq[uint32] {
+// stringsNamed yields the name and the offset of every string that is the value of a member with one of the names.
+// They must all start with the same, rare character. Searching the text is far quicker than walking the tree.
+func (d *Document) stringsNamed(names ...string) iter.Seq2[string, uint32] {
 	const space = " \t\r\n"
-	needle := name + `"`
-	return func(yield func(uint32) bool) {
-		for rest := d.wholeText(); ; {
-			before, after, found := strings.Cut(rest, needle)
-			if !found {
+	return func(yield func(string, uint32) bool) {
+		text := d.wholeText()
+		for at := 0; ; at++ {
+			skipped := strings.IndexByte(text[at:], names[0][0])
+			if skipped < 0 {
 				return
 			}
-			rest = after
-			value, isName := strings.CutPrefix(strings.TrimLeft(after, space), ":")
-			value = strings.TrimLeft(value, space)
-			whole := strings.HasSuffix(before, `"`) && !strings.HasSuffix(before, `\"`)
-			if whole && isName && strings.HasPrefix(value, `"`) && !yield(uint32(d.Size()-len(value))) {
-				return
+			at += skipped
+			if !strings.HasSuffix(text[:at], `"`) || strings.HasSuffix(text[:at], `\"`) {
+				continue
+			}
+			for _, name := range names {
+				after, isFound := strings.CutPrefix(text[at:], name)
+				if !isFound || !strings.HasPrefix(after, `"`) {
+					continue
+				}
+				value, isName := strings.CutPrefix(strings.TrimLeft(after[1:], space), ":")
+				value = strings.TrimLeft(value, space)
+				if isName && strings.HasPrefix(value, `"`) && !yield(name, uint32(len(text)-len(value))) {
+					return
+				}
 			}
 		}
 	}

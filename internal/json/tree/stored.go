@@ -2,7 +2,6 @@ package tree
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 
 	"github.com/apishelf/apishelf/internal/text/indexfile"
@@ -67,13 +66,20 @@ type marks struct {
 
 func (d *Document) marked() *marks {
 	d.marking.Do(func() {
-		d.marks.ids = slices.Collect(d.stringsNamed("$id"))
-		d.marks.anchors = slices.AppendSeq(slices.Collect(d.stringsNamed("$anchor")), d.stringsNamed("$dynamicAnchor"))
-		for offset := range d.stringsNamed("$ref") {
-			if *d.json.At(offset + 1) != '#' {
+		var dynamicAnchors []uint32
+		for name, offset := range d.stringsNamed("$ref", "$id", "$anchor", "$dynamicAnchor") {
+			switch {
+			case name == "$id":
+				d.marks.ids = append(d.marks.ids, offset)
+			case name == "$anchor":
+				d.marks.anchors = append(d.marks.anchors, offset)
+			case name == "$dynamicAnchor":
+				dynamicAnchors = append(dynamicAnchors, offset)
+			case *d.json.At(offset + 1) != '#':
 				d.marks.foreignRefs = append(d.marks.foreignRefs, offset)
 			}
 		}
+		d.marks.anchors = append(d.marks.anchors, dynamicAnchors...)
 	})
 	return &d.marks
 }
