@@ -20,7 +20,7 @@ const (
 )
 
 // A Bundle is a document together with every file that it refers to, directly or not.
-// It is immutable, and resolving a reference in it does no I/O.
+// It is immutable, and resolving a reference in it reads no source.
 type Bundle struct {
 	Root *Document
 	// Warnings are about how the documents were made, as by an overlay that matched nothing. Each starts with its place.

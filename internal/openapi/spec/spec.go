@@ -2,8 +2,8 @@
 // a version.
 //
 // Parsing decodes only what a list of operations needs; the rest of an operation is decoded when it
-// is first used. A fault in one operation affects that operation alone. A Spec is immutable, does no
-// I/O, and is safe for concurrent use.
+// is first used. A fault in one operation affects that operation alone. A Spec is immutable, does not
+// depend on its source, and is safe for concurrent use.
 package spec
 
 import (
