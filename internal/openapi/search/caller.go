@@ -87,7 +87,7 @@ func (r *request) callerFit(p *profile) float64 {
 		return 0
 	}
 	last, _ := p.route().resource()
-	name, title := rank.Words(last), rank.Words(p.details().title)
+	name, title := rank.Words(last), rank.Words(p.title())
 	// Some APIs take such a question by POST. Their name for it then says "self", and no other verb.
 	isPosted := p.method == http.MethodPost && slices.Contains(slices.Concat(name, title), "self") && (p.action == create || p.verb == "")
 	if !isPosted && (!p.action.reads() || p.action == list && r.subject == identity) {

@@ -133,7 +133,7 @@ func (r *request) verbFit(p *profile) float64 {
 	case r.verb == "" || r.generic:
 	case r.verb == p.pathVerb:
 		return 1.2
-	case r.verb == p.verb, strings.Contains(p.details().title, " or "+r.verb+" "): // as in "list or watch pods"
+	case r.verb == p.verb, p.hasTwoVerbs && strings.Contains(p.title(), " or "+r.verb+" "): // as in "list or watch pods"
 		return 1
 	case !p.action.reads() && (slices.Contains(r.likeVerbs, p.pathVerb) || slices.Contains(r.likeVerbs, p.verb)):
 		return 1.1

@@ -43,7 +43,7 @@ func (f *Finder) buildIndex() *rank.Index {
 		resource, others := p.route().resource()
 		inputs := outlines.inputs(p.operation().Detail())
 		builder.Add(
-			p.details().title,
+			p.title(),
 			resource,
 			strings.Join(append(others, resource), " "),
 			p.operation().ID,

@@ -55,7 +55,7 @@ func findLookups(profiles []profile) map[string][]int32 {
 // mentions returns what a look-up says it yields: the first plural in its title, and for a search,
 // which may cover several kinds of thing, all in its first sentence too.
 func (p *profile) mentions() []string {
-	text := p.details().title
+	text := p.title()
 	if p.action == search {
 		text += " " + firstSentence(p.operation().Description())
 	}

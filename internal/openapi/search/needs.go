@@ -34,12 +34,15 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 	// RPC APIs often mark nothing as required, though an operation on one thing must be told which.
 	onOneThing := len(p.details().parameters) == 0 && p.action != list && p.action != search && p.action != create
 	for _, in := range inputsOf(op) {
+		if !in.required && (!onOneThing || len(needs) > 0) {
+			continue
+		}
 		noun, isID := nounOf(in.name)
 		isID = isID || slices.Contains(rank.Words(firstSentence(in.description)), "id")
 		if noun == "" && len(p.details().parameters) == 0 {
 			noun = p.object
 		}
-		if in.required && (isID || in.text && !isFreeValue(noun)) || isID && onOneThing && len(needs) == 0 {
+		if isID || in.required && in.isText() && !isFreeValue(noun) {
 			add(f.catalog().named(noun, r))
 		}
 	}
@@ -50,26 +53,27 @@ func (f *Finder) Needs(op *spec.Operation) []*spec.Operation {
 type input struct {
 	name, description string
 	required          bool
-	// text is set for a string with no format or enum.
-	text bool
+	schema            *jsonschema.Schema
+}
+
+// isText reports whether the input is a string with no format or enum.
+func (in input) isText() bool {
+	shape := in.schema.Shape()
+	return shape.Types == jsonschema.String && len(shape.Enum) == 0 && shape.Format == ""
 }
 
 func inputsOf(op *spec.Operation) []input {
 	var inputs []input
-	add := func(name, description string, required bool, shape *jsonschema.Shape) {
-		text := shape.Types == jsonschema.String && len(shape.Enum) == 0 && shape.Format == ""
-		inputs = append(inputs, input{name, description, required, text})
-	}
 	detail := op.Detail()
 	for _, p := range detail.Parameters {
 		if p.In == spec.InQuery {
-			add(p.Name, p.Description, p.Required, p.Schema.Shape())
+			inputs = append(inputs, input{p.Name, p.Description, p.Required, p.Schema})
 		}
 	}
 	if detail.Body != nil {
 		for _, p := range detail.Body.Content.Preferred().Schema.Shape().Fields() {
 			if shape := p.Schema.Shape(); !jsonschema.Request.Omits(shape) {
-				add(p.Name, shape.Explanation(), p.Required, shape)
+				inputs = append(inputs, input{p.Name, shape.Explanation(), p.Required, p.Schema})
 			}
 		}
 	}

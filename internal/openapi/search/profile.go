@@ -30,18 +30,20 @@ type profile struct {
 	pathVerb string
 	// own marks an operation on the caller's own things, such as GET /me/playlists.
 	own bool
+	// hasTwoVerbs says that its title may be like "list or watch pods".
+	hasTwoVerbs bool
 	// namesCaller says that its name or title has a word for the caller.
 	namesCaller bool
 	// The details are in stored, if that is set, and else in built. Ranking needs them of only a few matches.
 	built  details
 	stored *indexfile.Cursor[details]
-	// builtRoute is not stored.
+	// These are not stored.
 	builtRoute route
+	builtTitle string
 }
 
-// details are an operation's title, and the words of its path besides its object and verb.
+// details are the words of a path besides its object and verb.
 type details struct {
-	title      string
 	parameters []string
 	// qualifiers are the nouns before the object, as "disk" is in DeleteDiskImage.
 	qualifiers []string
@@ -57,7 +59,6 @@ func (p *profile) details() *details {
 }
 
 func (w *details) code(c *indexfile.Coder) {
-	indexfile.Text(c, &w.title)
 	indexfile.Texts(c, &w.parameters)
 	indexfile.Texts(c, &w.qualifiers)
 	indexfile.Texts(c, &w.above)
@@ -67,7 +68,7 @@ func (p *profile) code(c *indexfile.Coder) {
 	indexfile.Number(c, &p.number)
 	indexfile.Number(c, &p.depth)
 	indexfile.Number(c, &p.action)
-	indexfile.Flags(c, &p.isItem, &p.own, &p.namesCaller, &p.isDeprecated)
+	indexfile.Flags(c, &p.isItem, &p.own, &p.hasTwoVerbs, &p.namesCaller, &p.isDeprecated)
 	indexfile.Text(c, &p.method)
 	indexfile.Text(c, &p.verb)
 	indexfile.Text(c, &p.object)
@@ -83,21 +84,33 @@ func (p *profile) route() route {
 	return p.builtRoute
 }
 
+func (p *profile) title() string {
+	if p.stored != nil {
+		return titleOf(p.operation())
+	}
+	return p.builtTitle
+}
+
+func titleOf(op *spec.Operation) string {
+	if op.Summary != "" {
+		return op.Summary
+	}
+	return firstSentence(op.Description())
+}
+
 func (p *profile) isSafe() bool { return httpmethod.IsSafe(p.method) }
 
 func profileOf(op *spec.Operation) profile {
 	r := routeOf(op)
 	p := profile{builtRoute: r, method: op.Method, isDeprecated: op.Deprecated, depth: int32(len(r)), isItem: r.item()}
 	p.built.parameters = r.parameters()
-	p.built.title = op.Summary
-	if op.Summary == "" {
-		p.built.title = firstSentence(op.Description())
-	}
+	p.builtTitle = titleOf(op)
+	p.hasTwoVerbs = strings.Contains(p.builtTitle, " or ")
 	last, others := r.resource()
 	words := rank.Words(last)
 	above := rank.Words(strings.Join(others, " "))
 	p.own = english().anyIn("self", above) || len(others) > 0 && r[0].Literal == "user" && r[1].Literal != ""
-	p.namesCaller = namesCaller(words) || namesCaller(rank.Words(p.built.title))
+	p.namesCaller = namesCaller(words) || namesCaller(rank.Words(p.builtTitle))
 	// AddUserToGroup acts on a user.
 	if at := slices.IndexFunc(words, isPreposition); at > 1 && at < len(words)-1 {
 		above = append(above, words[at+1:]...)
@@ -108,7 +121,7 @@ func profileOf(op *spec.Operation) profile {
 	}
 	// Some APIs keep their paths in the singular, as in "GET /project: Get all projects".
 	plural := len(words) > 0 && (isPlural(words[len(words)-1]) ||
-		op.Safe() && strings.Contains(strings.ToLower(p.details().title), pluralOf(words[len(words)-1])))
+		op.Safe() && strings.Contains(strings.ToLower(p.title()), pluralOf(words[len(words)-1])))
 	p.verb = p.findVerb(op.ID, words)
 	p.action = p.findAction(op.Path, plural)
 	for i, word := range slices.Backward(words) {
@@ -133,7 +146,7 @@ func profileOf(op *spec.Operation) profile {
 
 // findVerb looks where authors put the verb: first in the title, else in the operationId or the path.
 func (p *profile) findVerb(id string, resource []string) string {
-	title, _, _ := strings.Cut(p.details().title, " ")
+	title, _, _ := strings.Cut(p.title(), " ")
 	words := rank.Words(title)
 	// "Returns the new comment" says what comes back, not what is done.
 	if len(words) > 0 && (words[0] != "returns" || p.isSafe()) {
@@ -176,7 +189,7 @@ func (p *profile) findAction(path string, plural bool) action {
 	case v.generic && v.action != read, v.action == undo && !p.isSafe():
 		return v.action
 	case v.generic || p.isSafe() && (v.action.reads() || v.action == unstated):
-		if plural && (!p.isItem || saysList(p.details().title)) {
+		if plural && (!p.isItem || saysList(p.title())) {
 			return list
 		}
 		return read

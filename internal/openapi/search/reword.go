@@ -127,7 +127,7 @@ func (f *Finder) findAcronyms() *acronyms {
 	commonest := map[string]acronym{}
 	for p := range f.catalog().all() {
 		var run []string
-		for _, word := range rank.Words(p.details().title) {
+		for _, word := range rank.Words(p.title()) {
 			if v, _ := english().verb(word); v.generic || rank.IsStopWord(word) || word == "" {
 				run = run[:0]
 				continue
