@@ -289,3 +289,9 @@ func FuzzValuesStayValues(f *testing.F) {
 		}
 	})
 }
+
+func TestHashBeforeAPathParameterIsPartOfThePath(t *testing.T) {
+	const operation = "parameters: [{name: id, in: path, required: true, schema: {type: string}}]"
+	r := build(t, "/send/#env/partners/{id}", operation, "", `{"path": {"id": "7"}}`, Options{})
+	check(t, "hash", r, "/send/%23env/partners/7")
+}

@@ -61,7 +61,10 @@ func (o *Operation) Route() Route {
 var colonName = regexp.MustCompile(`[/.-]:\w+`)
 
 func (o *Operation) splitKey() (path, query string) {
-	key, _ := cutOutsideBraces(o.Path, "#")
+	key, fragment := cutOutsideBraces(o.Path, "#")
+	if o.continuesPath(fragment) {
+		key += "%23" + strings.ReplaceAll(fragment, "#", "%23")
+	}
 	// RFC 6570's {?a,b} only repeats the query parameters.
 	key, _ = cutOutsideBraces(key, "{?")
 	path, query = cutOutsideBraces(key, "?")
@@ -78,6 +81,20 @@ func (o *Operation) splitKey() (path, query string) {
 		}
 		return found
 	}), query
+}
+
+// continuesPath reports whether what follows a # is more of the path, as in /send/#env/partners/{id}. To drop that
+// would send the call to another endpoint.
+func (o *Operation) continuesPath(fragment string) bool {
+	if !strings.Contains(fragment, "/{") {
+		return false
+	}
+	for part := range o.parts(fragment) {
+		if part.Parameter != "" && o.declaresInPath(part.Parameter) {
+			return true
+		}
+	}
+	return false
 }
 
 // declaresInPath looks at the parameters as written, since decoding them needs the route.
