@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -99,6 +100,19 @@ func TestDamagedEntryHeals(t *testing.T) {
 	}
 	if info, _ := os.Stat(file); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the entry has mode %v", info.Mode())
+	}
+}
+
+func TestUnreadableEntryIsKept(t *testing.T) {
+	dir := t.TempDir()
+	req := Request{Location: serve(t, plain, "/spec", titled("good")).URL + "/spec"}
+	expect(t, New(Options{Dir: dir}, describe), req, "good")
+	// A folder stands in for a file that cannot be read, as root can read any file.
+	file := entries(dir)[0]
+	fixture.Check(t, errors.Join(os.Remove(file), os.Mkdir(file, 0o700)))
+	fixture.Must(New(Options{Dir: dir}, describe).Status(req))
+	if _, err := os.Stat(file); err != nil {
+		t.Error(err)
 	}
 }
 

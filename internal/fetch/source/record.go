@@ -139,7 +139,10 @@ func (r *reader) readNewerRecord(t *target, than *record) *record {
 	}
 	rec := r.openIndex(t, path)
 	if rec == nil {
-		data, _ := os.ReadFile(path) // One that cannot be read counts as damaged.
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil // It may be the last good copy, and readable again later.
+		}
 		rec = parseRecord(t, data)
 		if rec == nil {
 			_ = os.Remove(path)
