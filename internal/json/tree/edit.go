@@ -3,7 +3,6 @@ package tree
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,9 +14,8 @@ type splice struct {
 	text       []byte
 }
 
-// A Patch turns the JSON of one document into an edited version. Each of its steps is three varints and a text: how many
-// bytes to keep, how many to drop, and the length of the text to insert.
-type Patch []byte
+// A Patch turns the JSON of one document into an edited version. Its splices are in order.
+type Patch []splice
 
 // Edit returns the document's JSON with each node in edits replaced by its value. A nil value removes a member from its
 // object, or an item from its array. Everything else stays as written. Edits of other documents, and inside a value that
@@ -39,38 +37,25 @@ func (d *Document) Patch(edits map[Node]jsontext.Value, additions map[Node][]jso
 
 func newPatch(splices []splice) Patch {
 	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
-	var p Patch
-	var done uint32
-	for _, s := range splices {
-		if s.start >= done {
-			p = binary.AppendUvarint(p, uint64(s.start-done))
-			p = binary.AppendUvarint(p, uint64(s.end-s.start))
-			p = binary.AppendUvarint(p, uint64(len(s.text)))
-			p = append(p, s.text...)
-			done = s.end
-		}
-	}
-	return p
+	return splices
 }
 
 // Apply returns the edited version of the JSON that the patch was made for.
 func (p Patch) Apply(data []byte) []byte {
-	edited := make([]byte, 0, len(data)+len(p))
-	next := func() uint64 {
-		number, size := binary.Uvarint(p)
-		p = p[size:]
-		return number
+	size := len(data)
+	for _, s := range p {
+		size += len(s.text)
 	}
-	for len(p) > 0 {
-		kept := next()
-		dropped := next()
-		inserted := next()
-		edited = append(edited, data[:kept]...)
-		edited = append(edited, p[:inserted]...)
-		data = data[kept+dropped:]
-		p = p[inserted:]
+	edited := make([]byte, 0, size)
+	var done uint32
+	for _, s := range p {
+		if s.start >= done { // Otherwise it lies within a value that has been replaced.
+			edited = append(edited, data[done:s.start]...)
+			edited = append(edited, s.text...)
+			done = s.end
+		}
 	}
-	return append(edited, data...)
+	return append(edited, data[done:]...)
 }
 
 func (d *Document) splices(edits map[Node]jsontext.Value, additions map[Node][]jsontext.Value) []splice {
