@@ -26,14 +26,18 @@ type operationList struct {
 type keys struct{ id, path, ends uint32 }
 
 func (l *operationList) allKeys() []keys {
-	if l.keys.IsStored() {
-		return l.keys.All()
-	}
 	all := make([]keys, l.rows.Len())
 	for i, o := range l.all() {
 		all[i] = keys{hashOf(o.ID), hashOf(o.Path), o.endsKey()}
 	}
 	return all
+}
+
+func (l *operationList) endsKey(i int) uint32 {
+	if l.keys.IsStored() {
+		return l.keys.At(uint32(i)).ends
+	}
+	return l.at(i).endsKey()
 }
 
 func hashOf(name string) uint32 { return crc32.ChecksumIEEE([]byte(strings.ToLower(name))) }

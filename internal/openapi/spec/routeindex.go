@@ -11,8 +11,9 @@ const anySegment = "/"
 
 func (src *source) indexRoutes() routeIndex {
 	index := routeIndex{}
-	for i, keys := range src.list.allKeys() {
-		index[keys.ends] = append(index[keys.ends], int32(i))
+	for i := range src.list.rows.Len() {
+		key := src.list.endsKey(i)
+		index[key] = append(index[key], int32(i))
 	}
 	return index
 }
