@@ -29,7 +29,8 @@ var indexBounds = Bounds{Entries: 400, Bytes: 2 << 30, Age: 30 * 24 * time.Hour}
 // Indexes is the [indexfile.Folder] in the cache.
 //
 // Each block is encrypted with a key made of the file's version and this build of the program. That one step detects
-// a damaged block and an outdated file, and hides a spec that is behind a login, whose version holds the credentials.
+// a damaged block and an outdated file. It also hides a spec that is behind a login, whose version holds the credentials
+// or a hash of its content.
 type Indexes struct {
 	store  Store
 	build  string

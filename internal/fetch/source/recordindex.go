@@ -32,7 +32,7 @@ func (h *recordHead) code(c *indexfile.Coder) {
 }
 
 func codeDocuments(docs *[]*tree.Document, c *indexfile.Coder) {
-	indexfile.List(c, docs, func(doc **tree.Document, c *indexfile.Coder) { indexfile.Pointer(c, doc, (*tree.Document).Code) })
+	indexfile.Pointers(c, docs, (*tree.Document).Code)
 }
 
 // documents returns the downloads in the order of their keys.

@@ -13,8 +13,8 @@ import (
 
 // A profile is what can be told about an operation without decoding it.
 type profile struct {
+	spec *spec.Spec
 	// number is the operation's position in spec.
-	spec         *spec.Spec
 	number       int32
 	method       string
 	isDeprecated bool

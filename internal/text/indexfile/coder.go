@@ -32,7 +32,7 @@ func (c *Coder) next() uint32 {
 }
 
 // Number codes an integer that fits in 32 bits with its sign.
-func Number[T ~int | ~int32 | ~uint32 | ~uint8](c *Coder, number *T) {
+func Number[T ~int | ~int32 | ~uint8](c *Coder, number *T) {
 	if c.in != nil {
 		*number = T(int32(c.next()))
 		return
@@ -109,4 +109,9 @@ func Pointer[T any](c *Coder, pointer **T, code func(*T, *Coder)) {
 	if isSet {
 		code(*pointer, c)
 	}
+}
+
+// Pointers codes a [List] of values, each of which may be nil.
+func Pointers[T any](c *Coder, pointers *[]*T, code func(*T, *Coder)) {
+	List(c, pointers, func(pointer **T, c *Coder) { Pointer(c, pointer, code) })
 }

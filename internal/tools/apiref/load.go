@@ -80,7 +80,7 @@ func packagesOf(units []*unit) *[]*model.Package {
 }
 
 func codePackages(packages *[]*model.Package, c *indexfile.Coder) {
-	indexfile.List(c, packages, func(pkg **model.Package, c *indexfile.Coder) { indexfile.Pointer(c, pkg, (*model.Package).Code) })
+	indexfile.Pointers(c, packages, (*model.Package).Code)
 }
 
 // groupUnits puts the shallowest first: those win over copies in sub-folders, such as translations.

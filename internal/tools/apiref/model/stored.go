@@ -37,7 +37,7 @@ func (p *Package) Code(c *indexfile.Coder) {
 }
 
 func codeSymbols(symbols *[]*Symbol, c *indexfile.Coder) {
-	indexfile.List(c, symbols, func(s **Symbol, c *indexfile.Coder) { indexfile.Pointer(c, s, (*Symbol).code) })
+	indexfile.Pointers(c, symbols, (*Symbol).code)
 }
 
 func (s *Symbol) code(c *indexfile.Coder) {
